@@ -1,0 +1,96 @@
+package align
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/sparselex/sparselex/internal/norm"
+	"github.com/sparselex/sparselex/internal/parallel"
+	"github.com/sparselex/sparselex/kernels"
+	"github.com/sparselex/sparselex/matrix"
+)
+
+// Method names a way to fit a linear map.
+type Method string
+
+// The methods.
+const (
+	// Procrustes is the best orthogonal map (Schönemann 1966). It keeps lengths
+	// and angles, unless it maps into fewer dimensions.
+	Procrustes Method = "procrustes"
+	// PseudoInverse is the least-squares map (Mikolov et al. 2013), and of several such, the smallest.
+	PseudoInverse Method = "pinv"
+)
+
+// Check rejects an unknown method.
+func (m Method) Check() error {
+	if m != Procrustes && m != PseudoInverse {
+		return fmt.Errorf("there is no map %q; use procrustes or pinv", m)
+	}
+	return nil
+}
+
+var errNoSVD = errors.New("the singular value decomposition failed; check the vectors for extreme values")
+
+// Fit returns the map W that brings from·W close to to. Row i of from is a word,
+// and row i of to is its translation. The two may differ in dimension.
+func Fit(from, to *matrix.Dense, method Method) (*matrix.Dense, error) {
+	if err := method.Check(); err != nil {
+		return nil, err
+	}
+	if from.Rows != to.Rows || len(from.Data) == 0 || len(to.Data) == 0 {
+		return nil, fmt.Errorf("a map needs pairs of rows, but there are %d on one side and %d on the other", from.Rows, to.Rows)
+	}
+	var svd mat.SVD
+	var w mat.Dense
+	if method == PseudoInverse {
+		const noise = 1e-6 // smaller singular values are the rounding of float32 inputs
+		if !svd.Factorize(from.Gonum(), mat.SVDThin) {
+			return nil, errNoSVD
+		}
+		if svd.Rank(noise) == 0 {
+			return matrix.NewDense(from.Cols, to.Cols), nil
+		}
+		svd.SolveTo(&w, to.Gonum(), svd.Rank(noise))
+		return matrix.FromGonum(&w), nil
+	}
+	var covariance, u, v mat.Dense
+	covariance.Mul(from.Gonum().T(), to.Gonum())
+	if !svd.Factorize(&covariance, mat.SVDThin) {
+		return nil, errNoSVD
+	}
+	svd.UTo(&u)
+	svd.VTo(&v)
+	w.Mul(&u, v.T())
+	return matrix.FromGonum(&w), nil
+}
+
+// Apply returns rows·w.
+func Apply(ctx context.Context, rows, w *matrix.Dense, threads int) (*matrix.Dense, error) {
+	if rows.Cols != w.Rows {
+		return nil, fmt.Errorf("the rows have %d dimensions but the map takes %d", rows.Cols, w.Rows)
+	}
+	if err := parallel.CheckThreads(threads); err != nil {
+		return nil, err
+	}
+	var packed kernels.Packed
+	packed.Set(w.Transposed().Block())
+	mapped := matrix.NewDense(rows.Rows, w.Cols)
+	return mapped, parallel.Ranges(ctx, threads, rows.Rows, 960, func(_, from, to int) {
+		packed.Mul(mapped.RowRange(from, to).Block(), rows.RowRange(from, to).Block())
+	})
+}
+
+// MeanCosine returns the mean cosine between the rows of a and those of b, which
+// must have the same shape. A pair with a zero row counts as 0.
+func MeanCosine(a, b *matrix.Dense) (mean float64) {
+	for i := range a.Rows {
+		if lengths := norm.Length(a.Row(i)) * norm.Length(b.Row(i)); lengths > 0 {
+			mean += float64(kernels.Dot(a.Row(i), b.Row(i))) / lengths / float64(a.Rows)
+		}
+	}
+	return mean
+}

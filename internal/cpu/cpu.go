@@ -1,0 +1,57 @@
+// Package cpu chooses the kernel level, once, from the processor and SPARSELEX_KERNELS.
+package cpu
+
+import (
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/klauspost/cpuid/v2"
+)
+
+// Level is a family of kernels. On amd64, each level's CPUs also run the ones before it.
+type Level int
+
+// The levels.
+const (
+	Go Level = iota
+	AVX2
+	AVX512
+)
+
+// Variable names the environment variable that caps the level.
+const Variable = "SPARSELEX_KERNELS"
+
+var names = []string{"go", "avx2", "avx512"}
+
+func (l Level) String() string { return names[l] }
+
+// Active is the level that kernels dispatch on. Only tests and benchmarks change it.
+// SettingError is not nil if SPARSELEX_KERNELS names no level; Active is then the best one.
+var Active, SettingError = capped(Best(), os.Getenv(Variable))
+
+// Best returns the highest level that this processor and build can run.
+func Best() Level {
+	switch {
+	case !hasAssembly || !cpuid.CPU.Supports(cpuid.AVX2, cpuid.FMA3, cpuid.BMI1, cpuid.BMI2):
+		return Go
+	case cpuid.CPU.Supports(cpuid.AVX512F, cpuid.AVX512DQ, cpuid.AVX512BW, cpuid.AVX512VL):
+		return AVX512
+	}
+	return AVX2
+}
+
+// Name returns the processor's brand name.
+func Name() string { return cpuid.CPU.BrandName }
+
+func capped(best Level, setting string) (Level, error) {
+	switch i := slices.Index(names, setting); {
+	case setting == "":
+		return best, nil
+	case setting == "neon": // Arm runs the Go kernels
+		return Go, nil
+	case i >= 0:
+		return min(best, Level(i)), nil
+	}
+	return best, fmt.Errorf("%s=%q names no kernel level; use go, avx2, avx512 or neon, or unset it", Variable, setting)
+}

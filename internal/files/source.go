@@ -1,0 +1,186 @@
+// Package files opens inputs, whether compressed or not, and writes outputs
+// that appear whole or not at all.
+package files
+
+import (
+	"archive/zip"
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const bufferSize = 1 << 16
+
+// Source reads a file's content, unpacked if it is gzip, zstd or a zip with one member.
+type Source struct {
+	*bufio.Reader
+	Path string
+	// SizeHint is the content's size for a plain file, a generous guess for a
+	// packed one, and 0 for a pipe. It bounds what a header may make us allocate.
+	SizeHint int64
+
+	file    countingFile
+	size    int64
+	release func()
+}
+
+type countingFile struct {
+	file *os.File
+	read atomic.Int64
+}
+
+func (c *countingFile) Read(p []byte) (int, error) {
+	n, err := c.file.Read(p)
+	c.read.Add(int64(n))
+	return n, err
+}
+
+func (c *countingFile) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := c.file.ReadAt(p, offset)
+	c.read.Add(int64(n))
+	return n, err
+}
+
+// CheckInput reports why path cannot be read, if it cannot. It does not open pipes.
+func CheckInput(path string) error {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("%s: %w; check the path", path, fs.ErrNotExist)
+	case err != nil:
+		return err
+	case info.IsDir():
+		return fmt.Errorf("%s is a folder; name a file", path)
+	case !info.Mode().IsRegular():
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+// Open opens path, and tells its packing from its first bytes.
+func Open(path string) (*Source, error) {
+	if err := CheckInput(path); err != nil {
+		return nil, err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	s := &Source{Path: path, file: countingFile{file: file}, release: func() {}}
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		s.size, s.SizeHint = info.Size(), info.Size()
+	}
+	s.Reader = bufio.NewReaderSize(&s.file, bufferSize)
+	if err := s.unpack(); err != nil {
+		s.Close()
+		return nil, s.Explain(err)
+	}
+	return s, nil
+}
+
+func (s *Source) unpack() (err error) {
+	const generousRatio = 5
+	var content io.Reader
+	switch {
+	case s.HasPrefix("\x1f\x8b"):
+		content, err = gzip.NewReader(s.Reader)
+	case s.HasPrefix("\x28\xb5\x2f\xfd"):
+		var decoder *zstd.Decoder
+		if decoder, err = zstd.NewReader(s.Reader, zstd.WithDecoderConcurrency(1)); err == nil {
+			content, s.release = decoder, decoder.Close
+		}
+	case s.HasPrefix("PK\x03\x04"):
+		content, err = s.onlyMember()
+	case s.HasPrefix("\xfd7zXZ\x00"), s.HasPrefix("BZh91AY&SY"):
+		return errors.New("xz and bzip2 files are not read; unpack it, or pack it with gzip or zstd")
+	default:
+		return nil
+	}
+	s.Reader, s.SizeHint = bufio.NewReaderSize(content, bufferSize), generousRatio*s.size
+	return err
+}
+
+func (s *Source) onlyMember() (io.Reader, error) {
+	archive, err := zip.NewReader(&s.file, s.size)
+	if err != nil {
+		return nil, err
+	}
+	var members []*zip.File
+	for _, member := range archive.File {
+		if !member.FileInfo().IsDir() && !strings.HasPrefix(member.Name, "__MACOSX/") {
+			members = append(members, member)
+		}
+	}
+	if len(members) != 1 {
+		return nil, fmt.Errorf("the zip archive has %d members; unpack it and name one, or if it is a spreadsheet, save it as text", len(members))
+	}
+	return members[0].Open()
+}
+
+// HasPrefix reports whether the unread content starts with prefix.
+func (s *Source) HasPrefix(prefix string) bool {
+	start, _ := s.Peek(len(prefix))
+	return bytes.Equal(start, []byte(prefix))
+}
+
+// DecodeText drops a byte-order mark, and turns UTF-16 that has one into UTF-8.
+// All other bytes pass unchanged, valid or not.
+func (s *Source) DecodeText() {
+	s.Reader = bufio.NewReaderSize(transform.NewReader(s.Reader, unicode.BOMOverride(transform.Nop)), bufferSize)
+}
+
+// Progress returns how many of the file's own bytes have been read, and its size.
+func (s *Source) Progress() (done, total int) {
+	return int(min(s.file.read.Load(), s.size)), int(s.size)
+}
+
+// Explain adds the path to an error from reading, and a remedy where there is one.
+func (s *Source) Explain(err error) error {
+	var named *fs.PathError
+	switch {
+	case err == nil || errors.As(err, &named):
+		return err
+	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
+		return fmt.Errorf("%s: the file is truncated; copy or download it again", s.Path)
+	}
+	return fmt.Errorf("%s: %w", s.Path, err)
+}
+
+// Close releases the file.
+func (s *Source) Close() {
+	s.release()
+	_ = s.file.file.Close() // nothing was written
+}
+
+// Extension returns the lower-case extension of path under any of .gz, .zst or .zip.
+func Extension(path string) string { return strings.ToLower(filepath.Ext(unpackedName(path))) }
+
+// Stem returns path without its extension and its packing.
+func Stem(path string) string {
+	path = unpackedName(path)
+	return strings.TrimSuffix(path, filepath.Ext(path))
+}
+
+func unpackedName(path string) string {
+	switch ext := filepath.Ext(path); strings.ToLower(ext) {
+	case ".gz", ".zst", ".zip":
+		return strings.TrimSuffix(path, ext)
+	}
+	return path
+}

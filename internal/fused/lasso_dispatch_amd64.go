@@ -1,0 +1,71 @@
+//go:build !purego
+
+package fused
+
+import (
+	"github.com/sparselex/sparselex/internal/cpu"
+	"github.com/sparselex/sparselex/kernels"
+)
+
+func laneExcess(l *Leaders, x, limit []float32) {
+	switch cpu.Active {
+	case cpu.AVX512:
+		laneExcessAVX512(&l.Value, &l.start, &x[0], &limit[0], len(x))
+	case cpu.AVX2:
+		laneExcessAVX2(&l.Value, &l.start, &x[0], &limit[0], len(x))
+	default:
+		laneExcessGo(l, x, limit)
+	}
+}
+
+func laneRate(l *Leaders, weight, change, slack []float32) {
+	switch cpu.Active {
+	case cpu.AVX512:
+		laneRateAVX512(&l.Value, &l.start, &weight[0], &change[0], &slack[0], len(weight))
+	case cpu.AVX2:
+		laneRateAVX2(&l.Value, &l.start, &weight[0], &change[0], &slack[0], len(weight))
+	default:
+		laneRateGo(l, weight, change, slack)
+	}
+}
+
+func direction(s *ActiveSet, lane int) float32 {
+	switch cpu.Active {
+	case cpu.AVX512:
+		return directionAVX512(&s.u[0], &s.Slope, &s.inverse[0], &s.cross[0], &s.Coef[0], s.Size, s.stride, lane)
+	case cpu.AVX2:
+		return directionAVX2(&s.u[0], &s.Slope, &s.inverse[0], &s.cross[0], &s.Coef[0], s.Size, s.stride, lane)
+	}
+	return directionGo(s, lane)
+}
+
+func advance(s *ActiveSet, step float32) int {
+	switch cpu.Active {
+	case cpu.AVX512:
+		return advanceAVX512(&s.Coef[0], &s.u[0], &s.Score, &s.Slope, s.Size, step)
+	case cpu.AVX2:
+		return advanceAVX2(&s.Coef[0], &s.u[0], &s.Score, &s.Slope, s.Size, step)
+	}
+	return advanceGo(s, step)
+}
+
+func rankOne(s *ActiveSet, scale float32) {
+	switch cpu.Active {
+	case cpu.AVX512:
+		rankOneAVX512(&s.inverse[0], &s.u[0], s.Size, s.stride, scale)
+	case cpu.AVX2:
+		rankOneAVX2(&s.inverse[0], &s.u[0], s.Size, s.stride, scale)
+	default:
+		rankOneGo(s, scale)
+	}
+}
+
+func sweep(coef, score, step []float32, gram *kernels.Block) float32 {
+	switch cpu.Active {
+	case cpu.AVX512:
+		return sweepAVX512(&coef[0], &score[0], &step[0], &gram.Data[0], gram.Rows, gram.Stride)
+	case cpu.AVX2:
+		return sweepAVX2(&coef[0], &score[0], &step[0], &gram.Data[0], gram.Rows, gram.Stride)
+	}
+	return sweepGo(coef, score, step, gram)
+}

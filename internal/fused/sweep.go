@@ -1,0 +1,31 @@
+package fused
+
+import "github.com/sparselex/sparselex/kernels"
+
+// Sweep is one round of projected coordinate descent over gram.Rows
+// coordinates. In turn, each coefficient moves by step[j]·score[j], stopping at
+// zero, and the scores fall by that change times row j of gram. It returns the
+// largest change. Scores and rows of gram must be padded to Lanes with finite values.
+func Sweep(coef, score, step []float32, gram *kernels.Block) float32 {
+	n := gram.Rows
+	if len(coef) < n || len(step) < n || len(score) < Pad(n) || gram.Stride < Pad(n) || len(gram.Data) < n*gram.Stride {
+		panic("fused: Sweep: an array is too short")
+	}
+	if n == 0 {
+		return 0
+	}
+	return sweep(coef, score, step, gram)
+}
+
+func sweepGo(coef, score, step []float32, gram *kernels.Block) float32 {
+	var largest float32
+	n := gram.Rows
+	for j := range n {
+		if change := max(step[j]*score[j], -coef[j]); change != 0 {
+			coef[j] += change
+			largest = max(largest, change, -change)
+			kernels.Axpy(-change, gram.Data[j*gram.Stride:][:n], score[:n])
+		}
+	}
+	return largest
+}

@@ -1,0 +1,163 @@
+package job
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"path/filepath"
+
+	"github.com/sparselex/sparselex/align"
+	"github.com/sparselex/sparselex/internal/files"
+	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/vectors"
+)
+
+// Loader reads languages and pairs them with the source.
+type Loader struct {
+	Reporter
+	Preprocess         []align.Step
+	MaxWords, MaxPairs int
+	Order              vectors.Order // FromFirst if the target's words come first
+	Threads            int
+
+	lexicons map[string]*vectors.Lexicon
+}
+
+// Language is one language on its way into a model.
+type Language struct {
+	Name string
+	model.Arrays
+	Record *model.Language
+
+	vocabulary *vectors.Vocabulary
+}
+
+// Prepare checks the settings and every path, and reads the lexicons, so that a
+// fault in the last language shows before work starts on the first.
+func (l *Loader) Prepare(inputs ...vectors.Files) error {
+	problems := []error{align.CheckSteps(l.Preprocess)}
+	if l.MaxWords < 0 || l.MaxPairs < 0 {
+		problems = append(problems, fmt.Errorf("max words (%d) and max pairs (%d) must not be negative", l.MaxWords, l.MaxPairs))
+	}
+	l.lexicons = map[string]*vectors.Lexicon{}
+	var names []string
+	for _, input := range inputs {
+		names, problems = append(names, input.Language), append(problems, files.CheckInput(input.Vectors))
+		if input.Lexicon != "" {
+			lexicon, err := vectors.ReadLexicon(input.Lexicon, l.Warn)
+			l.lexicons[input.Language], problems = lexicon, append(problems, err)
+		}
+	}
+	return errors.Join(append(problems, model.CheckNames(names...))...)
+}
+
+// Load reads and preprocesses a language's vectors.
+func (l *Loader) Load(ctx context.Context, input vectors.Files) (*Language, error) {
+	record := &model.Language{Settings: model.Settings{Preprocess: l.Preprocess, MaxWords: l.MaxWords}}
+	defer Time(&record.Statistics, "read")()
+	set, err := vectors.Read(ctx, input.Vectors, vectors.ReadOptions{
+		MaxWords: l.MaxWords, Threads: l.Threads, Warn: l.Warn, Progress: l.Stage(input.Language, "reading"),
+	})
+	if err != nil {
+		return nil, err
+	}
+	if set.Words == nil {
+		return nil, fmt.Errorf("%s has no words; put them in %s, one a line", input.Vectors, vectors.WordsPath(input.Vectors))
+	}
+	record.Inputs = append(record.Inputs, Describe("vectors", input.Vectors, func(w io.Writer) error {
+		return errors.Join(vectors.WriteWords(w, set.Words), set.Rows.WriteNPY(w))
+	}))
+	if record.Means, err = align.Preprocess(set.Rows, l.Preprocess...); err != nil {
+		return nil, err
+	}
+	return &Language{Name: input.Language, Arrays: model.Arrays{Words: set.Words, Vectors: set.Rows}, Record: record}, nil
+}
+
+// Reopen reads a language's words and vectors from a model.
+func Reopen(m *model.Model, name string) (l *Language, err error) {
+	l = &Language{Name: name, Record: m.Languages[name]}
+	if l.Words, err = m.Words(name); err == nil {
+		l.Vectors, err = m.Vectors(name)
+	}
+	return l, err
+}
+
+// Vocabulary indexes the language's words, once.
+func (l *Language) Vocabulary() *vectors.Vocabulary {
+	if l.vocabulary == nil {
+		l.vocabulary = vectors.NewVocabulary(l.Name, l.Words)
+	}
+	return l.vocabulary
+}
+
+// Pair returns the pairs of a target's and the source's rows: from the target's
+// lexicon or, if it has none, from identical spellings.
+func (l *Loader) Pair(target, source *Language) (pairs []vectors.Pair, err error) {
+	defer Time(&target.Record.Statistics, "pair")()
+	var matching *vectors.Matching
+	if lexicon := l.lexicons[target.Name]; lexicon == nil {
+		l.Warnf("%s has no lexicon; pairing the words that are spelled as in %s", target.Name, source.Name)
+		matching, err = vectors.MatchSpellings(target.Vocabulary(), source.Vocabulary())
+	} else {
+		matching, err = l.Match(lexicon, target.Vocabulary(), source.Vocabulary())
+		target.Record.Inputs = append(target.Record.Inputs, Describe("lexicon", lexicon.Path, func(w io.Writer) error {
+			_, err := fmt.Fprint(w, lexicon.Entries)
+			return err
+		}))
+	}
+	if err != nil {
+		return nil, err
+	}
+	if pairs = matching.Pairs; l.MaxPairs > 0 {
+		pairs = pairs[:min(len(pairs), l.MaxPairs)]
+	}
+	if len(pairs) < target.Vectors.Cols {
+		l.Warnf("%s has %d pairs for %d dimensions, too few to fix its place; give it a larger lexicon", target.Name, len(pairs), target.Vectors.Cols)
+	}
+	target.Record.Settings.MaxPairs = l.MaxPairs
+	target.Record.Statistics.Mapping = &model.Mapping{Pairs: len(pairs), Coverage: matching.Coverage}
+	return pairs, nil
+}
+
+// Match is Lexicon.Match, with a note if the columns were found to be in the other order.
+func (l *Loader) Match(lexicon *vectors.Lexicon, from, to *vectors.Vocabulary) (*vectors.Matching, error) {
+	matching, err := lexicon.Match(from, to, l.Order)
+	if err == nil && matching.Swapped && l.Order == vectors.DetectOrder {
+		l.Warnf("%s: reading the first column as %s and the second as %s; --lexicon-order overrides this", lexicon.Path, to.Language, from.Language)
+	}
+	return matching, err
+}
+
+// PairedRows copies the rows of each pair, side by side.
+func PairedRows(pairs []vectors.Pair, from, to *matrix.Dense) (a, b *matrix.Dense) {
+	left, right := make([]int, len(pairs)), make([]int, len(pairs))
+	for i, pair := range pairs {
+		left[i], right[i] = pair.From, pair.To
+	}
+	return from.Select(left), to.Select(right)
+}
+
+// Describe records an input, with a checksum of what content writes.
+func Describe(role, path string, content func(io.Writer) error) model.Input {
+	sum := crc32.New(crc32.MakeTable(crc32.Castagnoli))
+	_ = content(sum) // a hash takes everything
+	return model.Input{Role: role, Name: filepath.Base(path), Checksum: fmt.Sprintf("crc32c:%08x", sum.Sum32())}
+}
+
+// LoadDictionary reads atoms of dim numbers from a .npy file, which may hold them as columns, as SPAMS does.
+func (r Reporter) LoadDictionary(path string, dim int) (*matrix.Dense, error) {
+	dictionary, err := matrix.LoadNPY(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case dictionary.Cols == dim:
+		return dictionary, nil
+	case dictionary.Rows == dim:
+		r.Warnf("%s is %d×%d; reading its columns as the atoms", path, dictionary.Rows, dictionary.Cols)
+		return dictionary.Transposed(), nil
+	}
+	return nil, fmt.Errorf("%s is %d×%d, but the rows have %d dimensions; use a dictionary that was learned on such rows", path, dictionary.Rows, dictionary.Cols, dim)
+}

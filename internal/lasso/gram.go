@@ -1,0 +1,55 @@
+package lasso
+
+import (
+	"context"
+
+	"github.com/sparselex/sparselex/internal/parallel"
+	"github.com/sparselex/sparselex/kernels"
+)
+
+// Gram sets dst[i] to the dot product of atom with others[i].
+func (p *Problem) Gram(dst []float32, atom int32, others []int32) {
+	dst = dst[:len(others)]
+	if p.gram.Rows == 0 {
+		kernels.DotRows(dst, p.Atoms.Row(int(atom)), &p.Atoms, others)
+		return
+	}
+	row := p.gram.Row(int(atom))
+	for i, other := range others {
+		dst[i] = row[other]
+	}
+}
+
+// CacheGram stores all dot products of atoms, if that will pay for itself over
+// so many rows. The cache holds the very bits that Gram would compute, so codes
+// do not depend on it.
+func (p *Problem) CacheGram(ctx context.Context, rows, threads int) error {
+	const (
+		minDim         = 128  // below this, a dot product is as quick as a cache miss
+		maxWidth       = 4096 // 64 MB
+		lookupsPerRow  = 500  // a low estimate
+		atomsPerWorker = 32
+	)
+	width := p.Width()
+	if p.Dim() < minDim || width > maxWidth || rows < width*width/lookupsPerRow {
+		return nil
+	}
+	gram, all := kernels.NewBlock(width, width), make([]int32, width)
+	for j := range all {
+		all[j] = int32(j)
+	}
+	err := parallel.Ranges(ctx, threads, width, atomsPerWorker, func(_, from, to int) {
+		for j := range to {
+			kernels.DotRows(gram.Row(j)[from:to], p.Atoms.Row(j), &p.Atoms, all[from:to])
+		}
+		for i := from; i < to; i++ {
+			for j := range from {
+				gram.Row(i)[j] = gram.Row(j)[i]
+			}
+		}
+	})
+	if err == nil {
+		p.gram = gram
+	}
+	return err
+}

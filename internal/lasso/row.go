@@ -1,0 +1,99 @@
+package lasso
+
+import (
+	"math"
+	"slices"
+
+	"github.com/sparselex/sparselex/internal/fused"
+	"github.com/sparselex/sparselex/kernels"
+)
+
+// Outcome is what a Tracker says of its row after a step.
+type Outcome int
+
+// The outcomes.
+const (
+	Continue Outcome = iota // another pass is needed
+	Optimal                 // the last Examine found the code optimal
+	Stalled                 // float32 cannot finish; the code is only a starting point
+)
+
+// Tracker is one solver's work on one Row. The engine calls Start, and then
+// Probe and Step in turn until the outcome is not Continue.
+type Tracker interface {
+	// Start begins with the row's new X and an empty code.
+	Start()
+	// Probe writes the vector whose correlations with all atoms the next step needs.
+	Probe(dst []float32)
+	// Step improves the code. It may overwrite the correlations.
+	Step(correlations []float32) Outcome
+}
+
+// Row is an input row with its code so far, in terms of the prepared atoms.
+type Row struct {
+	*Problem
+	X       []float32 // padded like the atoms
+	Length  float32   // of X
+	Support []int32
+	Coef    []float32
+
+	// Examine sets these.
+	Drift      []float32     // how far each atom in use is from optimal
+	WorstDrift float32       // the largest of them, in absolute value
+	Candidates fused.Leaders // the unused atoms whose correlations most exceed their penalties
+	TopScore   float32       // the largest of those excesses, or 0
+
+	squaredError float32
+	negated      []float32
+}
+
+// NewRow returns an empty row of the problem.
+func NewRow(p *Problem) *Row { return &Row{Problem: p, X: NewVector(p.Atoms.Cols)} }
+
+// Load takes a new input. It reports whether its scale is safe for float32 arithmetic.
+func (r *Row) Load(x []float32) bool {
+	copy(r.X, x)
+	r.Support, r.Coef = r.Support[:0], r.Coef[:0]
+	squared := kernels.Dot(r.X, r.X)
+	r.Length = float32(math.Sqrt(float64(squared)))
+	return squared > 1e-30 && squared < 1e30
+}
+
+// Residual writes x − Dᵀα. It is computed afresh, so no rounding error builds up in it.
+func (r *Row) Residual(dst []float32) {
+	r.negated = Resize(r.negated, len(r.Coef))
+	for i, c := range r.Coef {
+		r.negated[i] = -c
+	}
+	copy(dst, r.X)
+	kernels.AddRows(dst, r.negated, &r.Atoms, r.Support)
+	r.squaredError = kernels.Dot(dst, dst)
+}
+
+// Examine tests the code against the correlations of its Residual, which it
+// overwrites, and reports whether the code is optimal.
+func (r *Row) Examine(correlations []float32) bool {
+	r.Drift = Resize(r.Drift, len(r.Support))
+	var worst, top uint32 // the bits of non-negative floats order like them, with NaN last
+	for i, atom := range r.Support {
+		drift := correlations[atom] - r.Penalty[atom] - r.Ridge[atom]*r.Coef[i]
+		r.Drift[i], correlations[atom] = drift, -Inf
+		worst = max(worst, math.Float32bits(drift)&math.MaxInt32)
+	}
+	r.Candidates.Excess(correlations, r.Penalty)
+	for _, score := range &r.Candidates.Value {
+		top = uint32(max(int32(top), int32(math.Float32bits(score))))
+	}
+	r.WorstDrift, r.TopScore = math.Float32frombits(worst), math.Float32frombits(top)
+	return r.violation() <= Aim
+}
+
+func (r *Row) violation() float32 { return max(r.WorstDrift, r.TopScore) / r.Length }
+
+// Resize returns s with length n, and allocates only if it has never been as long.
+func Resize[T any](s []T, n int) []T {
+	if n <= cap(s) {
+		return s[:n]
+	}
+	return slices.Grow(s, n-len(s))[:n]
+}

@@ -1,0 +1,119 @@
+package npy
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/x448/float16"
+)
+
+const chunkValues = 1 << 14
+
+var le = binary.LittleEndian
+
+// Number is a type that arrays are read into and written from.
+type Number interface{ float32 | int32 | int }
+
+var halves = sync.OnceValue(func() *[1 << 16]float32 {
+	table := new([1 << 16]float32)
+	for bits := range table {
+		table[bits] = float16.Frombits(uint16(bits)).Float32()
+	}
+	return table
+})
+
+// ReadValues reads the values that follow h, in the file's order. It takes a
+// header's word for no more than sizeHint bytes; past that, memory grows as values arrive.
+func ReadValues[T Number](r io.Reader, h Header, sizeHint int64) ([]T, error) {
+	kind := strings.TrimLeft(h.Type, "<>=|")
+	if !slices.Contains([]string{"f2", "f4", "f8", "i4", "i8"}, kind) {
+		return nil, fmt.Errorf("the array has type %q; save it with .astype(numpy.float32)", h.Type)
+	}
+	width, total := int(kind[1]-'0'), h.Len()
+	values := make([]T, 0, min(int64(total), sizeHint/int64(width)))
+	buffer := make([]byte, min(total, chunkValues)*width)
+	for len(values) < total {
+		n := min(total-len(values), chunkValues)
+		raw := buffer[:n*width]
+		if got, err := io.ReadFull(r, raw); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			return nil, fmt.Errorf("the file is truncated: its header declares %d values but it holds %d; copy or save it again", total, len(values)+got/width)
+		} else if err != nil {
+			return nil, err
+		}
+		if h.Type[0] == '>' {
+			for value := range slices.Chunk(raw, width) {
+				slices.Reverse(value)
+			}
+		}
+		values = slices.Grow(values, n)[:len(values)+n]
+		Decode(values[len(values)-n:], raw, kind)
+	}
+	return values, nil
+}
+
+// Decode converts little-endian values of a kind, such as "f4", into dst.
+func Decode[T Number](dst []T, raw []byte, kind string) {
+	switch kind {
+	case "f2":
+		table := halves()
+		for i := range dst {
+			dst[i] = T(table[le.Uint16(raw[2*i:])])
+		}
+	case "f4":
+		for i := range dst {
+			dst[i] = T(math.Float32frombits(le.Uint32(raw[4*i:])))
+		}
+	case "f8":
+		for i := range dst {
+			dst[i] = T(math.Float64frombits(le.Uint64(raw[8*i:])))
+		}
+	case "i4":
+		for i := range dst {
+			dst[i] = T(int32(le.Uint32(raw[4*i:])))
+		}
+	case "i8":
+		for i := range dst {
+			dst[i] = T(int64(le.Uint64(raw[8*i:])))
+		}
+	}
+}
+
+// Append appends values to raw, little-endian, as the kind "f4", "i4" or "i8".
+func Append[T Number](raw []byte, values []T, kind string) []byte {
+	switch kind {
+	case "f4":
+		for _, v := range values {
+			raw = le.AppendUint32(raw, math.Float32bits(float32(v)))
+		}
+	case "i4":
+		for _, v := range values {
+			raw = le.AppendUint32(raw, uint32(int32(v)))
+		}
+	case "i8":
+		for _, v := range values {
+			raw = le.AppendUint64(raw, uint64(int64(v)))
+		}
+	}
+	return raw
+}
+
+// Write writes a whole C-ordered array, in one of Append's kinds.
+func Write[T Number](w io.Writer, values []T, kind string, shape ...int) error {
+	if err := WriteHeader(w, "<"+kind, shape...); err != nil {
+		return err
+	}
+	var raw []byte
+	for chunk := range slices.Chunk(values, chunkValues) {
+		raw = Append(raw[:0], chunk, kind)
+		if _, err := w.Write(raw); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,69 @@
+// Package parallel spreads independent pieces of work over goroutines.
+package parallel
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// DefaultThreads is the number of CPUs that the process may use.
+func DefaultThreads() int { return runtime.GOMAXPROCS(0) }
+
+// CheckThreads rejects a thread count below one.
+func CheckThreads(threads int) error {
+	if threads < 1 {
+		return fmt.Errorf("threads is %d; it must be at least 1", threads)
+	}
+	return nil
+}
+
+// Run calls work(0) to work(workers-1) at once, the first on this goroutine, and waits for them.
+func Run(workers int, work func(worker int)) {
+	var group sync.WaitGroup
+	for w := 1; w < workers; w++ {
+		group.Go(func() { work(w) })
+	}
+	work(0)
+	group.Wait()
+}
+
+// Ranges cuts [0, n) into ranges of the given size and hands each to one of up
+// to threads workers. The cuts do not depend on the number of threads. Once ctx
+// ends, no further range starts, and its error is returned.
+func Ranges(ctx context.Context, threads, n, size int, work func(worker, from, to int)) error {
+	var next atomic.Int64
+	Run(min(threads, (n+size-1)/size), func(worker int) {
+		for ctx.Err() == nil {
+			from := int(next.Add(int64(size))) - size
+			if from >= n {
+				return
+			}
+			work(worker, from, min(from+size, n))
+		}
+	})
+	return ctx.Err()
+}
+
+// Meter adds up work done by many goroutines, and reports the running total
+// from one at a time, in rising order.
+type Meter struct {
+	Total  int
+	Report func(done, total int) // may be nil
+
+	mutex sync.Mutex
+	done  int
+}
+
+// Add counts n more units of work.
+func (m *Meter) Add(n int) {
+	if m.Report == nil {
+		return
+	}
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	m.done += n
+	m.Report(m.done, m.Total)
+}

@@ -1,0 +1,104 @@
+package search
+
+import (
+	"context"
+	"math"
+)
+
+const (
+	// CSLSWords is how many words of a language CSLS looks at, since its cost is quadratic.
+	CSLSWords     = 200_000
+	cslsNeighbors = 10
+)
+
+// Hit is a row with its score.
+type Hit struct {
+	Row   int
+	Score float32
+}
+
+// Best keeps the highest-scoring hits, in falling order, up to its capacity. Of equal scores, the first offered wins.
+type Best []Hit
+
+// NewBest returns n empty lists that hold k hits each.
+func NewBest(n, k int) []Best {
+	lists, storage := make([]Best, n), make([]Hit, n*k)
+	for i := range lists {
+		lists[i] = storage[i*k : i*k : (i+1)*k]
+	}
+	return lists
+}
+
+// bar is the score that a hit must exceed.
+func (b Best) bar() float32 {
+	switch {
+	case len(b) < cap(b):
+		return float32(math.Inf(-1))
+	case len(b) == 0:
+		return float32(math.Inf(1))
+	}
+	return b[len(b)-1].Score
+}
+
+// Offer adds a hit if it is among the best.
+func (b *Best) Offer(row int, score float32) {
+	if !(score > b.bar()) {
+		return
+	}
+	hits := (*b)[:min(len(*b)+1, cap(*b))]
+	at := len(hits) - 1
+	for ; at > 0 && hits[at-1].Score < score; at-- {
+		hits[at] = hits[at-1]
+	}
+	hits[at], *b = Hit{row, score}, hits
+}
+
+// Top returns each query's k best candidates by cosine less handicap[candidate]. handicap may be nil.
+func Top(ctx context.Context, queries, candidates Points, k int, handicap []float32, threads int) ([]Best, error) {
+	lists := NewBest(queries.Len(), min(k, candidates.Len()))
+	if handicap == nil {
+		handicap = make([]float32, candidates.Len())
+	}
+	return lists, Scan(ctx, queries, candidates, threads, func(query, first int, cosines []float32) {
+		best, bar, less := &lists[query], lists[query].bar(), handicap[first:][:len(cosines)]
+		for j, cosine := range cosines {
+			if score := cosine - less[j]; score > bar {
+				best.Offer(first+j, score)
+				bar = best.bar()
+			}
+		}
+	})
+}
+
+// Handicap returns half of each point's mean cosine to its 10 nearest others.
+// CSLS (Conneau et al. 2018) is twice what is left of a cosine after both sides' handicaps.
+func Handicap(ctx context.Context, points, others Points, threads int) ([]float32, error) {
+	lists, err := Top(ctx, points, others.Head(CSLSWords), cslsNeighbors, nil, threads)
+	handicap := make([]float32, len(lists))
+	for i, hits := range lists {
+		for _, hit := range hits {
+			handicap[i] += hit.Score / float32(2*len(hits))
+		}
+	}
+	return handicap, err
+}
+
+// TopCSLS returns each query's k best candidates by CSLS. home is the queries' own language.
+func TopCSLS(ctx context.Context, queries, home, candidates Points, k, threads int) ([]Best, error) {
+	candidates = candidates.Head(CSLSWords)
+	theirs, err := Handicap(ctx, candidates, home, threads)
+	if err != nil {
+		return nil, err
+	}
+	ours, err := Handicap(ctx, queries, candidates, threads)
+	if err != nil {
+		return nil, err
+	}
+	lists, err := Top(ctx, queries, candidates, k, theirs, threads)
+	for query, hits := range lists {
+		for i := range hits {
+			hits[i].Score = 2 * (hits[i].Score - ours[query])
+		}
+	}
+	return lists, err
+}

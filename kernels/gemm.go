@@ -1,0 +1,88 @@
+package kernels
+
+// rowsPerCall keeps a band of A in cache while B streams past it, and keeps
+// one assembly call, which cannot be preempted, short.
+const rowsPerCall = 96
+
+// product says how a strip of C is computed.
+type product struct {
+	add        bool // add to C; otherwise overwrite it, even if it holds NaN
+	transposed bool // A is stored with its rows as columns
+	ahead      int  // offset from B of data worth prefetching
+}
+
+// MulAdd adds a·b to c. It suits small operands, and a b that changes between
+// calls. For a large b that is used again, Packed is faster.
+func MulAdd(c, a, b Block) {
+	if a.Rows != c.Rows || a.Cols != b.Rows || b.Cols != c.Cols || !a.valid() || !b.valid() || !c.valid() {
+		panic("kernels: MulAdd: shapes do not match")
+	}
+	if c.Cols == 0 || b.Rows == 0 {
+		return
+	}
+	for i := 0; i < c.Rows; i += rowsPerCall {
+		end := min(i+rowsPerCall, c.Rows)
+		cBand, aBand := c.RowRange(i, end), a.RowRange(i, end)
+		multiply(&cBand, &aBand, &b, product{add: true})
+	}
+}
+
+// MulAddTransposed adds aᵀ·b to c.
+func MulAddTransposed(c, a, b Block) {
+	if a.Cols != c.Rows || a.Rows != b.Rows || b.Cols != c.Cols || !a.valid() || !b.valid() || !c.valid() {
+		panic("kernels: MulAddTransposed: shapes do not match")
+	}
+	if c.Cols == 0 || b.Rows == 0 {
+		return
+	}
+	for i := 0; i < c.Rows; i += rowsPerCall {
+		end := min(i+rowsPerCall, c.Rows)
+		cBand, aBand := c.RowRange(i, end), a.ColRange(i, end)
+		multiply(&cBand, &aBand, &b, product{add: true, transposed: true})
+	}
+}
+
+// multiplyGo takes 2×4 entries of C at a time, which fit any CPU's registers.
+// An odd last row is paired with itself.
+func multiplyGo(c, a, b *Block, how product) {
+	rowStep, depthStep := a.Stride, 1
+	if how.transposed {
+		rowStep, depthStep = 1, a.Stride
+	}
+	for i := 0; i < c.Rows; i += 2 {
+		second := min(i+1, c.Rows-1)
+		upper, lower := a.Data[i*rowStep:], a.Data[second*rowStep:]
+		for j := 0; j < c.Cols; j += 4 {
+			width := min(4, c.Cols-j)
+			var sums [2][4]float32
+			if width == 4 {
+				sums = tileGo(upper, lower, depthStep, b.Data[j:], b.Stride, b.Rows)
+			} else {
+				for p := range b.Rows {
+					for q, v := range b.Data[p*b.Stride+j:][:width] {
+						sums[0][q] += upper[p*depthStep] * v
+						sums[1][q] += lower[p*depthStep] * v
+					}
+				}
+			}
+			for r := i; r <= second; r++ {
+				out := c.Data[r*c.Stride+j:][:width]
+				if how.add {
+					axpyGo(1, sums[r-i][:width], out)
+				} else {
+					copy(out, sums[r-i][:])
+				}
+			}
+		}
+	}
+}
+
+func tileGo(upper, lower []float32, step int, b []float32, stride, depth int) [2][4]float32 {
+	var u0, u1, u2, u3, l0, l1, l2, l3 float32
+	for p := range depth {
+		u, l, row := upper[p*step], lower[p*step], (*[4]float32)(b[p*stride:])
+		u0, u1, u2, u3 = u0+u*row[0], u1+u*row[1], u2+u*row[2], u3+u*row[3]
+		l0, l1, l2, l3 = l0+l*row[0], l1+l*row[1], l2+l*row[2], l3+l*row[3]
+	}
+	return [2][4]float32{{u0, u1, u2, u3}, {l0, l1, l2, l3}}
+}

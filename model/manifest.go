@@ -1,0 +1,169 @@
+// Package model writes, opens and queries model folders. Every method uses the
+// same layout, which docs/formats.md defines and NumPy and SciPy open as it is.
+package model
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/sparselex/sparselex/align"
+	"github.com/sparselex/sparselex/internal/files"
+)
+
+// Format is the version of the folder layout that this package writes.
+const Format = 1
+
+const manifestFile = "model.json"
+
+// Manifest is the content of model.json.
+type Manifest struct {
+	Format int    `json:"format"`
+	Method string `json:"method"`
+	Source string `json:"source"`
+	Atoms  int    `json:"atoms"` // 0 for a model without codes
+	// Aligned says whether the languages' dense vectors share one space.
+	Aligned   bool                 `json:"aligned"`
+	Languages map[string]*Language `json:"languages"`
+}
+
+// Language records how one language was made.
+type Language struct {
+	Dim      int      `json:"dim"`
+	Settings Settings `json:"settings"`
+	// Tokenizer is how training split text into words. It is empty for vectors that were read from a file.
+	Tokenizer string `json:"tokenizer"`
+	// Means holds the mean that each centring step subtracted.
+	Means      [][]float32 `json:"centering_means,omitempty"`
+	Inputs     []Input     `json:"inputs"`
+	Statistics Statistics  `json:"statistics"`
+}
+
+// Settings are the options of the stages that a language went through.
+type Settings struct {
+	Preprocess []align.Step `json:"preprocess"`
+	MaxWords   int          `json:"max_words,omitempty"`
+	MaxPairs   int          `json:"max_pairs,omitempty"`
+	Map        align.Method `json:"map,omitempty"`
+	Coding     *Coding      `json:"coding,omitempty"`
+	Learning   *Learning    `json:"learning,omitempty"`
+}
+
+// Coding is the objective of the codes, and the solver that found them.
+type Coding struct {
+	Lambda  float64 `json:"lambda"`
+	Lambda2 float64 `json:"lambda2"`
+	Signed  bool    `json:"signed"`
+	Solver  string  `json:"solver"`
+}
+
+// Learning is the effort of online dictionary learning.
+type Learning struct {
+	Batches   int    `json:"batches"`
+	BatchSize int    `json:"batch_size"`
+	Seed      uint64 `json:"seed"`
+}
+
+// Input identifies a file that went into the model.
+type Input struct {
+	Role string `json:"role"`
+	Name string `json:"name"` // without its folder
+	// Checksum covers the content as it was read, so it does not depend on the file's format or packing.
+	Checksum string `json:"checksum"`
+}
+
+// Statistics are the figures of one language. Those of a stage that did not run are left out.
+type Statistics struct {
+	Words int `json:"words"`
+	*Mapping
+	*Codes
+	Seconds      float64            `json:"seconds"`
+	StageSeconds map[string]float64 `json:"stage_seconds"`
+}
+
+// Mapping describes the pairs that tie a target to the source.
+type Mapping struct {
+	Pairs      int     `json:"pairs"`
+	Coverage   float64 `json:"lexicon_coverage"` // from 0 to 1
+	MeanCosine float64 `json:"mean_cosine"`
+}
+
+// Codes describes a language's codes.
+type Codes struct {
+	NonZeros    float64 `json:"nonzeros"` // the mean over words
+	Objective   float64 `json:"objective"`
+	Violation   float64 `json:"violation"`
+	Unconverged []int   `json:"unconverged_rows,omitempty"`
+}
+
+// Names returns the languages: the source first, and the others in alphabetical order.
+func (m *Manifest) Names() []string {
+	names := slices.Sorted(maps.Keys(m.Languages))
+	if at := slices.Index(names, m.Source); at > 0 {
+		names = slices.Insert(slices.Delete(names, at, at+1), 0, m.Source)
+	}
+	return names
+}
+
+var validName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$`)
+
+// CheckNames rejects language names that could not each have files of their own inside a folder.
+func CheckNames(names ...string) error {
+	seen := map[string]bool{}
+	for _, name := range names {
+		if !validName.MatchString(name) {
+			return fmt.Errorf("%q cannot name a language; use up to 64 letters, digits, - and _", name)
+		}
+		if seen[strings.ToLower(name)] {
+			return fmt.Errorf("the language %s is named twice; names must differ in more than case", name)
+		}
+		seen[strings.ToLower(name)] = true
+	}
+	return nil
+}
+
+func readManifest(folder string) (*Manifest, error) {
+	path := filepath.Join(folder, manifestFile)
+	text, err := os.ReadFile(path)
+	if info, statErr := os.Stat(folder); errors.Is(err, fs.ErrNotExist) || statErr == nil && !info.IsDir() {
+		return nil, fmt.Errorf("%s is not a model: there is no %s; name a folder that sparselex wrote", folder, path)
+	}
+	if err != nil {
+		return nil, err
+	}
+	var m Manifest
+	err = json.Unmarshal(text, &m) // on a mismatch of types, it still fills what it can
+	switch {
+	case m.Format > Format:
+		return nil, fmt.Errorf("%s has format %d, but this sparselex reads up to %d; upgrade it", path, m.Format, Format)
+	case err != nil:
+	case m.Format < 1 || m.Languages[m.Source] == nil || slices.Contains(slices.Collect(maps.Values(m.Languages)), nil):
+		err = errors.New("its format, source or languages are missing")
+	default:
+		err = CheckNames(m.Names()...)
+	}
+	if err != nil {
+		return nil, damaged(path, err)
+	}
+	return &m, nil
+}
+
+func damaged(path string, cause error) error {
+	return fmt.Errorf("%s is damaged: %w; restore it from a copy, or build the model again", path, cause)
+}
+
+func (m *Manifest) write(folder string) error {
+	return files.Write(filepath.Join(folder, manifestFile), func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", " ")
+		return encoder.Encode(m)
+	})
+}

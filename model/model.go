@@ -1,0 +1,123 @@
+package model
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/sparselex/sparselex/matrix"
+)
+
+const (
+	wordsFile      = "words.txt"
+	vectorsFile    = "vectors.npy"
+	mapFile        = "map.npy"
+	contextsFile   = "contexts.npy"
+	codesFile      = "codes.npz"
+	dictionaryFile = "dictionary.npy"
+)
+
+// Model is an open model folder. Each method reads the files that it needs, and
+// what it returns is the caller's own. It is safe for concurrent use.
+type Model struct {
+	Manifest
+	Path string
+}
+
+// Open reads a model's manifest.
+func Open(path string) (*Model, error) {
+	manifest, err := readManifest(path)
+	if err != nil {
+		return nil, err
+	}
+	return &Model{*manifest, path}, nil
+}
+
+func languageFile(folder, language, kind string) string {
+	return filepath.Join(folder, language+"."+kind)
+}
+
+// Lookup returns a language's record, or an error that lists the languages.
+func (m *Model) Lookup(language string) (*Language, error) {
+	if record := m.Languages[language]; record != nil {
+		return record, nil
+	}
+	return nil, fmt.Errorf("%s has no language %q; it has %s", m.Path, language, strings.Join(m.Names(), ", "))
+}
+
+// Words returns a language's words, in row order.
+func (m *Model) Words(language string) ([]string, error) {
+	record, err := m.Lookup(language)
+	if err != nil {
+		return nil, err
+	}
+	path := languageFile(m.Path, language, wordsFile)
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	words := strings.Split(string(text), "\n")
+	if words = words[:len(words)-1]; len(words) != record.Statistics.Words {
+		return nil, damaged(path, fmt.Errorf("it has %d words, not %d", len(words), record.Statistics.Words))
+	}
+	return words, nil
+}
+
+// Vectors returns a language's dense rows, as they were after preprocessing and mapping.
+func (m *Model) Vectors(language string) (*matrix.Dense, error) { return m.rows(language, vectorsFile) }
+
+func (m *Model) rows(language, kind string) (*matrix.Dense, error) {
+	record, err := m.Lookup(language)
+	if err != nil {
+		return nil, err
+	}
+	return loadShaped(languageFile(m.Path, language, kind), record.Statistics.Words, record.Dim)
+}
+
+// Codes returns a language's codes.
+func (m *Model) Codes(language string) (*matrix.CSR, error) {
+	record, err := m.Lookup(language)
+	if err != nil {
+		return nil, err
+	}
+	if err := m.needCodes(); err != nil {
+		return nil, err
+	}
+	path := languageFile(m.Path, language, codesFile)
+	codes, err := matrix.LoadNPZ(path)
+	if err != nil {
+		return nil, err
+	}
+	return codes, checkShape(path, codes.Rows, codes.Cols, record.Statistics.Words, m.Atoms)
+}
+
+// Dictionary returns the source language's atoms, one a row.
+func (m *Model) Dictionary() (*matrix.Dense, error) {
+	if err := m.needCodes(); err != nil {
+		return nil, err
+	}
+	return loadShaped(filepath.Join(m.Path, dictionaryFile), m.Atoms, m.Languages[m.Source].Dim)
+}
+
+func (m *Model) needCodes() error {
+	if m.Atoms == 0 {
+		return fmt.Errorf("%s has only dense vectors; sparselex mamus --from gives it codes", m.Path)
+	}
+	return nil
+}
+
+func loadShaped(path string, rows, cols int) (*matrix.Dense, error) {
+	array, err := matrix.LoadNPY(path)
+	if err != nil {
+		return nil, err
+	}
+	return array, checkShape(path, array.Rows, array.Cols, rows, cols)
+}
+
+func checkShape(path string, rows, cols, wantRows, wantCols int) error {
+	if rows != wantRows || cols != wantCols {
+		return damaged(path, fmt.Errorf("it is %d×%d, not %d×%d", rows, cols, wantRows, wantCols))
+	}
+	return nil
+}

@@ -1,0 +1,151 @@
+package solver
+
+import (
+	"github.com/sparselex/sparselex/internal/fused"
+	"github.com/sparselex/sparselex/internal/lasso"
+	"github.com/sparselex/sparselex/kernels"
+)
+
+const (
+	// entryThreshold is the least score, relative to the row's length, worth an entry.
+	entryThreshold = lasso.Aim / 4
+	// pivotFloor is the least squared distance from the active atoms' span that float32 can invert.
+	pivotFloor = 1e-5
+	// maxIdlePasses limits the passes in a row that only correct drift.
+	maxIdlePasses = 3
+)
+
+// activeSet is the default solver. Each pass over the dictionary yields
+// candidates. The best of them enters the active set, whose coefficients stay
+// optimal throughout, until none is left above its penalty.
+type activeSet struct {
+	*lasso.Row
+	set          fused.ActiveSet
+	candidates   []int32 // the atom in each lane
+	scratch      []float32
+	passes, idle int
+}
+
+func newActiveSet(row *lasso.Row) lasso.Tracker {
+	return &activeSet{Row: row, candidates: make([]int32, fused.Lanes)}
+}
+
+func (a *activeSet) Start() {
+	a.set.Reset()
+	a.passes, a.idle = 0, 0
+}
+
+func (a *activeSet) Probe(dst []float32) { a.Residual(dst) }
+
+func (a *activeSet) Step(correlations []float32) lasso.Outcome {
+	if a.Examine(correlations) {
+		return lasso.Optimal
+	}
+	if a.passes++; a.passes > 50+2*a.set.Size || a.idle > maxIdlePasses {
+		return lasso.Stalled
+	}
+	best := a.takeCandidates()
+	if !(a.WorstDrift <= lasso.Aim/2*a.Length) {
+		best = a.correctDrift()
+	}
+	a.idle++
+	outcome := lasso.Continue
+	for outcome == lasso.Continue && a.set.Score[best] > entryThreshold*a.Length {
+		a.idle = 0
+		best, outcome = a.enter(best)
+	}
+	a.Coef = a.set.Coef[:a.set.Size]
+	return outcome
+}
+
+// takeCandidates fills the lanes, and returns the best one.
+func (a *activeSet) takeCandidates() (best int) {
+	set, n := &a.set, 0
+	candidates := a.candidates[:fused.Lanes]
+	for lane, score := range &a.Candidates.Value {
+		candidates[n], set.Score[n] = a.Candidates.Position(lane), score
+		if score == a.TopScore {
+			best = n
+		}
+		if score > 0 {
+			n++
+		}
+	}
+	for lane := n; lane < fused.Lanes; lane++ {
+		set.Score[lane] = -lasso.Inf
+	}
+	a.candidates = candidates[:n]
+
+	if 2*n >= set.Size {
+		for i, atom := range a.Support {
+			a.Gram(set.Cross(i)[:], atom, a.candidates)
+		}
+		return best
+	}
+	a.scratch = lasso.Resize(a.scratch, set.Size)
+	for lane, atom := range a.candidates {
+		a.Gram(a.scratch, atom, a.Support)
+		for i, entry := range a.scratch {
+			set.Cross(i)[lane] = entry
+		}
+	}
+	return best
+}
+
+// correctDrift takes one Newton step on the active atoms, to undo the rounding
+// errors of the inverse. It returns the best lane.
+func (a *activeSet) correctDrift() int {
+	set := &a.set
+	for i := range set.Size {
+		change := kernels.Dot(set.InverseRow(i), a.Drift)
+		set.Coef[i] += change
+		kernels.Axpy(-change, set.Cross(i)[:], set.Score[:])
+	}
+	for i := set.Size - 1; i >= 0; i-- {
+		if set.Coef[i] <= 0 {
+			a.drop(i) // the next pass corrects the others for it
+		}
+	}
+	best := 0
+	for lane, score := range &set.Score {
+		if score > set.Score[best] {
+			best = lane
+		}
+	}
+	return best
+}
+
+// enter raises a candidate until its score is zero, dropping each active atom
+// that reaches zero on the way. It returns the lane that is best afterwards.
+func (a *activeSet) enter(lane int) (best int, outcome lasso.Outcome) {
+	set, atom := &a.set, a.candidates[lane]
+	cross := set.Cross(set.Size)
+	a.Gram(cross[:], atom, a.candidates)
+	cross[lane] += a.Ridge[atom]
+	score, coef := set.Score[lane], float32(0)
+	set.Score[lane] = -lasso.Inf
+	for {
+		blockRate := set.Direction(lane)
+		slope := set.Slope[lane]
+		if score*blockRate <= slope || blockRate == 0 {
+			if !(slope > pivotFloor*(1+a.Ridge[atom])) {
+				return 0, lasso.Stalled
+			}
+			step := score / slope
+			best = set.Advance(step)
+			set.Enter(lane, coef+step)
+			a.Support = append(a.Support, atom)
+			return best, lasso.Continue
+		}
+		blocker, step := set.Blocker(), 1/blockRate
+		set.Advance(step)
+		score, coef = score-step*slope, coef+step
+		a.drop(blocker)
+	}
+}
+
+func (a *activeSet) drop(i int) {
+	a.set.Drop(i)
+	a.Support[i] = a.Support[a.set.Size]
+	a.Support = a.Support[:a.set.Size]
+}

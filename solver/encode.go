@@ -1,0 +1,123 @@
+// Package solver codes rows over a dictionary, and learns dictionaries.
+//
+// The code α of a row x minimises
+//
+//	½‖x − Dᵀα‖² + λ‖α‖₁ + ½λ₂‖α‖²  subject to α ≥ 0,
+//
+// where the dictionary D has one atom a row. Nothing is divided by the number
+// of rows or dimensions. Results do not depend on the number of threads.
+package solver
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/sparselex/sparselex/internal/lasso"
+	"github.com/sparselex/sparselex/internal/parallel"
+	"github.com/sparselex/sparselex/lars"
+	"github.com/sparselex/sparselex/matrix"
+)
+
+// Method names a solver. All are exact, and differ only in speed.
+type Method string
+
+// The solvers.
+const (
+	ActiveSet         Method = "active"
+	CoordinateDescent Method = "cd"
+	LARS              Method = "lars"
+)
+
+var trackers = map[Method]func(*lasso.Row) lasso.Tracker{
+	ActiveSet:         newActiveSet,
+	CoordinateDescent: newDescent,
+	LARS:              lars.NewTracker,
+}
+
+// Tolerance is the largest violation of a row that has converged.
+const Tolerance = lasso.Tolerance
+
+// Options configure Encode. Start from DefaultOptions.
+type Options struct {
+	Lambda  float64 // λ
+	Lambda2 float64 // λ₂, the elastic-net term
+	Signed  bool    // allow negative coefficients
+	Method  Method
+	Threads int
+	// Progress, if not nil, is called from one goroutine at a time: with rows
+	// for Encode, and with batches for Learn.
+	Progress func(done, total int)
+}
+
+// DefaultOptions returns the settings of the MAMUS paper, the fastest solver and all CPUs.
+func DefaultOptions() Options {
+	return Options{Lambda: 0.1, Method: ActiveSet, Threads: parallel.DefaultThreads()}
+}
+
+// Check reports what is wrong with the options, if anything.
+func (o Options) Check() error {
+	if trackers[o.Method] == nil {
+		return fmt.Errorf("there is no solver %q; use active, cd or lars", o.Method)
+	}
+	return errors.Join(o.settings().Check(), parallel.CheckThreads(o.Threads))
+}
+
+func (o Options) settings() lasso.Settings {
+	return lasso.Settings{Lambda: o.Lambda, Lambda2: o.Lambda2, Signed: o.Signed}
+}
+
+// Result holds the codes of a set of rows, and says how close to optimal they are.
+//
+// A row's violation is the largest amount by which any atom misses the
+// optimality conditions, divided by the lengths of the row and the atom.
+type Result struct {
+	Codes       *matrix.CSR
+	Objective   float64   // the mean over rows
+	Violations  []float32 // of each row
+	Violation   float64   // the largest of them
+	Unconverged []int     // the rows whose violation is above Tolerance
+	Refined     int       // how many rows float32 could not finish, and float64 took over
+}
+
+// Converged reports whether every row has converged.
+func (r *Result) Converged() bool { return len(r.Unconverged) == 0 }
+
+// Encode returns the code of every row. A row that does not converge is no
+// error: it keeps the best code found, and is listed in the result.
+func Encode(ctx context.Context, rows, dictionary *matrix.Dense, opts Options) (*Result, error) {
+	if err := errors.Join(opts.Check(), lasso.CheckShapes(dictionary, rows.Cols)); err != nil {
+		return nil, err
+	}
+	problem := lasso.NewProblem(dictionary, opts.settings())
+	if err := problem.CacheGram(ctx, rows.Rows, opts.Threads); err != nil {
+		return nil, err
+	}
+	if err := checkFinite(rows); err != nil {
+		return nil, err
+	}
+	codes := make([]lasso.Code, rows.Rows)
+	if err := lasso.NewEngine(problem, trackers[opts.Method], opts.Threads).Solve(ctx, rows, codes, opts.Progress); err != nil {
+		return nil, err
+	}
+	result := &Result{Codes: lasso.Matrix(codes, dictionary.Rows), Violations: make([]float32, len(codes))}
+	for i, code := range codes {
+		result.Objective += code.Objective / float64(len(codes))
+		result.Violations[i] = code.Violation
+		result.Violation = max(result.Violation, float64(code.Violation))
+		if !(code.Violation <= Tolerance) {
+			result.Unconverged = append(result.Unconverged, i)
+		}
+		if code.Refined {
+			result.Refined++
+		}
+	}
+	return result, nil
+}
+
+func checkFinite(rows *matrix.Dense) error {
+	if row := rows.NonFiniteRow(); row >= 0 {
+		return fmt.Errorf("row %d (counting from 0) holds NaN or Inf; remove or repair it", row)
+	}
+	return nil
+}

@@ -1,0 +1,91 @@
+package vectors
+
+import (
+	"bytes"
+	"errors"
+	"strconv"
+)
+
+var powersOfTen = [...]float64{
+	1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+}
+
+func isSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\r' || c == '\n' }
+
+// splitFields appends the fields of line. Only ASCII white space ends one.
+func splitFields(fields [][]byte, line []byte) [][]byte {
+	for start, i := 0, 0; i <= len(line); i++ {
+		if i == len(line) || isSpace(line[i]) {
+			if i > start {
+				fields = append(fields, line[start:i])
+			}
+			start = i + 1
+		}
+	}
+	return fields
+}
+
+// parseNumber reads a decimal number, NaN or Inf. Like gensim, it rounds to float64 and then to float32.
+func parseNumber(field []byte) (float32, bool) {
+	value, err := strconv.ParseFloat(string(field), 64)
+	return float32(value), (err == nil || errors.Is(err, strconv.ErrRange)) && !bytes.ContainsAny(field, "xX_")
+}
+
+// parseNumbers fills row from text, and reports whether text was exactly so many finite numbers.
+// It gives the same values as parseNumber, and is several times faster on plain decimals.
+func parseNumbers(row []float32, text []byte) bool {
+	i := 0
+	for n := range row {
+		for i < len(text) && isSpace(text[i]) {
+			i++
+		}
+		if i == len(text) {
+			return false
+		}
+		start, negative := i, 0
+		if text[i] == '-' { // compiled without a branch, which would be a coin toss
+			negative = 1
+		}
+		i += negative
+		var mantissa int64
+		first := i
+		for ; i < len(text) && text[i]-'0' <= 9; i++ {
+			mantissa = mantissa*10 + int64(text[i]-'0')
+		}
+		digits, decimals := i-first, 0
+		if i < len(text) && text[i] == '.' {
+			i++
+			first = i
+			for ; i < len(text) && text[i]-'0' <= 9; i++ {
+				mantissa = mantissa*10 + int64(text[i]-'0')
+			}
+			decimals = i - first
+		}
+		// Up to 15 digits, both operands are exact, so the quotient is correctly rounded.
+		if digits += decimals; digits > 0 && digits < len(powersOfTen) && (i == len(text) || isSpace(text[i])) {
+			row[n] = float32(float64(mantissa)/powersOfTen[decimals]) * float32(1-2*negative)
+			continue
+		}
+		for i < len(text) && !isSpace(text[i]) {
+			i++
+		}
+		value, ok := parseNumber(text[start:i])
+		if !ok || !isFinite(value) {
+			return false
+		}
+		row[n] = value
+	}
+	return len(trimSpace(text[i:])) == 0
+}
+
+func isFinite(v float32) bool { return v-v == 0 } //nolint:staticcheck // NaN for NaN and Inf
+
+func trimSpace(text []byte) []byte {
+	for len(text) > 0 && isSpace(text[0]) {
+		text = text[1:]
+	}
+	for len(text) > 0 && isSpace(text[len(text)-1]) {
+		text = text[:len(text)-1]
+	}
+	return text
+}

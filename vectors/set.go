@@ -1,0 +1,79 @@
+// Package vectors reads and writes word vectors and lexicons.
+//
+// Words are byte strings. They are kept exactly as found, valid UTF-8 or not.
+package vectors
+
+import (
+	"fmt"
+
+	"github.com/sparselex/sparselex/matrix"
+)
+
+// Set is a list of words with one row each.
+type Set struct {
+	Words []string // distinct; nil for rows that came without words
+	Rows  *matrix.Dense
+}
+
+// Files names one language's inputs.
+type Files struct {
+	Language string
+	Vectors  string
+	Lexicon  string // between this language and the source; if empty, identical spellings stand in
+}
+
+// collector builds a Set from rows in file order.
+type collector struct {
+	Set
+	opts          ReadOptions
+	seen          map[string]struct{}
+	found         int // rows met, repeated words included
+	firstRepeated string
+}
+
+// newCollector makes room for about the expected number of rows.
+func newCollector(dim, expected int, opts ReadOptions) *collector {
+	if opts.MaxWords > 0 {
+		expected = min(expected, opts.MaxWords)
+	}
+	const maxPresized = 1 << 18 // unlike a slice's, a map's spare room is touched
+	return &collector{
+		Set:  Set{make([]string, 0, expected), &matrix.Dense{Cols: dim, Data: make([]float32, 0, expected*dim)}},
+		opts: opts, seen: make(map[string]struct{}, min(expected, maxPresized)),
+	}
+}
+
+func (c *collector) full() bool { return c.opts.MaxWords > 0 && len(c.Words) >= c.opts.MaxWords }
+
+func (c *collector) add(word string, row []float32) {
+	c.found++
+	c.seen[word] = struct{}{}
+	if len(c.seen) == len(c.Words) {
+		if c.found == len(c.Words)+1 {
+			c.firstRepeated = word
+		}
+		return
+	}
+	c.Words, c.Rows.Data = append(c.Words, word), append(c.Rows.Data, row...)
+	c.Rows.Rows++
+}
+
+// finish compares what was found with the count that the file declared, -1 if it did not.
+func (c *collector) finish(path string, declared int) (*Set, error) {
+	switch {
+	case c.found < declared && !c.full():
+		return nil, fmt.Errorf("%s: %w", path, truncated(declared, c.found))
+	case c.found == 0:
+		return nil, fmt.Errorf("%s holds no vectors; check that it is the right file", path)
+	case c.found > declared && declared >= 0:
+		c.opts.warn("%s: the header declares %d rows but there are more; read %d", path, declared, c.found)
+	}
+	if repeats := c.found - len(c.Words); repeats > 0 {
+		c.opts.warn("%s: skipped %d rows that repeat an earlier word, such as %q", path, repeats, c.firstRepeated)
+	}
+	return &Set{c.Words, c.Rows}, nil
+}
+
+func truncated(declared, found int) error {
+	return fmt.Errorf("the file is truncated: its header declares %d rows but it holds %d; copy or download it again, or correct the header", declared, found)
+}
