@@ -27,7 +27,7 @@ type LearnOptions struct {
 // DefaultLearnOptions returns the MAMUS paper's 1,200 atoms, and an effort that
 // matches its objective. The cost does not depend on the number of rows.
 func DefaultLearnOptions() LearnOptions {
-	return LearnOptions{Options: DefaultOptions(), Atoms: 1200, Batches: 200, BatchSize: 1024, Seed: 1}
+	return LearnOptions{Options: DefaultOptions(), Atoms: 1200, Batches: 80, BatchSize: 2048, Seed: 1}
 }
 
 // Check reports what is wrong with the options, if anything.
@@ -87,7 +87,7 @@ func Learn(ctx context.Context, rows *matrix.Dense, opts LearnOptions) (*Learned
 			return nil, err
 		}
 		sparse := lasso.Matrix(codes, dictionary.Rows)
-		if err := stats.update(ctx, batch, sparse, keptShare(t, opts.Batches)); err != nil {
+		if err := stats.update(ctx, batch, sparse, keptShare(t)); err != nil {
 			return nil, err
 		}
 		learned.Reseeded += seeder.reseed(stats, batch, codes)
@@ -103,11 +103,9 @@ func Learn(ctx context.Context, rows *matrix.Dense, opts LearnOptions) (*Learned
 	return learned, nil
 }
 
-var Rho = 8.0
-
 // keptShare is how much of the past the statistics keep at batch t. Early codes
 // come from a poor dictionary, so memory starts short, and lengthens to average out the sampling noise.
-func keptShare(t, batches int) float64 { return math.Pow(1-1/float64(t), Rho) }
+func keptShare(t int) float64 { return math.Pow(1-1/float64(t), 16) }
 
 func meanObjective(codes []lasso.Code) (mean float64) {
 	for _, code := range codes {

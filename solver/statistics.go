@@ -106,8 +106,6 @@ func (s *statistics) accumulate(j int, uses, codes *matrix.CSR, rows *kernels.Bl
 	kernels.AddRows(s.b.Row(j), weights, rows, users)
 }
 
-var Omega float32 = 1
-
 func (s *statistics) descend(first, n int) {
 	for i := range n {
 		j := first + i
@@ -118,7 +116,7 @@ func (s *statistics) descend(first, n int) {
 		}
 		kernels.AddRows(gradient, a[first:j], &s.change, s.counting[:i])
 		kernels.Axpy(-1, atom, change)
-		kernels.Axpy(-Omega/a[j], gradient, atom)
+		kernels.Axpy(-1/a[j], gradient, atom)
 		norm.Project(atom)
 		kernels.Axpy(1, atom, change)
 		copy(s.dictionary.Row(j), atom)

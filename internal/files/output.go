@@ -128,14 +128,12 @@ func CheckOutput(path string, inputs ...string) error {
 	if strings.EqualFold(filepath.Ext(path), ".zip") {
 		return fmt.Errorf("cannot write %s: zip archives are only read; end the name in .gz or .zst", path)
 	}
-	if info, err := os.Stat(path); err == nil {
-		if info.IsDir() {
-			return fmt.Errorf("cannot write %s: it is a folder; name a file", path)
-		}
-		for _, input := range inputs {
-			if other, err := os.Stat(input); err == nil && os.SameFile(info, other) {
-				return fmt.Errorf("cannot write %s: it is also an input; choose another name", path)
-			}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return fmt.Errorf("cannot write %s: it is a folder; name a file", path)
+	}
+	for _, input := range inputs {
+		if Same(path, input) {
+			return fmt.Errorf("cannot write %s: it is also an input; choose another name", path)
 		}
 	}
 	file, _, err := create(path)
@@ -143,4 +141,11 @@ func CheckOutput(path string, inputs ...string) error {
 		return err
 	}
 	return errors.Join(file.Close(), os.Remove(file.Name()))
+}
+
+// Same reports whether two paths lead to one existing file.
+func Same(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
 }

@@ -139,11 +139,12 @@ func (s *Source) HasPrefix(prefix string) bool {
 	return bytes.Equal(start, []byte(prefix))
 }
 
-// DecodeText drops a byte-order mark, and turns UTF-16 that has one into UTF-8.
+// Text drops a byte-order mark, and turns UTF-16 that has one into UTF-8.
 // All other bytes pass unchanged, valid or not.
-func (s *Source) DecodeText() {
-	s.Reader = bufio.NewReaderSize(transform.NewReader(s.Reader, unicode.BOMOverride(transform.Nop)), bufferSize)
-}
+func Text(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }
+
+// DecodeText passes the rest of the content through Text.
+func (s *Source) DecodeText() { s.Reader = bufio.NewReaderSize(Text(s.Reader), bufferSize) }
 
 // Progress returns how many of the file's own bytes have been read, and its size.
 func (s *Source) Progress() (done, total int) {

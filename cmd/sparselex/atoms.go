@@ -1,0 +1,65 @@
+package main
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/sparselex/sparselex/internal/ui"
+	"github.com/sparselex/sparselex/model"
+)
+
+type atomsCommand struct {
+	modelArgument
+	Word string   `arg:"" optional:"" help:"A word such as es:rey. Only the atoms of its code are shown, the heaviest first."`
+	Top  positive `help:"How many words to list for each atom and language." default:"5"`
+	Atom []int    `placeholder:"N" help:"Show only these atoms, counting from 0."`
+}
+
+func (c *atomsCommand) run(context.Context, *environment) (*outcome, error) {
+	m, err := model.Open(c.Model)
+	if err != nil {
+		return nil, err
+	}
+	atoms, err := c.find(m)
+	if err != nil {
+		return nil, err
+	}
+	if len(c.Atom) > 0 {
+		if slices.Min(c.Atom) < 0 || slices.Max(c.Atom) >= m.Atoms {
+			return nil, usagef("--atom must be from 0 to %d", m.Atoms-1)
+		}
+		atoms = slices.DeleteFunc(atoms, func(atom model.Atom) bool { return !slices.Contains(c.Atom, atom.Index) })
+	}
+	return &outcome{object{"atoms": atoms}, atomTable(m, atoms, c.Word != "")}, nil
+}
+
+func (c *atomsCommand) find(m *model.Model) ([]model.Atom, error) {
+	if c.Word == "" {
+		return m.TopWords(int(c.Top))
+	}
+	term, err := parseTerm(m, c.Word, "")
+	if err != nil {
+		return nil, err
+	}
+	return m.WordAtoms(term.Language, term.Word, int(c.Top))
+}
+
+func atomTable(m *model.Model, atoms []model.Atom, weighted bool) string {
+	table := ui.NewTable("atom", map[bool]string{true: "weight", false: "uses"}[weighted], "language", "top words")
+	for _, atom := range atoms {
+		head := []any{atom.Index, atom.Uses}
+		if weighted {
+			head[1] = ui.Fixed(float64(atom.Weight), 3)
+		}
+		for _, language := range m.Names() {
+			var words []string
+			for _, scored := range atom.Words[language] {
+				words = append(words, scored.Word)
+			}
+			table.Add(head[0], head[1], language, strings.Join(words, " "))
+			head = []any{"", ""}
+		}
+	}
+	return table.String()
+}

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/sparselex/sparselex/internal/files"
+	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/vectors"
+)
+
+type convertCommand struct {
+	Input  string `arg:"" help:"Word vectors: word2vec, fastText or GloVe text, word2vec binary, a fastText .bin model, or .npy."`
+	Output string `short:"o" required:"" placeholder:"FILE" help:"The extension sets the format: .vec or .txt (word2vec text), .bin (word2vec binary), .glove or .npy. Add .gz or .zst to compress."`
+	maxWordsFlag
+}
+
+func (c *convertCommand) run(ctx context.Context, e *environment) (*outcome, error) {
+	format, err := vectors.FormatOf(c.Output)
+	if err != nil {
+		return nil, usage(err)
+	}
+	if err := checkPaths(c.Output, c.Input); err != nil {
+		return nil, err
+	}
+	set, err := e.readVectors(ctx, c.Input, c.MaxWords)
+	if err == nil && format == vectors.NPY {
+		err = checkWordsOutput(set, c.Output, c.Input)
+	}
+	if err == nil {
+		err = set.Save(ctx, c.Output, format, e.threads)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &outcome{
+		object{"output": c.Output, "format": format, "words": set.Rows.Rows, "dim": set.Rows.Cols},
+		fmt.Sprintf("Wrote %s: %d rows of %d dimensions, as %s.\n", c.Output, set.Rows.Rows, set.Rows.Cols, format),
+	}, nil
+}
+
+type exportCommand struct {
+	modelArgument
+	Output    string      `short:"o" required:"" placeholder:"FILE" help:"Where to write. Add .gz or .zst to compress."`
+	Format    string      `help:"mamus: lines of 'lang:word v1 … vk', as in the paper. word2vec: the same under a header, for gensim." enum:"mamus,word2vec" default:"mamus"`
+	Space     model.Space `help:"Write dense vectors or codes (default: codes for mamus, dense for word2vec)." enum:",dense,codes" default:""`
+	Languages []string    `placeholder:"LANG" help:"Write only these languages. In word2vec format, a single one has no lang: before its words."`
+}
+
+func (c *exportCommand) run(ctx context.Context, e *environment) (*outcome, error) {
+	m, err := model.Open(c.Model)
+	if err != nil {
+		return nil, err
+	}
+	ownFiles, _ := filepath.Glob(filepath.Join(c.Model, "*"))
+	if err := files.CheckOutput(c.Output, ownFiles...); err != nil {
+		return nil, err
+	}
+	word2vec := c.Format == "word2vec"
+	opts := model.ExportOptions{
+		Space: c.Space, Languages: c.Languages, Header: word2vec, Prefix: !word2vec || len(c.Languages) != 1,
+		Threads: e.threads, Progress: e.Stage("writing"),
+	}
+	if opts.Space == model.DefaultSpace {
+		if opts.Space = model.CodeSpace; m.Atoms == 0 || word2vec && m.Aligned {
+			opts.Space = model.DenseSpace
+		}
+	}
+	words := 0
+	err = files.Write(c.Output, func(w io.Writer) (err error) {
+		words, err = m.Export(ctx, w, opts)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &outcome{
+		object{"output": c.Output, "format": c.Format, "space": opts.Space, "words": words},
+		fmt.Sprintf("Wrote %s: %d words (%s).\n", c.Output, words, opts.Space),
+	}, nil
+}

@@ -1,0 +1,187 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/sparselex/sparselex/align"
+	"github.com/sparselex/sparselex/internal/files"
+	"github.com/sparselex/sparselex/internal/job"
+	"github.com/sparselex/sparselex/kernels"
+	"github.com/sparselex/sparselex/solver"
+	"github.com/sparselex/sparselex/vectors"
+)
+
+type rowsFlags struct {
+	Rows       string `arg:"" help:"A .npy matrix with one vector a row, or any file of word vectors."`
+	Preprocess steps  `help:"none, unit, center, or a list such as unit,center,unit." default:"none"`
+	maxWordsFlag
+}
+
+func (f rowsFlags) read(ctx context.Context, e *environment) (*vectors.Set, error) {
+	set, err := e.readVectors(ctx, f.Rows, f.MaxWords)
+	if err != nil {
+		return nil, err
+	}
+	_, err = align.Preprocess(set.Rows, f.Preprocess.list...)
+	return set, err
+}
+
+func (e *environment) readVectors(ctx context.Context, path string, maxWords count) (*vectors.Set, error) {
+	return vectors.Read(ctx, path, vectors.ReadOptions{MaxWords: int(maxWords), Threads: e.threads, Warn: e.Warn, Progress: e.Stage("reading")})
+}
+
+func (e *environment) reporter() job.Reporter {
+	return job.Reporter{Warn: e.Warn, Progress: func(language, stage string, done, total int) {
+		e.Progress(language+": "+stage, done, total, "")
+	}}
+}
+
+// timed adds how and how long the command ran to its fields.
+func (e *environment) timed(start time.Time, fields object) object {
+	fields["seconds"], fields["threads"], fields["kernels"] = time.Since(start).Seconds(), e.threads, kernels.Level()
+	return fields
+}
+
+type learnCommand struct {
+	rowsFlags
+	Output string `short:"o" required:"" placeholder:"D.npy" help:"Where to write the dictionary, one atom a row."`
+	learningFlags
+	Initial string `placeholder:"D.npy" help:"Start from this dictionary, which sets the number of atoms."`
+}
+
+func (c *learnCommand) Help() string {
+	return "Example:\n\n\tsparselex learn en.vec -o D.npy --atoms 1200 --lambda 0.1 --preprocess unit"
+}
+
+func (c *learnCommand) run(ctx context.Context, e *environment) (*outcome, error) {
+	start, opts := time.Now(), c.options(e.threads)
+	if err := usage(opts.Check()); err != nil {
+		return nil, err
+	}
+	if err := checkPaths(c.Output, c.Rows, c.Initial); err != nil {
+		return nil, err
+	}
+	set, err := c.read(ctx, e)
+	if err != nil {
+		return nil, err
+	}
+	if c.Initial != "" {
+		if opts.Initial, err = e.reporter().LoadDictionary(c.Initial, set.Rows.Cols); err != nil {
+			return nil, err
+		}
+		opts.Atoms = opts.Initial.Rows
+	}
+	opts.Progress = e.Stage("learning")
+	learned, err := solver.Learn(ctx, set.Rows, opts)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", c.Rows, err)
+	}
+	if opts.Batches > 0 && learned.NonZeros < 0.1 {
+		e.Warn(fmt.Sprintf("nearly all codes are empty, so little was learned; try a --lambda below %g, or --preprocess unit", opts.Lambda))
+	}
+	if err := learned.Dictionary.SaveNPY(c.Output); err != nil {
+		return nil, err
+	}
+	return &outcome{
+		e.timed(start, object{
+			"output": c.Output, "rows": set.Rows.Rows, "dim": set.Rows.Cols, "atoms": opts.Atoms,
+			"objective": learned.Objective, "nonzeros": learned.NonZeros, "reseeded": learned.Reseeded,
+		}),
+		fmt.Sprintf("Wrote %s: %d atoms of %d dimensions, in %.2f s.\nOn the last batch: objective %.6f, %.1f non-zeros a row.\n",
+			c.Output, opts.Atoms, set.Rows.Cols, time.Since(start).Seconds(), learned.Objective, learned.NonZeros),
+	}, nil
+}
+
+// checkPaths reports every input that cannot be read, and an output that cannot be written. Empty inputs are passed over.
+func checkPaths(output string, inputs ...string) error {
+	var problems []error
+	for _, input := range inputs {
+		if input != "" {
+			problems = append(problems, files.CheckInput(input))
+		}
+	}
+	return errors.Join(append(problems, files.CheckOutput(output, inputs...))...)
+}
+
+type encodeCommand struct {
+	rowsFlags
+	Dictionary string `required:"" placeholder:"D.npy" help:"The atoms, as rows or as columns."`
+	Output     string `short:"o" required:"" placeholder:"CODES.npz" help:"Where to write the codes, for scipy.sparse.load_npz. Words go to CODES.words.txt."`
+	codingFlags
+}
+
+func (c *encodeCommand) Help() string {
+	return "Each code α minimises ½‖x − Dᵀα‖² + λ‖α‖₁ with α ≥ 0. Example:\n\n\tsparselex encode en.vec --dictionary D.npy -o codes.npz --preprocess unit"
+}
+
+func (c *encodeCommand) run(ctx context.Context, e *environment) (*outcome, error) {
+	start, opts := time.Now(), c.options(e.threads)
+	if err := usage(opts.Check()); err != nil {
+		return nil, err
+	}
+	if err := checkPaths(c.Output, c.Rows, c.Dictionary); err != nil {
+		return nil, err
+	}
+	set, err := c.read(ctx, e)
+	if err == nil {
+		err = checkWordsOutput(set, c.Output, c.Rows)
+	}
+	if err != nil {
+		return nil, err
+	}
+	dictionary, err := e.reporter().LoadDictionary(c.Dictionary, set.Rows.Cols)
+	if err != nil {
+		return nil, err
+	}
+	opts.Progress = e.Stage("coding")
+	result, err := solver.Encode(ctx, set.Rows, dictionary, opts)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", c.Dictionary, err)
+	}
+	e.reporter().WarnIfEmpty(c.Rows, result.Codes, set.Rows, opts.Lambda, "--lambda")
+	if err := vectors.SaveWithWords(c.Output, result.Codes.WriteNPZ, set.Words); err != nil {
+		return nil, err
+	}
+	return &outcome{
+		e.timed(start, object{
+			"output": c.Output, "rows": set.Rows.Rows, "dim": set.Rows.Cols, "atoms": dictionary.Rows, "solver": opts.Method,
+			"objective": result.Objective, "nonzeros": result.Codes.MeanNonZeros(), "violation": result.Violation,
+			"converged": result.Converged(), "unconverged_rows": append([]int{}, result.Unconverged...), "refined_rows": result.Refined,
+		}),
+		fmt.Sprintf("Wrote %s: %d codes over %d atoms, in %.2f s.\nObjective %.8f, %.1f non-zeros a row, violation %.1e.\n",
+			c.Output, set.Rows.Rows, dictionary.Rows, time.Since(start).Seconds(), result.Objective, result.Codes.MeanNonZeros(), result.Violation),
+	}, unconverged(c.Rows, result.Unconverged, set.Words)
+}
+
+// checkWordsOutput checks the word list that goes beside an array. It may be the input's own only if no word was left out.
+func checkWordsOutput(set *vectors.Set, output, input string) error {
+	if set.Words == nil {
+		return nil
+	}
+	path := vectors.WordsPath(output)
+	if files.Extension(input) == ".npy" && files.Same(path, vectors.WordsPath(input)) {
+		if text, _ := os.ReadFile(path); bytes.Count(bytes.TrimRight(text, "\r\n"), []byte("\n")) >= len(set.Words) {
+			return fmt.Errorf("cannot write %s: it holds the words of %s, and some would be lost; choose another name than %s", path, input, output)
+		}
+	}
+	return files.CheckOutput(path, input)
+}
+
+// unconverged names the first rows that did not converge, by their words if they have any.
+func unconverged(name string, rows []int, words []string) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	shown := make([]string, min(len(rows), 20))
+	for i := range shown {
+		if shown[i] = fmt.Sprint(rows[i]); words != nil {
+			shown[i] += fmt.Sprintf(" %q", words[rows[i]])
+		}
+	}
+	return fmt.Errorf("%s: %d rows did not converge, and keep the best codes found: %v, counting from 0 (--json lists all); try a larger --lambda, or a small --lambda2", name, len(rows), shown)
+}

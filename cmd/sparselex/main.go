@@ -1,0 +1,134 @@
+// Command sparselex builds, queries and evaluates sparse multilingual word vectors.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/sparselex/sparselex/internal/cpu"
+	"github.com/sparselex/sparselex/internal/parallel"
+	"github.com/sparselex/sparselex/internal/ui"
+)
+
+type commandLine struct {
+	Threads int  `help:"Number of threads (default: the ${threads} CPUs that this process may use)." default:"${threads}" placeholder:"N"`
+	JSON    bool `help:"Print the result as one JSON object."`
+
+	Demo demoCommand `cmd:"" group:"Start here:" help:"Run the whole job on a small built-in sample."`
+	Info infoCommand `cmd:"" group:"Start here:" help:"Show the CPU and the kernels in use."`
+
+	Mamus mamusCommand `cmd:"" group:"Build a model:" help:"Give the words of many languages sparse codes over one dictionary."`
+	Add   addCommand   `cmd:"" group:"Build a model:" help:"Add languages to a model."`
+
+	Translate translateCommand `cmd:"" group:"Use a model:" help:"List the nearest words in another language."`
+	Nearest   nearestCommand   `cmd:"" group:"Use a model:" help:"List the words nearest to a sum of words from any languages."`
+	Atoms     atomsCommand     `cmd:"" group:"Use a model:" help:"Show the top words of each atom, or of one word's atoms."`
+	Export    exportCommand    `cmd:"" group:"Use a model:" help:"Write a model's codes or vectors as text."`
+
+	Learn   learnCommand   `cmd:"" group:"Work on one file:" help:"Learn a dictionary of atoms from any rows."`
+	Encode  encodeCommand  `cmd:"" group:"Work on one file:" help:"Code any rows over a dictionary."`
+	Convert convertCommand `cmd:"" group:"Work on one file:" help:"Convert between formats of word vectors."`
+}
+
+// command is implemented by each subcommand. It may return both an outcome and
+// an error, when it has written its output but not all is well.
+type command interface {
+	run(ctx context.Context, e *environment) (*outcome, error)
+}
+
+type environment struct {
+	*ui.Console
+	threads int
+	stdin   io.Reader
+}
+
+// outcome is a command's result: fields for --json, and text otherwise.
+type outcome struct {
+	fields object
+	text   string
+}
+
+type object = map[string]any
+
+// usageError marks a wrong call, as opposed to a failure.
+type usageError struct{ error }
+
+// usage joins the errors, if there are any, into a usageError.
+func usage(errs ...error) error {
+	if err := errors.Join(errs...); err != nil {
+		return usageError{err}
+	}
+	return nil
+}
+
+func usagef(format string, args ...any) error { return usage(fmt.Errorf(format, args...)) }
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
+	os.Exit(execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// execute runs one command line, and returns the exit status.
+func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	var line commandLine
+	helped := false
+	parser := kong.Must(&line, kong.Name("sparselex"), kong.Writers(stdout, stderr), kong.Exit(func(int) { helped = true }),
+		kong.Description("Exact sparse coding, and multilingual word vectors built on it."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, NoExpandSubcommands: true, WrapUpperBound: 110}),
+		kong.WithHyphenPrefixedParameters(true), defaults())
+	parsed, err := parser.Parse(args)
+	if helped {
+		return 0
+	}
+	var result *outcome
+	if err != nil {
+		line.JSON, err = slices.Contains(args, "--json"), usagef("%w; see --help", err)
+	} else if err = usage(cpu.SettingError, parallel.CheckThreads(line.Threads)); err == nil {
+		e := &environment{ui.NewConsole(stderr), line.Threads, stdin}
+		result, err = parsed.Selected().Target.Addr().Interface().(command).run(ctx, e)
+		e.Close()
+	}
+	if errors.Is(err, context.Canceled) {
+		err = errors.New("interrupted")
+	}
+	if err = errors.Join(err, printOutcome(stdout, result, err, line.JSON)); err == nil {
+		return 0
+	}
+	for problem := range strings.SplitSeq(err.Error(), "\n") {
+		fmt.Fprintln(stderr, "sparselex:", ui.Printable(problem))
+	}
+	if errors.As(err, new(usageError)) {
+		return 2
+	}
+	return 1
+}
+
+func printOutcome(w io.Writer, result *outcome, failure error, asJSON bool) error {
+	if result == nil {
+		result = &outcome{fields: object{}}
+	}
+	if !asJSON {
+		_, err := io.WriteString(w, result.text)
+		return err
+	}
+	if failure != nil {
+		result.fields["error"] = failure.Error()
+	}
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(result.fields)
+}

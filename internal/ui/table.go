@@ -1,0 +1,69 @@
+package ui
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/mattn/go-runewidth"
+)
+
+// Table is rows of cells under a heading row.
+type Table [][]string
+
+// NewTable starts a table.
+func NewTable(headings ...string) *Table { return &Table{headings} }
+
+// Add appends a row.
+func (t *Table) Add(cells ...any) {
+	row := make([]string, len(cells))
+	for i, cell := range cells {
+		row[i] = Printable(fmt.Sprint(cell))
+	}
+	*t = append(*t, row)
+}
+
+var figure = regexp.MustCompile(`^(-|[-+]?[0-9][0-9.,e+-]*[%×]?)$`)
+
+// String lines the columns up, those of figures to the right.
+func (t *Table) String() string {
+	widths, textual := make([]int, len((*t)[0])), make([]bool, len((*t)[0]))
+	for r, row := range *t {
+		for i, cell := range row {
+			widths[i] = max(widths[i], runewidth.StringWidth(cell))
+			textual[i] = textual[i] || r > 0 && cell != "" && !figure.MatchString(cell)
+		}
+	}
+	var text strings.Builder
+	for _, row := range *t {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			if cells[i] = runewidth.FillLeft(cell, widths[i]); textual[i] {
+				cells[i] = runewidth.FillRight(cell, widths[i])
+			}
+		}
+		text.WriteString(strings.TrimRight(strings.Join(cells, "  "), " ") + "\n")
+	}
+	return text.String()
+}
+
+// Fixed formats v with so many decimals.
+func Fixed(v float64, decimals int) string { return strconv.FormatFloat(v, 'f', decimals, 64) }
+
+// Printable escapes control characters and bytes that are not UTF-8, so that a word cannot drive the terminal.
+func Printable(text string) string {
+	var out strings.Builder
+	for len(text) > 0 {
+		c, size := utf8.DecodeRuneInString(text)
+		if unicode.IsControl(c) || c == utf8.RuneError && size == 1 {
+			out.WriteString(strings.Trim(strconv.Quote(text[:size]), `"`))
+		} else {
+			out.WriteString(text[:size])
+		}
+		text = text[size:]
+	}
+	return out.String()
+}
