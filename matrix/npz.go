@@ -76,7 +76,10 @@ func readCSR(archive *zip.Reader, size int64) (*CSR, error) {
 		name string
 		read func(io.Reader, npy.Header) error
 	}{
-		{"format", func(r io.Reader, _ npy.Header) (err error) { format, err = io.ReadAll(io.LimitReader(r, 64)); return err }},
+		{"format", func(r io.Reader, _ npy.Header) (err error) {
+			format, err = io.ReadAll(io.LimitReader(r, 64))
+			return err
+		}},
 		{"shape", into(&shape, size)}, {"indptr", into(&m.Offsets, size)},
 		{"indices", into(&m.Indices, size)}, {"data", into(&m.Values, size)},
 	} {

@@ -27,7 +27,9 @@ type translateCommand struct {
 	queryFlags
 }
 
-func (c *translateCommand) Help() string { return "Example:\n\n\tsparselex translate model es:rey --to en" }
+func (c *translateCommand) Help() string {
+	return "Example:\n\n\tsparselex translate model es:rey --to en"
+}
 
 func (c *translateCommand) run(ctx context.Context, e *environment) (*outcome, error) {
 	return c.ask(ctx, e, c.Model, c.Words, func(m *model.Model, text string) (query, error) {

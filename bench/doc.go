@@ -1,0 +1,3 @@
+// Package bench holds the Go benchmarks, and the scripts that time sparselex
+// beside its peers. BENCHMARKS.md says how to run both.
+package bench

@@ -1,0 +1,86 @@
+package solver_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/sparselex/sparselex/internal/norm"
+	"github.com/sparselex/sparselex/internal/testkit"
+	"github.com/sparselex/sparselex/kernels"
+	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/solver"
+)
+
+func smallLearning(atoms int) solver.LearnOptions {
+	opts := solver.DefaultLearnOptions()
+	opts.Atoms, opts.Batches, opts.BatchSize = atoms, 40, 200
+	return opts
+}
+
+func learnValid(t *testing.T, rows *matrix.Dense, opts solver.LearnOptions) *solver.Learned {
+	t.Helper()
+	learned := testkit.Must(solver.Learn(t.Context(), rows, opts))
+	for j := range opts.Atoms {
+		if length := norm.Length(learned.Dictionary.Row(j)); !(length > 0 && length <= 1+1e-6) {
+			t.Fatalf("atom %d has length %g", j, length)
+		}
+	}
+	return learned
+}
+
+func TestLearnFindsPlantedAtoms(t *testing.T) {
+	rng := testkit.Rand(1)
+	planted, rows := testkit.UnitRows(rng, 20, 30), matrix.NewDense(1000, 30)
+	for i := range rows.Rows {
+		for range 2 {
+			kernels.Axpy(0.3+rng.Float32(), planted.Row(rng.IntN(20)), rows.Row(i))
+		}
+	}
+	dictionary := learnValid(t, rows, smallLearning(30)).Dictionary
+	for j := range planted.Rows {
+		var best float32
+		for i := range dictionary.Rows {
+			best = max(best, kernels.Dot(planted.Row(j), dictionary.Row(i)))
+		}
+		testkit.WantNear(t, "a planted atom's best cosine", best, 1, 0.02)
+	}
+}
+
+func TestLearnDependsOnTheSeedAndNotOnThreads(t *testing.T) {
+	rows, opts := testkit.UnitRows(testkit.Rand(2), 300, 12), smallLearning(110)
+	opts.Batches = 5
+	learn := func(seed uint64, threads int) []float32 {
+		opts.Seed, opts.Threads = seed, threads
+		return learnValid(t, rows, opts).Dictionary.Data
+	}
+	if !slices.Equal(learn(1, 1), learn(1, 4)) || slices.Equal(learn(1, 1), learn(2, 1)) {
+		t.Error("the dictionary must change with the seed, and only with it")
+	}
+}
+
+func TestLearnFromFewOrRepeatedRows(t *testing.T) {
+	three := testkit.UnitRows(testkit.Rand(3), 3, 8)
+	for _, rows := range []*matrix.Dense{three, three.Select(slices.Repeat([]int{0, 1, 2}, 30)), matrix.NewDense(5, 8)} {
+		opts := smallLearning(10)
+		_, objective := encodeOptimally(t, rows, learnValid(t, rows, opts).Dictionary, opts.Options)
+		testkit.WantNear(t, "the objective", objective, 0.095*norm.Length(rows.Row(0)), 1e-4) // each row is an atom
+	}
+}
+
+func TestLearnReseedsDeadAtoms(t *testing.T) {
+	opts := smallLearning(2)
+	opts.Initial = matrix.FromRows(row{1, 0, 0}, row{0, 0, -1})
+	rows := matrix.FromRows(row{1, 0, 0}, row{0, 1, 0})
+	learned := learnValid(t, rows, opts)
+	if learned.Reseeded == 0 || learned.Dictionary.Row(1)[1] < 0.99 {
+		t.Errorf("after %d reseedings, the atoms are %v", learned.Reseeded, learned.Dictionary.Data)
+	}
+}
+
+func TestLearnMatchesSPAMSOnRealRows(t *testing.T) {
+	rows, _ := testkit.LassoSet(t, "fasttext100")
+	opts := solver.DefaultLearnOptions()
+	if _, objective := encodeOptimally(t, rows, learnValid(t, rows, opts).Dictionary, opts.Options); objective > 0.1765 {
+		t.Errorf("the objective is %.5f, above the 0.1765 of SPAMS", objective)
+	}
+}

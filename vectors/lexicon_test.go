@@ -1,0 +1,83 @@
+package vectors_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/sparselex/sparselex/internal/testkit"
+	"github.com/sparselex/sparselex/vectors"
+)
+
+var (
+	danish  = vectors.NewVocabulary("da", []string{"hund", "år", "Hans", "hans", "kat"})
+	english = vectors.NewVocabulary("en", []string{"year", "dog", "hound", "his", "cat"})
+)
+
+func match(t *testing.T, content string, order vectors.Order) (matching *vectors.Matching, warnings []string, err error) {
+	lexicon, err := vectors.ReadLexicon(testkit.File(t, "da-en.txt", content), func(message string) { warnings = append(warnings, message) })
+	if err == nil {
+		matching, err = lexicon.Match(danish, english, order)
+	}
+	return matching, warnings, err
+}
+
+func TestLexiconLayoutsGiveTheSamePairs(t *testing.T) {
+	const plain = "hund dog\nhund hound\når year\nhans his\n"
+	want := []vectors.Pair{{From: 0, To: 1, Weight: 1}, {From: 0, To: 2, Weight: 1}, {From: 1, To: 0, Weight: 1}, {From: 3, To: 3, Weight: 1}}
+	for name, c := range map[string]struct{ content, warning string }{
+		"spaces":           {plain, ""},
+		"tabs and CRLF":    {strings.NewReplacer(" ", "\t", "\n", "\r\n").Replace(plain), ""},
+		"bars":             {strings.ReplaceAll(plain, " ", " ||| "), ""},
+		"prefixes":         {"da:hund ||| en:dog\nda:hund ||| en:hound\nda:år ||| en:year\nda:hans ||| en:his", ""},
+		"swapped prefixes": {"en:dog ||| da:hund\nen:hound ||| da:hund\nen:year ||| da:år\nen:his ||| da:hans", ""},
+		"swapped":          {"dog hund\nhound hund\nyear år\nhis hans\n", ""},
+		"weights":          {strings.ReplaceAll(plain, "\n", " 1.0\n"), ""},
+		"CSV":              {"\ufeffDanish,English\n" + strings.ReplaceAll(plain, " ", ","), ""},
+		"quoted CSV":       {`"` + strings.NewReplacer(" ", `";"`, "\n", "\"\n\"").Replace(strings.TrimSpace(plain)) + `"`, ""},
+		"UTF-16":           {utf16(unicode.LittleEndian, plain), ""},
+		"folded":           {"Hund DOG\nhund Hound\na\u030ar year\nhans his\n", ""},
+		"repeated":         {plain + plain, ""},
+		"other lines":      {"A Danish word list\n\n" + plain + "alene\nen kat\ta cat\n", "skipped 4 lines"},
+	} {
+		got, warnings, err := match(t, c.content, vectors.DetectOrder)
+		if err != nil || !slices.Equal(got.Pairs, want) || len(warnings) != min(len(c.warning), 1) || got.Swapped != strings.HasPrefix(name, "swapped") {
+			t.Errorf("%s: got %+v, warnings %q, error %v", name, got, warnings, err)
+		}
+		testkit.WantText(t, strings.Join(warnings, ""), c.warning)
+	}
+}
+
+func TestWeightsAndCoverage(t *testing.T) {
+	got, _, err := match(t, "kat cat 0.25\nko cow 2\n", vectors.DetectOrder)
+	if err != nil || got.Coverage != 0.5 || !slices.Equal(got.Pairs, []vectors.Pair{{From: 4, To: 4, Weight: 0.25}}) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestUselessLexicons(t *testing.T) {
+	_, _, err := match(t, "dog hund\n", vectors.FromFirst)
+	testkit.WantError(t, err, "da-en.txt", `"dog"`, `"år"`, `"year"`)
+	_, _, err = match(t, "one\ntwo\n", vectors.DetectOrder)
+	testkit.WantError(t, err, "da-en.txt", "no pairs")
+	_, err = vectors.MatchSpellings(danish, english)
+	testkit.WantError(t, err, "share no spelling")
+}
+
+func TestRealLexicons(t *testing.T) {
+	for name, want := range map[string]struct {
+		entries int
+		one     vectors.Entry
+	}{
+		"lexicons/pl-en.prefixed.gz":                           {14932, vectors.Entry{Left: "legalizacji", Right: "legalizing", Weight: 1}},
+		"lexicons/da-en.ammar-slice.gz":                        {3000, vectors.Entry{Left: "katteurt", Right: "catnip", Weight: 1}},
+		"formats/gensim/OPUS_en_it_europarl_train_one2ten.txt": {20, vectors.Entry{Left: "one", Right: "uno", Weight: 1}},
+	} {
+		lexicon := testkit.Must(vectors.ReadLexicon(testkit.Data(t, name), nil))
+		if len(lexicon.Entries) != want.entries || !slices.Contains(lexicon.Entries, want.one) {
+			t.Errorf("%s: got %d entries, starting %v", name, len(lexicon.Entries), lexicon.Entries[0])
+		}
+	}
+}
