@@ -93,3 +93,14 @@ func multiply(c, a, b *Block, how product) {
 		}
 	}
 }
+
+// transposeBlocks does the corner of src that whole 8×8 blocks cover, and returns its size.
+func transposeBlocks(dst, src *Block) (rows, cols int) {
+	if cpu.Active == cpu.Go || src.Cols < 8 {
+		return 0, 0
+	}
+	for ; rows+8 <= src.Rows; rows += 8 {
+		transposeBandAVX2(&dst.Data[rows], dst.Stride, &src.Data[rows*src.Stride], src.Stride, src.Cols/8)
+	}
+	return rows, src.Cols &^ 7
+}

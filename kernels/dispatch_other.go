@@ -8,3 +8,5 @@ func dotRows(dst, x []float32, m *Block, which []int32)     { dotRowsGo(dst, x, 
 func addRows(y, weights []float32, m *Block, which []int32) { addRowsGo(y, weights, m, which) }
 func multiply(c, a, b *Block, how product)                  { multiplyGo(c, a, b, how) }
 func panelWidth() int                                       { return 16 }
+
+func transposeBlocks(_, _ *Block) (rows, cols int) { return 0, 0 }

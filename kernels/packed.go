@@ -24,9 +24,7 @@ func (p *Packed) Set(b Block) {
 		return
 	}
 	for first := 0; first < b.Rows; first += p.width {
-		rows := b.RowRange(first, min(first+p.width, b.Rows))
-		panel := p.panel(first)
-		transpose(&panel, &rows)
+		Transpose(p.panel(first), b.RowRange(first, min(first+p.width, b.Rows)))
 	}
 }
 
@@ -52,14 +50,6 @@ func (p *Packed) Mul(c, a Block) {
 			panel := p.panel(first)
 			out := cBand.ColRange(first, first+panel.Cols)
 			multiply(&out, &aBand, &panel, product{ahead: p.depth * p.width})
-		}
-	}
-}
-
-func transpose(dst, src *Block) {
-	for i := range src.Rows {
-		for j, v := range src.Row(i) {
-			dst.Data[j*dst.Stride+i] = v
 		}
 	}
 }

@@ -503,6 +503,96 @@ skip17:
 	VZEROUPPER
 	RET
 
+// func transposeBandAVX2(dst *float32, ldd int, src *float32, lds int, blocks int)
+// Requires: AVX
+TEXT ·transposeBandAVX2(SB), NOSPLIT, $0-40
+	MOVQ  dst+0(FP), AX
+	MOVQ  ldd+8(FP), CX
+	SHLQ  $0x02, CX
+	MOVQ  src+16(FP), DX
+	MOVQ  lds+24(FP), BX
+	SHLQ  $0x02, BX
+	MOVQ  blocks+32(FP), SI
+	TESTQ SI, SI
+	JZ    done2
+
+loop1:
+	MOVQ        DX, DI
+	LEAQ        (DX)(BX*4), R8
+	VMOVUPS     (DI), X0
+	VINSERTF128 $0x01, (R8), Y0, Y0
+	ADDQ        BX, DI
+	ADDQ        BX, R8
+	VMOVUPS     (DI), X1
+	VINSERTF128 $0x01, (R8), Y1, Y1
+	ADDQ        BX, DI
+	ADDQ        BX, R8
+	VMOVUPS     (DI), X2
+	VINSERTF128 $0x01, (R8), Y2, Y2
+	ADDQ        BX, DI
+	ADDQ        BX, R8
+	VMOVUPS     (DI), X3
+	VINSERTF128 $0x01, (R8), Y3, Y3
+	ADDQ        BX, DI
+	ADDQ        BX, R8
+	VUNPCKLPS   Y1, Y0, Y4
+	VUNPCKLPS   Y3, Y2, Y5
+	VUNPCKHPS   Y1, Y0, Y6
+	VUNPCKHPS   Y3, Y2, Y7
+	VUNPCKLPD   Y5, Y4, Y0
+	VMOVUPS     Y0, (AX)
+	ADDQ        CX, AX
+	VUNPCKHPD   Y5, Y4, Y1
+	VMOVUPS     Y1, (AX)
+	ADDQ        CX, AX
+	VUNPCKLPD   Y7, Y6, Y2
+	VMOVUPS     Y2, (AX)
+	ADDQ        CX, AX
+	VUNPCKHPD   Y7, Y6, Y3
+	VMOVUPS     Y3, (AX)
+	ADDQ        CX, AX
+	MOVQ        DX, DI
+	LEAQ        (DX)(BX*4), R8
+	VMOVUPS     16(DI), X0
+	VINSERTF128 $0x01, 16(R8), Y0, Y0
+	ADDQ        BX, DI
+	ADDQ        BX, R8
+	VMOVUPS     16(DI), X1
+	VINSERTF128 $0x01, 16(R8), Y1, Y1
+	ADDQ        BX, DI
+	ADDQ        BX, R8
+	VMOVUPS     16(DI), X2
+	VINSERTF128 $0x01, 16(R8), Y2, Y2
+	ADDQ        BX, DI
+	ADDQ        BX, R8
+	VMOVUPS     16(DI), X3
+	VINSERTF128 $0x01, 16(R8), Y3, Y3
+	ADDQ        BX, DI
+	ADDQ        BX, R8
+	VUNPCKLPS   Y1, Y0, Y4
+	VUNPCKLPS   Y3, Y2, Y5
+	VUNPCKHPS   Y1, Y0, Y6
+	VUNPCKHPS   Y3, Y2, Y7
+	VUNPCKLPD   Y5, Y4, Y0
+	VMOVUPS     Y0, (AX)
+	ADDQ        CX, AX
+	VUNPCKHPD   Y5, Y4, Y1
+	VMOVUPS     Y1, (AX)
+	ADDQ        CX, AX
+	VUNPCKLPD   Y7, Y6, Y2
+	VMOVUPS     Y2, (AX)
+	ADDQ        CX, AX
+	VUNPCKHPD   Y7, Y6, Y3
+	VMOVUPS     Y3, (AX)
+	ADDQ        CX, AX
+	ADDQ        $0x20, DX
+	DECQ        SI
+	JNZ         loop1
+
+done2:
+	VZEROUPPER
+	RET
+
 // func dotAVX512(x *float32, y *float32, n int) float32
 // Requires: AVX, AVX512F, BMI2, SSE
 TEXT ·dotAVX512(SB), NOSPLIT, $0-28

@@ -17,6 +17,9 @@ func dotRowsAVX2(dst *float32, x *float32, n int, rows *float32, stride int, whi
 func addRowsAVX2(y *float32, n int, weights *float32, rows *float32, stride int, which *int32, count int)
 
 //go:noescape
+func transposeBandAVX2(dst *float32, ldd int, src *float32, lds int, blocks int)
+
+//go:noescape
 func dotAVX512(x *float32, y *float32, n int) float32
 
 //go:noescape

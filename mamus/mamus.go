@@ -83,6 +83,38 @@ func Run(ctx context.Context, path string, source vectors.Files, targets []vecto
 	return r.addTargets(ctx, targets)
 }
 
+// FromAligned builds a model at path with codes for a model whose dense vectors
+// share one space already, such as Trans-gram's. It needs no lexicon, and maps nothing.
+func FromAligned(ctx context.Context, path string, dense *model.Model, opts Options) (*model.Model, error) {
+	if !dense.Aligned {
+		return nil, fmt.Errorf("the dense vectors of %s are not aligned across languages; run mamus on its inputs, with lexicons", dense.Path)
+	}
+	r, err := newRun(opts)
+	if err != nil {
+		return nil, err
+	}
+	if r.builder, err = model.Create(path, Method, dense.Source, opts.Force); err != nil {
+		return nil, err
+	}
+	defer r.builder.Close()
+	for _, name := range dense.Names() {
+		language, err := r.loader.Borrow(dense, name)
+		if err != nil {
+			return nil, err
+		}
+		if name == dense.Source {
+			r.source = language
+			err = r.codeSource(ctx)
+		} else {
+			err = r.code(ctx, language)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return r.builder.Commit()
+}
+
 // Add maps and codes more languages into the MAMUS model at path. The
 // objective, the preprocessing and the dictionary are the model's, whatever
 // opts says, and so is the kind of map if opts.Map is empty.

@@ -65,3 +65,14 @@ func (m *CSR) AppendRow(row []float32) {
 	}
 	m.Rows, m.Offsets = m.Rows+1, append(m.Offsets, len(m.Values))
 }
+
+// Select returns a copy of the given rows, in the given order.
+func (m *CSR) Select(rows []int) *CSR {
+	out := &CSR{Rows: len(rows), Cols: m.Cols, Offsets: make([]int, 1, len(rows)+1)}
+	for _, row := range rows {
+		indices, values := m.Row(row)
+		out.Indices, out.Values = append(out.Indices, indices...), append(out.Values, values...)
+		out.Offsets = append(out.Offsets, len(out.Values))
+	}
+	return out
+}

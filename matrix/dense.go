@@ -4,6 +4,7 @@ package matrix
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -42,6 +43,9 @@ func (m *Dense) RowRange(from, to int) *Dense {
 	return &Dense{to - from, m.Cols, m.Data[from*m.Cols : to*m.Cols]}
 }
 
+// Clone returns a copy.
+func (m *Dense) Clone() *Dense { return &Dense{m.Rows, m.Cols, slices.Clone(m.Data)} }
+
 // Select returns a copy of the given rows, in the given order.
 func (m *Dense) Select(rows []int) *Dense {
 	out := NewDense(len(rows), m.Cols)
@@ -54,11 +58,7 @@ func (m *Dense) Select(rows []int) *Dense {
 // Transposed returns a transposed copy.
 func (m *Dense) Transposed() *Dense {
 	out := NewDense(m.Cols, m.Rows)
-	for i := range m.Rows {
-		for j, v := range m.Row(i) {
-			out.Data[j*m.Rows+i] = v
-		}
-	}
+	kernels.Transpose(out.Block(), m.Block())
 	return out
 }
 

@@ -55,6 +55,23 @@ type Settings struct {
 	Map        align.Method `json:"map,omitempty"`
 	Coding     *Coding      `json:"coding,omitempty"`
 	Learning   *Learning    `json:"learning,omitempty"`
+	Training   *Training    `json:"training,omitempty"`
+}
+
+// Training holds the options with which vectors were trained on text.
+type Training struct {
+	Model    string  `json:"model"`
+	Update   string  `json:"update"`
+	Window   int     `json:"window"`
+	Negative int     `json:"negative"`
+	Epochs   int     `json:"epochs"`
+	MinCount int     `json:"min_count"`
+	Sample   float64 `json:"sample"`
+	Rate     float64 `json:"rate"`
+	MinN     int     `json:"min_n,omitempty"` // these three are 0 without subwords
+	MaxN     int     `json:"max_n,omitempty"`
+	Buckets  int     `json:"buckets,omitempty"`
+	Seed     uint64  `json:"seed"`
 }
 
 // Coding is the objective of the codes, and the solver that found them.
@@ -82,7 +99,8 @@ type Input struct {
 
 // Statistics are the figures of one language. Those of a stage that did not run are left out.
 type Statistics struct {
-	Words int `json:"words"`
+	Words  int   `json:"words"`
+	Tokens int64 `json:"tokens,omitempty"` // in the text that it was trained on
 	*Mapping
 	*Codes
 	Seconds      float64            `json:"seconds"`

@@ -67,6 +67,11 @@ func (m *Model) Words(language string) ([]string, error) {
 // Vectors returns a language's dense rows, as they were after preprocessing and mapping.
 func (m *Model) Vectors(language string) (*matrix.Dense, error) { return m.rows(language, vectorsFile) }
 
+// Contexts returns the context vectors of a language that was trained on text.
+func (m *Model) Contexts(language string) (*matrix.Dense, error) {
+	return m.rows(language, contextsFile)
+}
+
 func (m *Model) rows(language, kind string) (*matrix.Dense, error) {
 	record, err := m.Lookup(language)
 	if err != nil {

@@ -27,7 +27,7 @@ type LearnOptions struct {
 // DefaultLearnOptions returns the MAMUS paper's 1,200 atoms, and an effort that
 // matches its objective. The cost does not depend on the number of rows.
 func DefaultLearnOptions() LearnOptions {
-	return LearnOptions{Options: DefaultOptions(), Atoms: 1200, Batches: 80, BatchSize: 2048, Seed: 1}
+	return LearnOptions{Options: DefaultOptions(), Atoms: 1200, Batches: 100, BatchSize: 2048, Seed: 1}
 }
 
 // Check reports what is wrong with the options, if anything.

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/sparselex/sparselex/internal/files"
 )
 
 // Entry is one line of a lexicon.
@@ -26,7 +28,7 @@ type Lexicon struct {
 // numbers gives weights. Lines that hold no pair of single words are skipped,
 // and counted in one call of warn, which may be nil.
 func ReadLexicon(path string, warn func(message string)) (*Lexicon, error) {
-	text, err := readAllText(path)
+	text, err := files.ReadText(path)
 	if err != nil {
 		return nil, err
 	}

@@ -122,7 +122,7 @@ func readNPY(source *files.Source, opts ReadOptions) (*Set, error) {
 		return nil, source.Explain(err)
 	}
 	wordsPath := WordsPath(source.Path)
-	words, err := readWordList(wordsPath)
+	words, err := ReadWords(wordsPath)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
@@ -150,9 +150,9 @@ func readNPY(source *files.Source, opts ReadOptions) (*Set, error) {
 	return c.finish(source.Path, -1)
 }
 
-// readWordList reads one word a line, as an editor may have saved it.
-func readWordList(path string) ([]string, error) {
-	text, err := readAllText(path)
+// ReadWords reads one word a line, as an editor may have saved it.
+func ReadWords(path string) ([]string, error) {
+	text, err := files.ReadText(path)
 	if text = strings.TrimRight(text, "\r\n"); err != nil || text == "" {
 		return nil, err
 	}
@@ -161,16 +161,4 @@ func readWordList(path string) ([]string, error) {
 		words[i] = strings.TrimSuffix(word, "\r")
 	}
 	return words, nil
-}
-
-func readAllText(path string) (string, error) {
-	source, err := files.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer source.Close()
-	source.DecodeText()
-	var text strings.Builder
-	_, err = io.Copy(&text, source)
-	return text.String(), source.Explain(err)
 }

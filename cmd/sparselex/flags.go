@@ -2,8 +2,6 @@ package main
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/alecthomas/kong"
 
@@ -137,38 +135,4 @@ func (f languageFlags) files(source string) ([]vectors.Files, error) {
 		inputs[i] = vectors.Files{Language: language, Vectors: vectorPaths[language], Lexicon: lexiconPaths[language]}
 	}
 	return inputs, nil
-}
-
-// paths are the values of a flag that names a file for each language.
-type paths []string
-
-// resolve returns the path of each language that has one. LANG=PATH wins over a
-// pattern, and a plain path serves if it leaves only one language to choose.
-func (p paths) resolve(flag string, languages []string) (map[string]string, error) {
-	found, pattern := map[string]string{}, ""
-	for _, value := range p {
-		language, path, named := strings.Cut(value, "=")
-		switch {
-		case named && slices.Contains(languages, language) && found[language] == "" && path != "":
-			found[language] = strings.ReplaceAll(path, "{lang}", language)
-		case named && model.CheckNames(language) == nil && !strings.Contains(value, "{lang}"):
-			return nil, fmt.Errorf("%s %s: give one path for each of %s; for a file with = in its name, write ./%s", flag, value, strings.Join(languages, ", "), value)
-		case pattern != "":
-			return nil, fmt.Errorf("%s has both %s and %s; give one pattern, and LANG=PATH for the exceptions", flag, pattern, value)
-		default:
-			pattern = value
-		}
-	}
-	if pattern == "" {
-		return found, nil
-	}
-	if !strings.Contains(pattern, "{lang}") && !strings.Contains(pattern, "{side}") && len(languages)-len(found) != 1 {
-		return nil, fmt.Errorf("%s %s does not say which language it is for; put {lang} in it, or write LANG=PATH", flag, pattern)
-	}
-	for _, language := range languages {
-		if found[language] == "" {
-			found[language] = strings.ReplaceAll(pattern, "{lang}", language)
-		}
-	}
-	return found, nil
 }

@@ -27,14 +27,17 @@ type commandLine struct {
 	Demo demoCommand `cmd:"" group:"Start here:" help:"Run the whole job on a small built-in sample."`
 	Info infoCommand `cmd:"" group:"Start here:" help:"Show the CPU and the kernels in use."`
 
-	Mamus mamusCommand `cmd:"" group:"Build a model:" help:"Give the words of many languages sparse codes over one dictionary."`
-	Add   addCommand   `cmd:"" group:"Build a model:" help:"Add languages to a model."`
+	Mamus     mamusCommand     `cmd:"" group:"Build a model:" help:"Give the words of many languages sparse codes over one dictionary."`
+	Transgram transgramCommand `cmd:"" group:"Build a model:" help:"Train aligned vectors for many languages from parallel text."`
+	Add       addCommand       `cmd:"" group:"Build a model:" help:"Add languages to a model."`
 
 	Translate translateCommand `cmd:"" group:"Use a model:" help:"List the nearest words in another language."`
 	Nearest   nearestCommand   `cmd:"" group:"Use a model:" help:"List the words nearest to a sum of words from any languages."`
 	Atoms     atomsCommand     `cmd:"" group:"Use a model:" help:"Show the top words of each atom, or of one word's atoms."`
+	Eval      evalCommands     `cmd:"" group:"Use a model:" help:"Measure how good a model or a file of vectors is."`
 	Export    exportCommand    `cmd:"" group:"Use a model:" help:"Write a model's codes or vectors as text."`
 
+	Train   trainCommand   `cmd:"" group:"Work on one file:" help:"Train skip-gram or CBOW vectors on text."`
 	Learn   learnCommand   `cmd:"" group:"Work on one file:" help:"Learn a dictionary of atoms from any rows."`
 	Encode  encodeCommand  `cmd:"" group:"Work on one file:" help:"Code any rows over a dictionary."`
 	Convert convertCommand `cmd:"" group:"Work on one file:" help:"Convert between formats of word vectors."`

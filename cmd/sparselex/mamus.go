@@ -2,18 +2,16 @@ package main
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"time"
 
 	"github.com/sparselex/sparselex/align"
-	"github.com/sparselex/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/mamus"
 	"github.com/sparselex/sparselex/model"
 )
 
 type mamusCommand struct {
-	Source string `required:"" placeholder:"LANG" help:"The language that the dictionary is learned on."`
+	Source string `placeholder:"LANG" help:"The language that the dictionary is learned on."`
+	From   string `placeholder:"MODEL" help:"Take all languages from a model whose vectors are aligned already, such as Trans-gram's."`
 	languageFlags
 	modelOutput
 	Preprocess steps        `help:"none, unit, center, or a list such as unit,center,unit." default:"unit"`
@@ -37,15 +35,32 @@ func (c *mamusCommand) run(ctx context.Context, e *environment) (*outcome, error
 	start, opts := time.Now(), c.mamusOptions(e)
 	opts.Solver, opts.Dictionary, opts.Preprocess = c.options(e.threads), c.Dictionary, c.Preprocess.list
 	opts.Map, opts.Force = c.Map, c.Force
-	inputs, err := c.files(c.Source)
-	if err = usage(err, opts.Solver.Check(), model.CheckNames(c.Source)); err != nil {
+	if err := usage(opts.Solver.Check()); err != nil {
 		return nil, err
 	}
-	m, err := mamus.Run(ctx, c.Output, inputs[0], inputs[1:], opts)
+	m, err := c.build(ctx, opts)
 	if err != nil {
 		return nil, err
 	}
 	return e.describeModel(start, c.Output, m, m.Names())
+}
+
+func (c *mamusCommand) build(ctx context.Context, opts mamus.Options) (*model.Model, error) {
+	if (c.Source == "") == (c.From == "") || c.From != "" && len(c.Targets)+len(c.Vectors)+len(c.Lexicon) > 0 {
+		return nil, usagef("give either --source with --targets, --vectors and --lexicon, or --from alone")
+	}
+	if c.From != "" {
+		dense, err := model.Open(c.From)
+		if err != nil {
+			return nil, err
+		}
+		return mamus.FromAligned(ctx, c.Output, dense, opts)
+	}
+	inputs, err := c.files(c.Source)
+	if err != nil {
+		return nil, err
+	}
+	return mamus.Run(ctx, c.Output, inputs[0], inputs[1:], opts)
 }
 
 type addCommand struct {
@@ -53,10 +68,11 @@ type addCommand struct {
 	languageFlags
 	Map align.Method `help:"procrustes or pinv (default: as for the model's other targets)." enum:",procrustes,pinv" default:""`
 	solverFlag
+	textFlags `group:"For a Trans-gram model:"`
 }
 
 func (c *addCommand) Help() string {
-	return "The new languages get the model's dictionary, preprocessing and λ. Example:\n\n\tsparselex add model --targets it --vectors it=it.vec --lexicon it=it-en.txt"
+	return "The new languages get the model's dictionary, preprocessing and λ. Example:\n\n\tsparselex add model --targets it --vectors it=it.vec --lexicon it=it-en.txt\n\nA Trans-gram model takes text, and its own vectors stay as they are:\n\n\tsparselex add model --targets it --parallel 'europarl-v7.{lang}-en.{side}'"
 }
 
 func (c *addCommand) run(ctx context.Context, e *environment) (*outcome, error) {
@@ -64,6 +80,9 @@ func (c *addCommand) run(ctx context.Context, e *environment) (*outcome, error) 
 	opts.Map, opts.Solver.Method = c.Map, c.Solver
 	if len(c.Targets) == 0 {
 		return nil, usagef("name the languages to add with --targets")
+	}
+	if len(c.Parallel) > 0 {
+		return c.train(ctx, e)
 	}
 	inputs, err := c.files("")
 	if err != nil {
@@ -74,30 +93,4 @@ func (c *addCommand) run(ctx context.Context, e *environment) (*outcome, error) 
 		return nil, err
 	}
 	return e.describeModel(start, c.Model, m, c.Targets)
-}
-
-// describeModel gives the closing table of the languages that a command has written.
-func (e *environment) describeModel(start time.Time, path string, m *model.Model, languages []string) (*outcome, error) {
-	table := ui.NewTable("language", "words", "pairs", "coverage", "cosine", "non-zeros", "objective", "seconds")
-	figures, problems := object{}, []error{}
-	for _, language := range languages {
-		s := m.Languages[language].Statistics
-		row := []any{language, s.Words, "-", "-", "-", "-", "-", ui.Fixed(s.Seconds, 2)}
-		if s.Mapping != nil {
-			row[2], row[3], row[4] = s.Pairs, ui.Fixed(100*s.Coverage, 1)+"%", ui.Fixed(s.MeanCosine, 5)
-		}
-		if s.Codes != nil {
-			row[5], row[6] = ui.Fixed(s.NonZeros, 1), ui.Fixed(s.Objective, 4)
-		}
-		if s.Codes != nil && len(s.Unconverged) > 0 {
-			words, err := m.Words(language)
-			problems = append(problems, err, unconverged(language, s.Unconverged, words))
-		}
-		table.Add(row...)
-		figures[language] = s
-	}
-	return &outcome{
-		e.timed(start, object{"model": path, "method": m.Method, "source": m.Source, "atoms": m.Atoms, "languages": figures}),
-		fmt.Sprintf("%s\nWrote %s in %.2f s.\n", table, path, time.Since(start).Seconds()),
-	}, errors.Join(problems...)
 }

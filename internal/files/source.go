@@ -146,6 +146,18 @@ func Text(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOver
 // DecodeText passes the rest of the content through Text.
 func (s *Source) DecodeText() { s.Reader = bufio.NewReaderSize(Text(s.Reader), bufferSize) }
 
+// ReadText returns the whole of a text file, unpacked and passed through Text.
+func ReadText(path string) (string, error) {
+	source, err := Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer source.Close()
+	var text strings.Builder
+	_, err = io.Copy(&text, Text(source))
+	return text.String(), source.Explain(err)
+}
+
 // Progress returns how many of the file's own bytes have been read, and its size.
 func (s *Source) Progress() (done, total int) {
 	return int(min(s.file.read.Load(), s.size)), int(s.size)

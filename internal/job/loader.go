@@ -67,13 +67,30 @@ func (l *Loader) Load(ctx context.Context, input vectors.Files) (*Language, erro
 	if set.Words == nil {
 		return nil, fmt.Errorf("%s has no words; put them in %s, one a line", input.Vectors, vectors.WordsPath(input.Vectors))
 	}
-	record.Inputs = append(record.Inputs, Describe("vectors", input.Vectors, func(w io.Writer) error {
-		return errors.Join(vectors.WriteWords(w, set.Words), set.Rows.WriteNPY(w))
-	}))
-	if record.Means, err = align.Preprocess(set.Rows, l.Preprocess...); err != nil {
+	return l.adopt(input.Language, input.Vectors, set, record)
+}
+
+// Borrow reads and preprocesses a language's vectors from another model.
+func (l *Loader) Borrow(m *model.Model, name string) (*Language, error) {
+	record := &model.Language{Settings: model.Settings{Preprocess: l.Preprocess, MaxWords: l.MaxWords}, Tokenizer: m.Languages[name].Tokenizer}
+	defer Time(&record.Statistics, "read")()
+	stored, err := Reopen(m, name)
+	if err != nil {
 		return nil, err
 	}
-	return &Language{Name: input.Language, Arrays: model.Arrays{Words: set.Words, Vectors: set.Rows}, Record: record}, nil
+	n := len(stored.Words)
+	if l.MaxWords > 0 {
+		n = min(n, l.MaxWords)
+	}
+	return l.adopt(name, m.Path, &vectors.Set{Words: stored.Words[:n], Rows: stored.Vectors.RowRange(0, n)}, record)
+}
+
+func (l *Loader) adopt(name, path string, set *vectors.Set, record *model.Language) (_ *Language, err error) {
+	record.Inputs = append(record.Inputs, Describe("vectors", path, func(w io.Writer) error {
+		return errors.Join(vectors.WriteWords(w, set.Words), set.Rows.WriteNPY(w))
+	}))
+	record.Means, err = align.Preprocess(set.Rows, l.Preprocess...)
+	return &Language{Name: name, Arrays: model.Arrays{Words: set.Words, Vectors: set.Rows}, Record: record}, err
 }
 
 // Reopen reads a language's words and vectors from a model.

@@ -4,6 +4,7 @@ package search
 
 import (
 	"context"
+	"slices"
 
 	"github.com/sparselex/sparselex/internal/norm"
 	"github.com/sparselex/sparselex/internal/parallel"
@@ -11,7 +12,7 @@ import (
 	"github.com/sparselex/sparselex/matrix"
 )
 
-// Points are rows of unit length, or zero. Exactly one of the fields is set.
+// Points are dense or sparse rows: exactly one of the fields is set. Searches need them at unit length, or zero.
 type Points struct {
 	Dense  *matrix.Dense
 	Sparse *matrix.CSR
@@ -96,7 +97,20 @@ func (p Points) Like(n int, fill func(dst []float32, i int)) Points {
 
 // Select returns a copy of the given rows.
 func (p Points) Select(rows []int) Points {
-	return p.Like(len(rows), func(dst []float32, i int) { p.AddTo(dst, 1, rows[i]) })
+	if p.Dense != nil {
+		return Points{Dense: p.Dense.Select(rows)}
+	}
+	return Points{Sparse: p.Sparse.Select(rows)}
+}
+
+// Unit returns a copy with rows of unit length.
+func (p Points) Unit() Points {
+	if p.Dense != nil {
+		return Points{Dense: p.Dense.Clone()}.Normalized()
+	}
+	sparse := *p.Sparse
+	sparse.Values = slices.Clone(sparse.Values)
+	return Points{Sparse: &sparse}.Normalized()
 }
 
 // Scan calls visit with the cosines of each query and a run of candidates that

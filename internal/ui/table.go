@@ -28,21 +28,25 @@ func (t *Table) Add(cells ...any) {
 
 var figure = regexp.MustCompile(`^(-|[-+]?[0-9][0-9.,e+-]*[%×]?)$`)
 
-// String lines the columns up, those of figures to the right.
+// String lines the columns up, those of figures to the right. It leaves out a column that has only "-".
 func (t *Table) String() string {
 	widths, textual := make([]int, len((*t)[0])), make([]bool, len((*t)[0]))
+	used := make([]bool, len(widths))
 	for r, row := range *t {
 		for i, cell := range row {
 			widths[i] = max(widths[i], runewidth.StringWidth(cell))
+			used[i] = used[i] || r > 0 && cell != "-" || len(*t) == 1
 			textual[i] = textual[i] || r > 0 && cell != "" && !figure.MatchString(cell)
 		}
 	}
 	var text strings.Builder
 	for _, row := range *t {
-		cells := make([]string, len(row))
+		var cells []string
 		for i, cell := range row {
-			if cells[i] = runewidth.FillLeft(cell, widths[i]); textual[i] {
-				cells[i] = runewidth.FillRight(cell, widths[i])
+			if textual[i] {
+				cells = append(cells, runewidth.FillRight(cell, widths[i]))
+			} else if used[i] {
+				cells = append(cells, runewidth.FillLeft(cell, widths[i]))
 			}
 		}
 		text.WriteString(strings.TrimRight(strings.Join(cells, "  "), " ") + "\n")

@@ -10,9 +10,10 @@ import (
 )
 
 var generators = map[string][]func(isa){
-	"vector": {dot, axpy, dotRows, addRows},
+	"vector": {dot, axpy, dotRows, addRows, transposeBand},
 	"gemm":   {gemmStrips},
 	"lasso":  {laneExcess, laneRate, direction, advance, rankOne, sweep},
+	"tile":   {scoreRows, sigmoidRows, scatterProducts, prefetchRows},
 }
 
 func main() {

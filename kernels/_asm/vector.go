@@ -159,3 +159,35 @@ func addRows(s isa) {
 	})
 	finish()
 }
+
+// transposeBand turns eight rows into eight columns, eight entries of each at a time.
+func transposeBand(s isa) {
+	if s.wide() {
+		return // one version serves both
+	}
+	s.function("transposeBand", "(dst *float32, ldd int, src *float32, lds, blocks int)")
+	dst, ldd, src, lds := argument("dst"), argumentBytes("ldd"), argument("src"), argumentBytes("lds")
+	repeat(argument("blocks"), func() {
+		for half := range 2 {
+			upper, lower := copyOf(src), GP64()
+			LEAQ(Mem{Base: src, Index: lds, Scale: 4}, lower)
+			for i := range 4 {
+				VMOVUPS(at(upper).Offset(16*half), xmm(i))
+				VINSERTF128(U8(1), at(lower).Offset(16*half), ymm(i), ymm(i))
+				ADDQ(lds, upper)
+				ADDQ(lds, lower)
+			}
+			VUNPCKLPS(Y1, Y0, Y4)
+			VUNPCKLPS(Y3, Y2, Y5)
+			VUNPCKHPS(Y1, Y0, Y6)
+			VUNPCKHPS(Y3, Y2, Y7)
+			for i, unpack := range []func(...Op){VUNPCKLPD, VUNPCKHPD, VUNPCKLPD, VUNPCKHPD} {
+				unpack(ymm(5+i/2*2), ymm(4+i/2*2), ymm(i))
+				VMOVUPS(ymm(i), at(dst))
+				ADDQ(ldd, dst)
+			}
+		}
+		ADDQ(U8(32), src)
+	})
+	finish()
+}

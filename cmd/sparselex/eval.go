@@ -1,0 +1,118 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sparselex/sparselex/eval"
+	"github.com/sparselex/sparselex/internal/files"
+	"github.com/sparselex/sparselex/internal/ui"
+	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/vectors"
+)
+
+type evalCommands struct {
+	Translation translationCommand `cmd:"" help:"Rank each lexicon word's translation among all words."`
+}
+
+type subjectFlags struct {
+	Subject   string      `arg:"" name:"model" help:"A model folder, a file of word vectors, or CODES.npz."`
+	Space     model.Space `help:"Evaluate dense vectors or codes (default: codes, if there are any)." enum:",dense,codes" default:""`
+	Languages []string    `placeholder:"LANG" help:"The languages that a pattern stands for (default: all of the model's)."`
+	seedFlag
+}
+
+func (f subjectFlags) open(ctx context.Context, e *environment) (*eval.Subject, error) {
+	return eval.Open(ctx, f.Subject, eval.Options{
+		Space: f.Space, Seed: f.Seed, Threads: e.threads, Warn: e.Warn,
+		Progress: func(stage string, done, total int) { e.Progress(stage, done, total, "") },
+	})
+}
+
+// input is one language's file.
+type input struct{ language, path string }
+
+// inputs resolves a flag against the subject's languages, less some, and checks that the files can be read.
+func (f subjectFlags) inputs(subject *eval.Subject, flag string, values paths, except ...string) (inputs []input, err error) {
+	languages := f.Languages
+	if languages == nil {
+		languages = slices.DeleteFunc(subject.Languages(), func(name string) bool { return slices.Contains(except, name) })
+	}
+	if len(subject.Languages()) == 0 { // a plain file stands for any language
+		for _, value := range values {
+			if name, _, named := strings.Cut(value, "="); named && model.CheckNames(name) == nil {
+				languages = append(languages, name)
+			}
+		}
+		if len(languages) == 0 {
+			return nil, usagef("%s does not say which language it holds; write %s LANG=PATH", f.Subject, flag)
+		}
+	}
+	found, err := values.resolve(flag, languages)
+	if err != nil {
+		return nil, usage(err)
+	}
+	for _, language := range languages {
+		if path := found[language]; path != "" {
+			inputs, err = append(inputs, input{language, path}), errors.Join(err, files.CheckInput(path))
+		}
+	}
+	return inputs, err
+}
+
+func evaluation(task string, subject *eval.Subject, languages object, table *ui.Table) *outcome {
+	return &outcome{object{"task": task, "space": subject.Space(), "languages": languages}, table.String()}
+}
+
+func percent(share float64) string { return ui.Fixed(100*share, 1) + "%" }
+
+func span(interval eval.Interval, decimals int) string {
+	return fmt.Sprintf("%.*f to %.*f", decimals, interval[0], decimals, interval[1])
+}
+
+type translationCommand struct {
+	subjectFlags
+	Lexicon paths        `required:"" placeholder:"PATTERN" sep:"none" help:"Test pairs: a pattern with {lang}, or LANG=PATH, for the language that is translated from."`
+	To      string       `placeholder:"LANG" help:"The language to translate into (default: the source)."`
+	Metric  model.Metric `help:"csls or cosine." enum:"csls,cosine" default:"csls"`
+	orderFlag
+}
+
+func (c *translationCommand) Help() string {
+	return "Example:\n\n\tsparselex eval translation model --lexicon es=es-en.test.txt"
+}
+
+func (c *translationCommand) run(ctx context.Context, e *environment) (*outcome, error) {
+	subject, err := c.open(ctx, e)
+	if err != nil {
+		return nil, err
+	}
+	if names := subject.Languages(); c.To == "" && len(names) > 0 {
+		c.To = names[0]
+	}
+	inputs, err := c.inputs(subject, "--lexicon", c.Lexicon, c.To)
+	if err != nil {
+		return nil, err
+	}
+	table := ui.NewTable("from", "to", "words", "coverage", "P@1", "95% interval", "P@5", "P@10", "MRR", "spelled alike", "P@1 of others", "P@1 by spelling")
+	figures := object{}
+	for _, in := range inputs {
+		lexicon, err := vectors.ReadLexicon(in.path, e.Warn)
+		if err != nil {
+			return nil, err
+		}
+		r, err := subject.Translation(ctx, in.language, c.To, lexicon, c.order(), c.Metric)
+		if err != nil {
+			return nil, err
+		}
+		figures[in.language] = r
+		table.Add(in.language, c.To, r.Words, percent(r.Coverage), ui.Fixed(r.At1, 1), span(r.Interval, 1), ui.Fixed(r.At5, 1), ui.Fixed(r.At10, 1),
+			ui.Fixed(r.MRR, 3), r.Alike.Words, ui.Fixed(r.Different.At1, 1), ui.Fixed(r.EditDistance.At1, 1))
+	}
+	result := evaluation("translation", subject, figures, table)
+	result.fields["to"], result.fields["metric"] = c.To, c.Metric
+	return result, nil
+}

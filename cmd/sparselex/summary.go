@@ -1,0 +1,39 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/sparselex/sparselex/internal/ui"
+	"github.com/sparselex/sparselex/model"
+)
+
+// describeModel gives the closing table of the languages that a command has written.
+func (e *environment) describeModel(start time.Time, path string, m *model.Model, languages []string) (*outcome, error) {
+	table := ui.NewTable("language", "words", "tokens", "pairs", "coverage", "cosine", "non-zeros", "objective", "seconds")
+	figures, problems := object{}, []error{}
+	for _, language := range languages {
+		s := m.Languages[language].Statistics
+		row := []any{language, s.Words, "-", "-", "-", "-", "-", "-", ui.Fixed(s.Seconds, 2)}
+		if s.Tokens > 0 {
+			row[2] = s.Tokens
+		}
+		if s.Mapping != nil {
+			row[3], row[4], row[5] = s.Pairs, ui.Fixed(100*s.Coverage, 1)+"%", ui.Fixed(s.MeanCosine, 5)
+		}
+		if s.Codes != nil {
+			row[6], row[7] = ui.Fixed(s.NonZeros, 1), ui.Fixed(s.Objective, 4)
+		}
+		if s.Codes != nil && len(s.Unconverged) > 0 {
+			words, err := m.Words(language)
+			problems = append(problems, err, unconverged(language, s.Unconverged, words))
+		}
+		table.Add(row...)
+		figures[language] = s
+	}
+	return &outcome{
+		e.timed(start, object{"model": path, "method": m.Method, "source": m.Source, "atoms": m.Atoms, "languages": figures}),
+		fmt.Sprintf("%s\nWrote %s in %.2f s.\n", table, path, time.Since(start).Seconds()),
+	}, errors.Join(problems...)
+}

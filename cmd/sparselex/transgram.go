@@ -1,0 +1,141 @@
+package main
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/sgd"
+	"github.com/sparselex/sparselex/transgram"
+)
+
+type textFlags struct {
+	Parallel paths    `placeholder:"PATTERN" sep:"none" help:"Line-aligned text. {lang} is a target, and {side} is that target or the pivot. LANG=PATTERN and A-B=PATTERN name exceptions."`
+	Mono     paths    `placeholder:"PATTERN" sep:"none" help:"More text of single languages: a pattern with {lang}, or LANG=PATH."`
+	Pairs    []string `placeholder:"A-B" help:"More pairs to train, which leave out the pivot."`
+}
+
+// corpus names the files that pair each target with the pivot. Extra pairs may also use the known languages.
+func (f textFlags) corpus(pivot string, targets, known []string) (corpus sgd.Corpus, err error) {
+	languages := append([]string{pivot}, targets...)
+	if err := usage(model.CheckNames(languages...)); err != nil {
+		return corpus, err
+	}
+	if corpus.Pairs, err = f.pairs(pivot, targets, slices.Concat(languages, known)); err != nil {
+		return corpus, err
+	}
+	if known != nil {
+		languages = targets
+	}
+	for _, value := range f.Mono {
+		mono, err := paths{value}.resolve("--mono", languages)
+		if err != nil {
+			return corpus, usage(err)
+		}
+		for _, language := range languages {
+			if mono[language] != "" {
+				corpus.Texts = append(corpus.Texts, sgd.Text{Language: language, Path: mono[language]})
+			}
+		}
+	}
+	return corpus, nil
+}
+
+func (f textFlags) pairs(pivot string, targets, languages []string) (pairs [][2]sgd.Text, err error) {
+	names := slices.Concat(targets, f.Pairs)
+	named, pattern, err := f.Parallel.split("--parallel", slices.Concat(languages, f.Pairs))
+	if err != nil {
+		return nil, usage(err)
+	}
+	for i, name := range names {
+		sides, extra := [2]string{pivot, name}, i >= len(targets)
+		if extra {
+			if sides, err = splitPair(name, languages); err != nil {
+				return nil, err
+			}
+		}
+		var pair [2]sgd.Text
+		for s, side := range sides {
+			path := pattern
+			if strings.Contains(named[name], "{side}") {
+				path = named[name]
+			} else if named[side] != "" {
+				path = named[side]
+			}
+			switch bySide, byLanguage := strings.Contains(path, "{side}"), strings.Contains(path, "{lang}"); {
+			case path == "" || !bySide && !byLanguage && named[side] == "":
+				return nil, usagef("--parallel names no file for %s in the pair %s-%s; give a pattern with {side}", side, sides[1], sides[0])
+			case extra && bySide && byLanguage:
+				return nil, usagef("the pair %s has no target for {lang}; add --parallel %s=PATTERN with {side} in it", name, name)
+			case bySide:
+				path = strings.NewReplacer("{side}", side, "{lang}", name).Replace(path)
+			default:
+				path = strings.ReplaceAll(path, "{lang}", side)
+			}
+			pair[s] = sgd.Text{Language: side, Path: path}
+		}
+		pairs = append(pairs, pair)
+	}
+	return pairs, nil
+}
+
+// splitPair reads A-B, where the names may hold hyphens of their own.
+func splitPair(text string, languages []string) ([2]string, error) {
+	for _, first := range languages {
+		if second, ok := strings.CutPrefix(text, first+"-"); ok && second != first && slices.Contains(languages, second) {
+			return [2]string{first, second}, nil
+		}
+	}
+	return [2]string{}, usagef("%s is not a pair of the languages %s; write two of them as A-B", text, strings.Join(languages, ", "))
+}
+
+type transgramCommand struct {
+	Pivot   string   `required:"" placeholder:"LANG" help:"The language that every target has parallel text with."`
+	Targets []string `required:"" placeholder:"LANG" help:"The other languages."`
+	textFlags
+	modelOutput
+	trainingFlags `set:"dim=40"`
+}
+
+func (c *transgramCommand) Help() string {
+	return "Examples:\n\n\tsparselex transgram --pivot en --targets de,fr --parallel 'europarl-v7.{lang}-en.{side}' -o model\n" +
+		"\tsparselex transgram --pivot en --targets de,fr --parallel 'bible/{side}.txt.gz' --pairs de-fr -o model"
+}
+
+func (c *transgramCommand) run(ctx context.Context, e *environment) (*outcome, error) {
+	start, opts := time.Now(), transgram.Options{Options: c.options(e), Force: c.Force}
+	corpus, err := c.corpus(c.Pivot, c.Targets, nil)
+	if err = usage(err, opts.Check()); err != nil {
+		return nil, err
+	}
+	m, result, err := transgram.Run(ctx, c.Output, c.Pivot, corpus, opts)
+	if err != nil {
+		return nil, err
+	}
+	described, err := e.describeModel(start, c.Output, m, m.Names())
+	return describeTraining(described, result), err
+}
+
+// train is add for a Trans-gram model.
+func (c *addCommand) train(ctx context.Context, e *environment) (*outcome, error) {
+	start := time.Now()
+	m, err := model.Open(c.Model)
+	if err != nil {
+		return nil, err
+	}
+	if len(c.Vectors)+len(c.Lexicon) > 0 || slices.ContainsFunc(c.Targets, func(name string) bool { return m.Languages[name] != nil }) {
+		return nil, usagef("--parallel goes without --vectors and --lexicon, and adds only languages other than %s", strings.Join(m.Names(), ", "))
+	}
+	corpus, err := c.corpus(m.Source, c.Targets, m.Names())
+	if err != nil {
+		return nil, err
+	}
+	m, result, err := transgram.Add(ctx, c.Model, corpus, transgram.Options{Options: trainingFlags{}.options(e)})
+	if err != nil {
+		return nil, err
+	}
+	described, err := e.describeModel(start, c.Model, m, c.Targets)
+	return describeTraining(described, result), err
+}

@@ -1,0 +1,60 @@
+// Package corpus tokenises text once, into a compact cache of word numbers on
+// disk, and reads any part of it back. Memory holds only the vocabulary.
+package corpus
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Vocabulary numbers the words of a language in the order met, and counts them. The zero value is empty.
+type Vocabulary struct {
+	Words  []string
+	Counts []int64
+	// Rename, if not nil, replaces each word before it is numbered.
+	Rename func(word string) string
+
+	numbers map[string]uint32
+}
+
+func (v *Vocabulary) number(word string) uint32 {
+	if v.Rename != nil {
+		word = v.Rename(word)
+	}
+	n, known := v.numbers[word]
+	if !known {
+		if v.numbers == nil {
+			v.numbers = map[string]uint32{}
+		}
+		n = uint32(len(v.Words))
+		v.numbers[word], v.Words, v.Counts = n, append(v.Words, word), append(v.Counts, 0)
+	}
+	return n
+}
+
+// Frequent returns the words that occur at least minCount times: the most frequent first, and equal ones as met.
+func (v *Vocabulary) Frequent(minCount int) []string {
+	var kept []int
+	for n, count := range v.Counts {
+		if count >= int64(minCount) {
+			kept = append(kept, n)
+		}
+	}
+	slices.SortStableFunc(kept, func(a, b int) int { return cmp.Compare(v.Counts[b], v.Counts[a]) })
+	words := make([]string, len(kept))
+	for i, n := range kept {
+		words[i] = v.Words[n]
+	}
+	return words
+}
+
+// Rows returns, for each word number, the word's place in words or -1; and the count of each of words.
+func (v *Vocabulary) Rows(words []string) (rows []int32, counts []int64) {
+	rows, counts = slices.Repeat([]int32{-1}, len(v.Words)), make([]int64, len(words))
+	for row, word := range words {
+		if n, known := v.numbers[word]; known {
+			rows[n], counts[row] = int32(row), v.Counts[n]
+		}
+	}
+	return rows, counts
+}

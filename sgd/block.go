@@ -1,0 +1,119 @@
+package sgd
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/sparselex/sparselex/internal/fused"
+	"github.com/sparselex/sparselex/kernels"
+)
+
+const (
+	sharedNegatives = 32
+	// A tile's steps are summed from stale values, so a large one can diverge.
+	// One input's positives in a tile stand for at most so many negatives.
+	negativesPerInput = 160
+)
+
+// block trains a batch as a tile of contexts × inputs: one product for the
+// scores, and one for the steps of each side. The inputs share the negatives,
+// each weighted so that the expected step is that of the pairwise update.
+type block struct {
+	rng      *rand.PCG
+	negative int
+
+	inputs, panel, steps kernels.Block // the inputs as rows and as columns, and their steps
+	rows                 []int32       // the positive contexts, and then the negatives
+	tile                 []float32
+	positive, negatives  fused.Band
+}
+
+var everyLane = []int32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}
+
+func newBlock(opts Options, rng *rand.PCG) updater {
+	u := &block{rng: rng, negative: opts.Negative, inputs: kernels.NewBlock(lanes, opts.Dim), steps: kernels.NewBlock(lanes, opts.Dim)}
+	u.panel = kernels.NewBlock(u.inputs.Stride, lanes)
+	u.tile = kernels.NewBlock(lanes+negativesPerInput+sharedNegatives, lanes).Data
+	for lane := range lanes {
+		u.negatives[fused.Last][lane], u.negatives[fused.Skip][lane] = math.MaxFloat32, -1
+	}
+	return u
+}
+
+func (u *block) step(b *batch, rate float32, measure *loss) {
+	from, to, most := slices.Min(b.first[:b.size]), slices.Max(b.last[:b.size])+1, 0
+	for i := range b.size {
+		most = max(most, b.positives(i, from, to))
+	}
+	limit, tiles := min(32, max(negativesPerInput/u.negative, 1)), 1
+	if most > limit {
+		tiles = (to - from + limit - 1) / limit
+	}
+	shared := min(sharedNegatives, 2*most*u.negative)
+	for t := range tiles {
+		u.stepTile(b, from+(to-from)*t/tiles, from+(to-from)*(t+1)/tiles, shared, rate, measure)
+	}
+}
+
+// stepTile trains the inputs on their positives among contexts[from:to].
+func (u *block) stepTile(b *batch, from, to, shared int, rate float32, measure *loss) {
+	contexts := &b.to.contexts
+	u.rows = append(u.rows[:0], b.contexts[from:to]...)
+	for range shared {
+		u.rows = append(u.rows, b.to.negatives.Draw(u.rng.Uint64()))
+	}
+	fused.Prefetch(contexts, u.rows)
+	for i := range b.size {
+		b.from.mean(u.inputs.Row(i), b.input(i))
+		u.positive[fused.Weight][i], u.positive[fused.Skip][i] = rate, float32(b.skip[i]-from)
+		u.positive[fused.First][i], u.positive[fused.Last][i] = float32(b.first[i]-from), float32(b.last[i]-from)
+		u.negatives[fused.Weight][i] = -rate * float32(b.positives(i, from, to)*u.negative) / float32(shared)
+	}
+	padded := u.inputs
+	padded.Cols = padded.Stride
+	kernels.Transpose(u.panel, padded)
+
+	tile, split := u.tile[:len(u.rows)*lanes], (to-from)*lanes
+	fused.ScoreRows(tile, u.panel.Data, contexts, u.rows)
+	if measure != nil {
+		u.measure(b, from, to, measure)
+	}
+	fused.Sigmoid(tile[:split], &u.positive, -1)
+	fused.Sigmoid(tile[split:], &u.negatives, 1)
+
+	if !b.from.fixed {
+		u.stepInputs(b, tile)
+	}
+	if !b.to.fixed {
+		fused.Scatter(contexts, u.rows, tile, &u.inputs, everyLane[:b.size])
+	}
+}
+
+func (u *block) stepInputs(b *batch, tile []float32) {
+	if len(b.parts) == b.size { // each input is one row
+		fused.ScatterTransposed(&b.from.inputs, b.parts, tile, &b.to.contexts, u.rows)
+		return
+	}
+	clear(u.steps.Data)
+	fused.ScatterTransposed(&u.steps, everyLane[:b.size], tile, &b.to.contexts, u.rows)
+	for i := range b.size {
+		for _, row := range b.input(i) {
+			kernels.Axpy(1, u.steps.Row(i), b.from.inputs.Row(int(row)))
+		}
+	}
+}
+
+func (u *block) measure(b *batch, from, to int, measure *loss) {
+	for i := range b.size {
+		pairs := float64(b.positives(i, from, to))
+		measure.pairs += pairs
+		for r := range u.rows {
+			if score := u.tile[r*lanes+i]; r >= to-from {
+				measure.add(-score, pairs*float64(u.negative)/float64(len(u.rows)-(to-from)))
+			} else if b.positives(i, from+r, from+r+1) == 1 {
+				measure.add(score, 1)
+			}
+		}
+	}
+}

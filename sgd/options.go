@@ -1,0 +1,111 @@
+// Package sgd trains word vectors by negative sampling: skip-gram and CBOW
+// (Mikolov et al. 2013), their subword forms (Bojanowski et al. 2017), and the
+// cross-lingual losses of Trans-gram (Coulmance et al. 2015).
+//
+// Training is Hogwild (Niu et al. 2011). Workers read and write the rows of the
+// word and context matrices without locks. Those races are intended: one can
+// lose or delay a small update, and nothing else. There are no others, since each
+// worker owns its generator and scratch space. A run repeats exactly on one thread only.
+package sgd
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/sparselex/sparselex/internal/parallel"
+	"github.com/sparselex/sparselex/internal/tokenize"
+)
+
+// Model is the loss within one language.
+type Model string
+
+// The models.
+const (
+	SkipGram Model = "skipgram" // a word predicts each of its neighbours
+	CBOW     Model = "cbow"     // the mean of its neighbours predicts a word
+)
+
+// Update is a way to follow the gradient. Both have the same expected step.
+type Update string
+
+// The updates.
+const (
+	// Block trains 16 words at once as matrix products, against negatives that they share.
+	Block Update = "block"
+	// Pairwise trains one pair at a time, each with its own negatives, as published.
+	Pairwise Update = "pairwise"
+)
+
+// MaxSentence is the most words that one side of a sentence pair may have. A longer pair gets only its monolingual losses.
+const MaxSentence = 1000
+
+// Options configure Train. Start from DefaultOptions.
+type Options struct {
+	Model    Model
+	Update   Update
+	Dim      int
+	Window   int // the most neighbours on each side; each word draws its own from 1 to Window
+	Negative int // negatives for each positive pair
+	Epochs   int
+	MinCount int     // rarer words are left out
+	Sample   float64 // words more frequent than this share are thinned out; 0 keeps all
+	Rate     float64 // the first learning rate, which falls in a line towards 0
+	// Tokenizer is "words" (runs of letters, marks and digits, in lower case) or "space" (text that is split already).
+	Tokenizer string
+
+	// With Subwords, a word is the mean of its own row and those of its
+	// character n-grams, of MinN to MaxN characters, hashed into Buckets rows.
+	Subwords            bool
+	MinN, MaxN, Buckets int
+
+	Seed     uint64
+	Threads  int
+	CacheDir string // where the tokens are kept during training; empty for the system's temporary folder
+
+	Warn     func(message string) // may be nil
+	Progress func(Progress)       // may be nil; called from one goroutine at a time
+}
+
+// Progress says how far a run is.
+type Progress struct {
+	Reading     string // the file that is being tokenised, or empty during training
+	Done, Total int
+	// During training, the tokens of text so far, and the recent loss of one positive pair with its negatives.
+	WordsPerSecond, Loss float64
+}
+
+// DefaultOptions returns word2vec's usual settings, and fastText's for subwords.
+func DefaultOptions() Options {
+	return Options{
+		Model: SkipGram, Update: Block, Dim: 100, Window: 5, Negative: 5, Epochs: 5, MinCount: 5, Sample: 1e-3, Rate: 0.025,
+		Tokenizer: string(tokenize.Words), MinN: 3, MaxN: 6, Buckets: 2_000_000, Seed: 1, Threads: parallel.DefaultThreads(),
+	}
+}
+
+// Check reports what is wrong with the options, if anything.
+func (o Options) Check() error {
+	problems := []error{tokenize.Tokenizer(o.Tokenizer).Check(), parallel.CheckThreads(o.Threads)}
+	within := func(name string, value, low, high int) {
+		if value < low || value > high {
+			problems = append(problems, fmt.Errorf("%s is %d; it must be from %d to %d", name, value, low, high))
+		}
+	}
+	within("dim", o.Dim, 1, 1<<14)
+	within("window", o.Window, 1, 1000)
+	within("negative", o.Negative, 1, 1000)
+	within("epochs", o.Epochs, 1, 1_000_000)
+	within("min count", o.MinCount, 0, math.MaxInt32)
+	if o.Subwords {
+		within("min n", o.MinN, 1, 32)
+		within("max n", o.MaxN, o.MinN, 32)
+		within("buckets", o.Buckets, 1, 1<<30)
+	}
+	if o.Model != SkipGram && o.Model != CBOW || o.Update != Block && o.Update != Pairwise {
+		problems = append(problems, fmt.Errorf("the model (%q) must be skipgram or cbow, and the update (%q) block or pairwise", o.Model, o.Update))
+	}
+	if !(o.Rate > 0 && o.Sample >= 0) || math.IsInf(o.Rate+o.Sample, 0) {
+		problems = append(problems, fmt.Errorf("the rate (%v) must be above 0, the sample (%v) at least 0, and both finite", o.Rate, o.Sample))
+	}
+	return errors.Join(problems...)
+}

@@ -1,0 +1,60 @@
+package sgd
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/sparselex/sparselex/kernels"
+)
+
+// pairwise is the update as published.
+type pairwise struct {
+	rng                *rand.PCG
+	negative           int
+	input, change, sum []float32
+}
+
+func newPairwise(opts Options, rng *rand.PCG) updater {
+	scratch := kernels.NewBlock(3, opts.Dim)
+	return &pairwise{rng, opts.Negative, scratch.Row(0), scratch.Row(1), scratch.Row(2)}
+}
+
+func (p *pairwise) step(b *batch, rate float32, measure *loss) {
+	for i := range b.size {
+		b.from.mean(p.input, b.input(i))
+		clear(p.sum)
+		for at := b.first[i]; at <= b.last[i]; at++ {
+			if at == b.skip[i] {
+				continue
+			}
+			clear(p.change)
+			p.pair(b.to, b.contexts[at], 1, rate, measure)
+			for range p.negative {
+				p.pair(b.to, b.to.negatives.Draw(p.rng.Uint64()), -1, rate, measure)
+			}
+			if !b.from.fixed {
+				kernels.Axpy(1, p.change, p.input)
+				kernels.Axpy(1, p.change, p.sum)
+			}
+			if measure != nil {
+				measure.pairs++
+			}
+		}
+		for _, row := range b.input(i) {
+			kernels.Axpy(1, p.sum, b.from.inputs.Row(int(row)))
+		}
+	}
+}
+
+// pair trains the input against one context, positive or negative by its sign.
+func (p *pairwise) pair(to *language, word int32, sign, rate float32, measure *loss) {
+	context := to.contexts.Row(int(word))
+	score := sign * kernels.Dot(p.input, context)
+	if measure != nil {
+		measure.add(score, 1)
+	}
+	step := sign * rate / float32(1+math.Exp(float64(min(score, 27))))
+	if kernels.Axpy(step, context, p.change); !to.fixed {
+		kernels.Axpy(step, p.input, context)
+	}
+}

@@ -1,0 +1,128 @@
+package sgd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"sync"
+	"time"
+
+	"github.com/sparselex/sparselex/internal/corpus"
+	"github.com/sparselex/sparselex/internal/parallel"
+	"github.com/sparselex/sparselex/internal/tokenize"
+)
+
+// Result holds the trained languages, and figures from training them.
+type Result struct {
+	Languages      map[string]*Embedding
+	Loss           float64 // near the end, of one positive pair with its negatives
+	WordsPerSecond float64 // tokens of text, times epochs, over the time of training alone
+	LongPairs      int     // sentence pairs with more than MaxSentence words on a side
+}
+
+type trainer struct {
+	opts      Options
+	cache     *corpus.Cache
+	texts     []*corpus.Text
+	languages []*language
+	schedule  schedule
+
+	mutex sync.Mutex // guards the rest
+	tally            // loss is a moving average
+	steps int        // that have been handed out
+	start time.Time
+	err   error
+}
+
+// Train returns vectors for every language of the corpus. Memory grows with the vocabularies, not with the text.
+func Train(ctx context.Context, c Corpus, opts Options) (*Result, error) {
+	if err := errors.Join(opts.Check(), c.Check()); err != nil {
+		return nil, err
+	}
+	t := &trainer{opts: opts, cache: &corpus.Cache{Tokenizer: tokenize.Tokenizer(opts.Tokenizer), Threads: opts.Threads, Warn: opts.Warn}}
+	if err := t.cache.Open(opts.CacheDir); err != nil {
+		return nil, err
+	}
+	defer t.cache.Close()
+	if err := t.load(ctx, c); err != nil {
+		return nil, err
+	}
+	t.start = time.Now()
+	parallel.Run(min(opts.Threads, t.total()), func(int) { t.work(ctx) })
+	if err := errors.Join(t.err, ctx.Err()); err != nil {
+		return nil, err
+	}
+	return t.result()
+}
+
+func (t *trainer) total() int { return t.schedule.tasks * t.opts.Epochs }
+
+func (t *trainer) report(progress Progress) {
+	if t.opts.Progress != nil {
+		t.opts.Progress(progress)
+	}
+}
+
+func (t *trainer) work(ctx context.Context) {
+	const lowestShare = 1e-4 // of the first rate
+	w := newWorker(&t.opts, t.cache)
+	for err := error(nil); ; {
+		step, more := t.exchange(ctx, w.tally, err)
+		if !more {
+			return
+		}
+		w.rng.Seed(t.opts.Seed, uint64(step+1)*0x9e3779b97f4a7c15)
+		w.rate = float32(t.opts.Rate * max(1-float64(step)/float64(t.total()), lowestShare))
+		err = w.run(t.schedule.at(step))
+	}
+}
+
+// exchange takes the outcome of a worker's last task, and hands it the next step.
+func (t *trainer) exchange(ctx context.Context, done tally, err error) (step int, more bool) {
+	const memory = 0.995
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.tokens, t.longPairs = t.tokens+done.tokens, t.longPairs+done.longPairs
+	t.loss = loss{memory*t.loss.sum + done.loss.sum, memory*t.loss.pairs + done.loss.pairs}
+	if t.err == nil {
+		if t.err = err; !(t.loss.mean() < 100*t.chance()) {
+			t.err = t.diverged()
+		}
+	}
+	t.report(Progress{Done: t.steps, Total: t.total(), WordsPerSecond: t.speed(), Loss: t.loss.mean()})
+	if t.err != nil || ctx.Err() != nil || t.steps == t.total() {
+		return 0, false
+	}
+	t.steps++
+	return t.steps - 1, true
+}
+
+func (t *trainer) speed() float64 {
+	return float64(t.tokens) / max(time.Since(t.start).Seconds(), 1e-9)
+}
+
+// chance is the loss of vectors that know nothing.
+func (t *trainer) chance() float64 { return float64(1+t.opts.Negative) * math.Ln2 }
+
+func (t *trainer) diverged() error {
+	return fmt.Errorf("training diverged: the loss started at %.3g and is now %.3g; try a --rate below %g", t.chance(), t.loss.mean(), t.opts.Rate)
+}
+
+func (t *trainer) result() (*Result, error) {
+	result := &Result{map[string]*Embedding{}, t.loss.mean(), t.speed(), int(t.longPairs) / t.opts.Epochs}
+	for _, l := range t.languages {
+		embedding := l.embedding()
+		if embedding.Vectors.NonFiniteRow() >= 0 || embedding.Contexts.NonFiniteRow() >= 0 || result.Loss > 2*t.chance() {
+			return nil, t.diverged()
+		}
+		result.Languages[l.name] = embedding
+	}
+	if result.LongPairs > 0 && t.opts.Warn != nil {
+		t.opts.Warn(fmt.Sprintf("%d sentence pairs have more than %d words on a side, and got no cross-lingual loss; split them into sentences", result.LongPairs, MaxSentence))
+	}
+	if result.Loss == 0 && t.opts.Warn != nil {
+		t.opts.Warn("no two words were left on one line, so nothing was learned; give a sentence a line, or for a tiny text, --sample 0")
+	}
+	return result, nil
+}

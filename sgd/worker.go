@@ -1,0 +1,143 @@
+package sgd
+
+import (
+	"errors"
+	"math/rand/v2"
+
+	"github.com/sparselex/sparselex/internal/corpus"
+)
+
+const (
+	// stretchBytes of the cache, about 4,000 words, are one task of a monolingual loss.
+	stretchBytes = 6 << 10
+	// Logarithms are slow, so the loss is measured on one batch in so many.
+	batchesPerMeasure = 128
+)
+
+// worker turns tasks into batches.
+type worker struct {
+	opts    *Options
+	rng     rand.PCG
+	updater updater
+	readers [2]*corpus.Reader
+	rate    float32
+
+	batch     batch
+	batches   int
+	numbers   []uint32
+	sentences [2][]int32
+
+	tally
+}
+
+// tally counts what a task met.
+type tally struct {
+	tokens, longPairs int64
+	loss              loss
+}
+
+func newWorker(opts *Options, cache *corpus.Cache) *worker {
+	w := &worker{opts: opts, readers: [2]*corpus.Reader{cache.NewReader(), cache.NewReader()}, numbers: make([]uint32, 0, stretchBytes)}
+	if w.updater = newBlock(*opts, &w.rng); opts.Update == Pairwise {
+		w.updater = newPairwise(*opts, &w.rng)
+	}
+	return w
+}
+
+// run does task i of a stream.
+func (w *worker) run(s *stream, i int) error {
+	if w.tally = (tally{}); s.texts[1] == nil {
+		start := s.texts[0].Start + int64(i)*stretchBytes
+		w.readers[0].Select(start, min(start+stretchBytes, s.texts[0].End))
+		w.monolingual(s.languages[0])
+	} else {
+		w.readers[0].Select(s.texts[0].Run(i))
+		w.readers[1].Select(s.texts[1].Run(i))
+		w.crossLingual(s.languages)
+	}
+	return errors.Join(w.readers[0].Err(), w.readers[1].Err())
+}
+
+// appendLine appends the words of the next line that subsampling keeps, and returns the line's length.
+func (w *worker) appendLine(words []int32, reader *corpus.Reader, l *language) ([]int32, int) {
+	numbers, length := reader.Line(w.numbers)
+	for _, number := range numbers {
+		if e := l.lookup[number]; uint32(w.rng.Uint64()>>33) < e.keep {
+			words = append(words, e.row)
+		}
+	}
+	return words, length
+}
+
+// monolingual trains skip-gram or CBOW. Sentences follow each other in one list, so that batches are full.
+func (w *worker) monolingual(l *language) {
+	b, words := &w.batch, w.sentences[0][:0]
+	b.reset(l, l, nil)
+	for w.readers[0].More() {
+		start, length := len(words), 0
+		words, length = w.appendLine(words, w.readers[0], l)
+		if w.tokens += int64(length); len(words)-start < 2 {
+			words = words[:start]
+		}
+		b.contexts = words
+		for at := start; at < len(words); at++ {
+			reach := 1 + int((w.rng.Uint64()>>32)*uint64(w.opts.Window)>>32)
+			first, last := max(at-reach, start), min(at+reach, len(words)-1)
+			if w.opts.Model == SkipGram {
+				b.parts = l.appendParts(b.parts, words[at])
+				b.add(first, last, at)
+			} else {
+				for near := first; near <= last; near++ {
+					if near != at {
+						b.parts = l.appendParts(b.parts, words[near])
+					}
+				}
+				b.add(at, at, -1)
+			}
+			if b.size == lanes {
+				w.flush()
+			}
+		}
+	}
+	w.flush()
+	w.sentences[0] = words
+}
+
+// crossLingual trains each word of a sentence on all words of its translation, in both directions.
+func (w *worker) crossLingual(languages [2]*language) {
+	for w.readers[0].More() && w.readers[1].More() {
+		var lengths [2]int
+		for side, l := range languages {
+			w.sentences[side], lengths[side] = w.appendLine(w.sentences[side][:0], w.readers[side], l)
+		}
+		if max(lengths[0], lengths[1]) > MaxSentence {
+			w.longPairs++
+			continue
+		}
+		for side, l := range languages {
+			words, contexts := w.sentences[side], w.sentences[1-side]
+			w.batch.reset(l, languages[1-side], contexts)
+			for at := 0; at < len(words) && len(contexts) > 0; at++ {
+				w.batch.parts = l.appendParts(w.batch.parts, words[at])
+				if w.batch.add(0, len(contexts)-1, -1); w.batch.size == lanes {
+					w.flush()
+				}
+			}
+			w.flush()
+		}
+	}
+}
+
+func (w *worker) flush() {
+	b := &w.batch
+	if b.size == 0 {
+		return
+	}
+	var measure *loss
+	if w.batches%batchesPerMeasure == 0 {
+		measure = &w.loss
+	}
+	w.batches++
+	w.updater.step(b, w.rate, measure)
+	b.reset(b.from, b.to, b.contexts)
+}
