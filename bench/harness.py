@@ -1,5 +1,6 @@
 """What the benchmark scripts share: the built command, timing and tables."""
 
+import gzip
 import json
 import os
 import statistics
@@ -25,6 +26,10 @@ class Run:
 
     seconds: float
     report: dict[str, Any]
+
+    @property
+    def megabytes(self) -> float:
+        return float(self.report["peak_memory_bytes"]) / 1e6
 
 
 class Workbench:
@@ -61,6 +66,11 @@ class Workbench:
         rows = np.resize(wide, (count or len(wide), wide.shape[1])).astype(np.float32)
         np.save(saved, rows)
         return rows, saved
+
+    def joined(self, name: str, *paths: Path) -> Path:
+        """Unpack gzipped files into one plain file."""
+        (self.folder / name).write_bytes(b"".join(gzip.decompress(path.read_bytes()) for path in paths))
+        return self.folder / name
 
 
 def timed(call: Callable[[], T]) -> tuple[float, T]:

@@ -11,9 +11,11 @@ import (
 
 const (
 	sharedNegatives = 32
-	// A tile's steps are summed from stale values, so a large one can diverge.
-	// One input's positives in a tile stand for at most so many negatives.
-	negativesPerInput = 160
+	maxPositives    = 32 // of one input in one tile
+	// A tile's steps are summed from stale values, so a heavy one diverges. Its
+	// load is the rate times the pairs, positive and negative, that one input
+	// stands for. Tiles that follow each other on the same inputs must be lighter.
+	loneLoad, repeatedLoad = 4.2, 1.8
 )
 
 // block trains a batch as a tile of contexts × inputs: one product for the
@@ -34,7 +36,7 @@ var everyLane = []int32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}
 func newBlock(opts Options, rng *rand.PCG) updater {
 	u := &block{rng: rng, negative: opts.Negative, inputs: kernels.NewBlock(lanes, opts.Dim), steps: kernels.NewBlock(lanes, opts.Dim)}
 	u.panel = kernels.NewBlock(u.inputs.Stride, lanes)
-	u.tile = kernels.NewBlock(lanes+negativesPerInput+sharedNegatives, lanes).Data
+	u.tile = kernels.NewBlock(lanes+2*maxPositives+sharedNegatives, lanes).Data
 	for lane := range lanes {
 		u.negatives[fused.Last][lane], u.negatives[fused.Skip][lane] = math.MaxFloat32, -1
 	}
@@ -46,9 +48,10 @@ func (u *block) step(b *batch, rate float32, measure *loss) {
 	for i := range b.size {
 		most = max(most, b.positives(i, from, to))
 	}
-	limit, tiles := min(32, max(negativesPerInput/u.negative, 1)), 1
-	if most > limit {
-		tiles = (to - from + limit - 1) / limit
+	tiles := 1
+	if load := rate * float32(1+u.negative); most > maxPositives || float32(most)*load > loneLoad {
+		most = int(min(max(repeatedLoad/load, 1), maxPositives))
+		tiles = (to - from + most - 1) / most
 	}
 	shared := min(sharedNegatives, 2*most*u.negative)
 	for t := range tiles {

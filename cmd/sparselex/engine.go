@@ -11,6 +11,7 @@ import (
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/internal/files"
 	"github.com/sparselex/sparselex/internal/job"
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/solver"
 	"github.com/sparselex/sparselex/vectors"
@@ -44,6 +45,7 @@ func (e *environment) reporter() job.Reporter {
 // timed adds how and how long the command ran to its fields.
 func (e *environment) timed(start time.Time, fields object) object {
 	fields["seconds"], fields["threads"], fields["kernels"] = time.Since(start).Seconds(), e.threads, kernels.Level()
+	fields["peak_memory_bytes"] = memory.Peak()
 	return fields
 }
 

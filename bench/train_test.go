@@ -1,0 +1,77 @@
+package bench
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/sparselex/sparselex/internal/corpus"
+	"github.com/sparselex/sparselex/internal/files"
+	"github.com/sparselex/sparselex/internal/fused"
+	"github.com/sparselex/sparselex/internal/testkit"
+	"github.com/sparselex/sparselex/internal/tokenize"
+	"github.com/sparselex/sparselex/sgd"
+)
+
+func BenchmarkTransgram(b *testing.B) {
+	side := func(name string) sgd.Text {
+		return sgd.Text{Language: name, Path: testkit.Data(b, "bible/"+name+".txt.gz")}
+	}
+	pair := sgd.Corpus{Pairs: [][2]sgd.Text{{side("en"), side("es")}}}
+	for _, update := range []sgd.Update{sgd.Block, sgd.Pairwise} {
+		for _, dim := range []int{40, 100, 300} {
+			for threads := 1; threads <= sgd.DefaultOptions().Threads; threads *= 2 {
+				b.Run(fmt.Sprintf("%s/dim=%d/threads=%d", update, dim, threads), func(b *testing.B) {
+					opts := sgd.DefaultOptions()
+					opts.Update, opts.Dim, opts.Threads, opts.Epochs = update, dim, threads, 1
+					for b.Loop() {
+						b.ReportMetric(testkit.Must(sgd.Train(b.Context(), pair, opts)).WordsPerSecond, "words/s")
+					}
+				})
+			}
+		}
+	}
+}
+
+func BenchmarkTile(b *testing.B) {
+	const rows, dim, lanes = 56, 112, fused.TileLanes
+	contexts, inputs, tile, which := randomBlock(rows, dim), randomBlock(lanes, dim), randomBlock(rows, lanes).Data, counting(rows)
+	flops(b, "ScoreRows", 2*rows*dim*lanes, func() { fused.ScoreRows(tile, inputs.Data, &contexts, which) })
+	flops(b, "Scatter", 2*rows*dim*lanes, func() { fused.Scatter(&contexts, which, tile, &inputs, which[:lanes]) })
+	flops(b, "ScatterTransposed", 2*rows*dim*lanes, func() { fused.ScatterTransposed(&inputs, which[:lanes], tile, &contexts, which) })
+	rate(b, "Sigmoid", "GB/s", 4*len(tile), func() func() { return func() { fused.Sigmoid(tile, new(fused.Band), 1) } })
+}
+
+func counting(n int32) (numbers []int32) {
+	for i := range n {
+		numbers = append(numbers, i)
+	}
+	return numbers
+}
+
+func BenchmarkSampler(b *testing.B) {
+	counts := make([]int64, 200_000)
+	for i := range counts {
+		counts[i] = 1e9 / int64(i+1)
+	}
+	sampler, rng := corpus.NewSampler(counts), rand.NewPCG(1, 1)
+	for b.Loop() {
+		sampler.Draw(rng.Uint64())
+	}
+}
+
+func BenchmarkTokenize(b *testing.B) {
+	for _, language := range []string{"en", "ru", "zh"} {
+		b.Run(language, func(b *testing.B) {
+			text := testkit.Must(files.ReadText(testkit.Data(b, "bible/"+language+".txt.gz")))
+			path := testkit.File(b, "text", text)
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				cache := corpus.Cache{Tokenizer: tokenize.Words, Threads: 1}
+				testkit.Check(b, cache.Open(b.TempDir()))
+				testkit.Must(cache.Add(b.Context(), path, &corpus.Vocabulary{}, nil))
+				cache.Close()
+			}
+		})
+	}
+}

@@ -1,0 +1,48 @@
+// Package memory says how much memory the process has used, and whether a job can fit.
+package memory
+
+import (
+	"fmt"
+	"math"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+// Peak returns the most memory that the process has held, in bytes. Where the
+// system does not say, it is what the Go runtime has taken from the system.
+func Peak() int64 {
+	if peak := systemPeak(); peak > 0 {
+		return peak
+	}
+	sample := []metrics.Sample{{Name: "/memory/classes/total:bytes"}}
+	metrics.Read(sample)
+	return int64(sample[0].Value.Uint64())
+}
+
+// Limit returns the bytes that the process may use: the least of the machine's
+// memory, the process's own limits and GOMEMLIMIT.
+func Limit() int64 {
+	limit := debug.SetMemoryLimit(-1)
+	if system := systemLimit(); system > 0 {
+		limit = min(limit, system)
+	}
+	return limit
+}
+
+// Check refuses a job that needs more bytes than Limit. remedy names the flag that would help.
+func Check(bytes float64, job, remedy string) error {
+	const trivial = 1 << 24 // saves small jobs the asking
+	if bytes < trivial {
+		return nil
+	}
+	if limit := float64(Limit()); bytes > limit {
+		return fmt.Errorf("%s needs about %s of memory, but only %s can be used; %s", job, Size(bytes), Size(limit), remedy)
+	}
+	return nil
+}
+
+// Size formats a number of bytes.
+func Size(bytes float64) string {
+	power := min(int(math.Log10(max(bytes, 1))/3), 4)
+	return fmt.Sprintf("%.*f %s", min(power, 1), bytes/math.Pow(1000, float64(power)), []string{"bytes", "kB", "MB", "GB", "TB"}[power])
+}
