@@ -44,7 +44,7 @@ func (s *Subject) Translation(ctx context.Context, from, to string, lexicon *vec
 	if err != nil {
 		return nil, err
 	}
-	matching, err := (&job.Loader{Reporter: job.Reporter{Warn: s.opts.Warn}, Order: order}).Match(lexicon, sides[0].Vocabulary, sides[1].Vocabulary)
+	matching, err := (&job.Loader{BuildOptions: model.BuildOptions{Warn: s.opts.Warn, Order: order}}).Match(lexicon, sides[0].Vocabulary, sides[1].Vocabulary)
 	if err != nil {
 		return nil, err
 	}

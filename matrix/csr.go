@@ -76,3 +76,15 @@ func (m *CSR) Select(rows []int) *CSR {
 	}
 	return out
 }
+
+// Append adds the rows of other, which must have as many columns.
+func (m *CSR) Append(other *CSR) {
+	if len(m.Offsets) == 0 {
+		m.Offsets = []int{0}
+	}
+	for i := range other.Rows {
+		indices, values := other.Row(i)
+		m.Indices, m.Values = append(m.Indices, indices...), append(m.Values, values...)
+		m.Rows, m.Offsets = m.Rows+1, append(m.Offsets, len(m.Values))
+	}
+}

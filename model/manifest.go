@@ -33,6 +33,8 @@ type Manifest struct {
 	// Aligned says whether the languages' dense vectors share one space.
 	Aligned   bool                 `json:"aligned"`
 	Languages map[string]*Language `json:"languages"`
+	// Run describes the settings and inputs of the command that created the model, for a resumed one to compare.
+	Run map[string]string `json:"run,omitempty"`
 }
 
 // Language records how one language was made.
@@ -45,6 +47,8 @@ type Language struct {
 	Means      [][]float32 `json:"centering_means,omitempty"`
 	Inputs     []Input     `json:"inputs"`
 	Statistics Statistics  `json:"statistics"`
+	// Checksums cover the language's files, by their names.
+	Checksums map[string]string `json:"checksums,omitempty"`
 }
 
 // Settings are the options of the stages that a language went through.
@@ -53,6 +57,8 @@ type Settings struct {
 	MaxWords   int          `json:"max_words,omitempty"`
 	MaxPairs   int          `json:"max_pairs,omitempty"`
 	Map        align.Method `json:"map,omitempty"`
+	Refine     int          `json:"refine,omitempty"` // rounds of refinement of the map
+	Coupling   *Coupling    `json:"coupling,omitempty"`
 	Coding     *Coding      `json:"coding,omitempty"`
 	Learning   *Learning    `json:"learning,omitempty"`
 	Training   *Training    `json:"training,omitempty"`
@@ -80,6 +86,16 @@ type Coding struct {
 	Lambda2 float64 `json:"lambda2"`
 	Signed  bool    `json:"signed"`
 	Solver  string  `json:"solver"`
+	// NonZeros, if above 0, is the mean number of non-zeros that Lambda was chosen to give.
+	NonZeros float64 `json:"nonzeros,omitempty"`
+}
+
+// Coupling holds the options of BiSparse and MultiSparse.
+type Coupling struct {
+	LambdaCross float64 `json:"lambda_cross"`
+	Iterations  int     `json:"iterations"`
+	Tolerance   float64 `json:"tolerance"`
+	Seed        uint64  `json:"seed"`
 }
 
 // Learning is the effort of online dictionary learning.
@@ -103,6 +119,7 @@ type Statistics struct {
 	Tokens int64 `json:"tokens,omitempty"` // in the text that it was trained on
 	*Mapping
 	*Codes
+	*Optimization
 	Seconds      float64            `json:"seconds"`
 	StageSeconds map[string]float64 `json:"stage_seconds"`
 }
@@ -120,6 +137,14 @@ type Codes struct {
 	Objective   float64 `json:"objective"`
 	Violation   float64 `json:"violation"`
 	Unconverged []int   `json:"unconverged_rows,omitempty"`
+}
+
+// Optimization says how the learning of a language's dictionary went.
+type Optimization struct {
+	Iterations int    `json:"iterations"`
+	Status     string `json:"status"` // "converged" or "iteration limit"
+	// Trace holds the seconds and the objective of each iteration. It is not stored.
+	Trace [][2]float64 `json:"-"`
 }
 
 // Names returns the languages: the source first, and the others in alphabetical order.

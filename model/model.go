@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -54,7 +55,7 @@ func (m *Model) Words(language string) ([]string, error) {
 	}
 	path := languageFile(m.Path, language, wordsFile)
 	text, err := os.ReadFile(path)
-	if err != nil {
+	if err = cmp.Or(record.verify(path), err); err != nil {
 		return nil, err
 	}
 	words := strings.Split(string(text), "\n")
@@ -67,6 +68,11 @@ func (m *Model) Words(language string) ([]string, error) {
 // Vectors returns a language's dense rows, as they were after preprocessing and mapping.
 func (m *Model) Vectors(language string) (*matrix.Dense, error) { return m.rows(language, vectorsFile) }
 
+// VectorsPath returns the file that Vectors reads.
+func (m *Model) VectorsPath(language string) string {
+	return languageFile(m.Path, language, vectorsFile)
+}
+
 // Contexts returns the context vectors of a language that was trained on text.
 func (m *Model) Contexts(language string) (*matrix.Dense, error) {
 	return m.rows(language, contextsFile)
@@ -77,7 +83,7 @@ func (m *Model) rows(language, kind string) (*matrix.Dense, error) {
 	if err != nil {
 		return nil, err
 	}
-	return loadShaped(languageFile(m.Path, language, kind), record.Statistics.Words, record.Dim)
+	return record.loadShaped(languageFile(m.Path, language, kind), record.Statistics.Words, record.Dim)
 }
 
 // Codes returns a language's codes.
@@ -91,7 +97,7 @@ func (m *Model) Codes(language string) (*matrix.CSR, error) {
 	}
 	path := languageFile(m.Path, language, codesFile)
 	codes, err := matrix.LoadNPZ(path)
-	if err != nil {
+	if err = cmp.Or(record.verify(path), err); err != nil {
 		return nil, err
 	}
 	return codes, checkShape(path, codes.Rows, codes.Cols, record.Statistics.Words, m.Atoms)
@@ -99,10 +105,20 @@ func (m *Model) Codes(language string) (*matrix.CSR, error) {
 
 // Dictionary returns the source language's atoms, one a row.
 func (m *Model) Dictionary() (*matrix.Dense, error) {
-	if err := m.needCodes(); err != nil {
+	return m.LanguageDictionary(m.Source)
+}
+
+// LanguageDictionary returns the atoms that a language's codes are over. They are the source's, unless the model is not Aligned.
+func (m *Model) LanguageDictionary(language string) (*matrix.Dense, error) {
+	record, err := m.Lookup(language)
+	if err = cmp.Or(err, m.needCodes()); err != nil {
 		return nil, err
 	}
-	return loadShaped(filepath.Join(m.Path, dictionaryFile), m.Atoms, m.Languages[m.Source].Dim)
+	path := languageFile(m.Path, language, dictionaryFile)
+	if m.Aligned || language == m.Source {
+		record, path = m.Languages[m.Source], filepath.Join(m.Path, dictionaryFile)
+	}
+	return record.loadShaped(path, m.Atoms, record.Dim)
 }
 
 func (m *Model) needCodes() error {
@@ -112,9 +128,9 @@ func (m *Model) needCodes() error {
 	return nil
 }
 
-func loadShaped(path string, rows, cols int) (*matrix.Dense, error) {
+func (l *Language) loadShaped(path string, rows, cols int) (*matrix.Dense, error) {
 	array, err := matrix.LoadNPY(path)
-	if err != nil {
+	if err = cmp.Or(l.verify(path), err); err != nil {
 		return nil, err
 	}
 	return array, checkShape(path, array.Rows, array.Cols, rows, cols)

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sparselex/sparselex/internal/checkpoint"
 	"github.com/sparselex/sparselex/internal/corpus"
 	"github.com/sparselex/sparselex/internal/parallel"
 	"github.com/sparselex/sparselex/internal/tokenize"
@@ -27,6 +28,7 @@ type trainer struct {
 	texts     []*corpus.Text
 	languages []*language
 	schedule  schedule
+	store     *checkpoint.Store
 
 	mutex sync.Mutex // guards the rest
 	tally            // loss is a moving average
@@ -48,12 +50,30 @@ func Train(ctx context.Context, c Corpus, opts Options) (*Result, error) {
 	if err := t.load(ctx, c); err != nil {
 		return nil, err
 	}
-	t.start = time.Now()
-	parallel.Run(min(opts.Threads, t.total()), func(int) { t.work(ctx) })
-	if err := errors.Join(t.err, ctx.Err()); err != nil {
+	t.store = checkpoint.From(ctx)
+	if _, err := t.store.Load(stage, t.state()); err != nil {
 		return nil, err
 	}
+	t.start = time.Now()
+	parallel.Run(min(opts.Threads, t.total()), func(int) { t.work(ctx) })
+	if t.err == nil && t.steps < t.total() {
+		t.err = t.store.Pause(ctx, stage, t.state)
+	}
+	if t.err != nil {
+		return nil, t.err
+	}
 	return t.result()
+}
+
+const stage = "train"
+
+// state needs no generator, since each step seeds its own.
+func (t *trainer) state() checkpoint.State {
+	state := checkpoint.State{"steps": &t.steps, "long_pairs": &t.longPairs, "loss_sum": &t.loss.sum, "loss_pairs": &t.loss.pairs}
+	for i, l := range t.languages {
+		state[fmt.Sprint("inputs", i)], state[fmt.Sprint("contexts", i)] = l.inputs.Data, l.contexts.Data
+	}
+	return state
 }
 
 func (t *trainer) total() int { return t.schedule.tasks * t.opts.Epochs }
@@ -89,6 +109,9 @@ func (t *trainer) exchange(ctx context.Context, done tally, err error) (step int
 		if t.err = err; !(t.loss.mean() < 100*t.chance()) {
 			t.err = t.diverged()
 		}
+	}
+	if t.err == nil && t.store.Due() { // other workers end their tasks meanwhile, and wait here
+		t.err = t.store.Save(stage, t.state())
 	}
 	t.report(Progress{Done: t.steps, Total: t.total(), WordsPerSecond: t.speed(), Loss: t.loss.mean()})
 	if t.err != nil || ctx.Err() != nil || t.steps == t.total() {

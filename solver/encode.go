@@ -27,12 +27,14 @@ const (
 	ActiveSet         Method = "active"
 	CoordinateDescent Method = "cd"
 	LARS              Method = "lars"
+	FISTA             Method = "fista"
 )
 
 var trackers = map[Method]func(*lasso.Row) lasso.Tracker{
 	ActiveSet:         newActiveSet,
 	CoordinateDescent: newDescent,
 	LARS:              lars.NewTracker,
+	FISTA:             newFISTA,
 }
 
 // Tolerance is the largest violation of a row that has converged.
@@ -58,7 +60,7 @@ func DefaultOptions() Options {
 // Check reports what is wrong with the options, if anything.
 func (o Options) Check() error {
 	if trackers[o.Method] == nil {
-		return fmt.Errorf("there is no solver %q; use active, cd or lars", o.Method)
+		return fmt.Errorf("there is no solver %q; use active, cd, lars or fista", o.Method)
 	}
 	return errors.Join(o.settings().Check(), parallel.CheckThreads(o.Threads))
 }

@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"time"
 
+	"github.com/sparselex/sparselex/internal/checkpoint"
 	"github.com/sparselex/sparselex/internal/lasso"
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/norm"
 	"github.com/sparselex/sparselex/matrix"
 )
@@ -52,6 +55,7 @@ type Learned struct {
 	Objective  float64       // the mean over the last batch, before the update that it led to
 	NonZeros   float64       // likewise
 	Reseeded   int           // how many times an unused atom was replaced
+	Trace      [][2]float64  // the seconds and the objective after each batch
 }
 
 // Learn finds a dictionary that minimises the objective over rows, by online
@@ -65,42 +69,99 @@ func Learn(ctx context.Context, rows *matrix.Dense, opts LearnOptions) (*Learned
 	if err := errors.Join(opts.Check(), checkFinite(rows)); err != nil {
 		return nil, err
 	}
-	rng := rand.New(rand.NewPCG(opts.Seed, 0))
-	deck := &deck{order: rng.Perm(rows.Rows), rng: rng}
-	dictionary, err := initialDictionary(rows, deck, opts)
+	k, m := float64(opts.Atoms), float64(rows.Cols)
+	err := memory.Check(4*(k*k+6*k*m+m*float64(min(opts.BatchSize, rows.Rows))), fmt.Sprintf("learning %d atoms", opts.Atoms), "lower --atoms")
 	if err != nil {
 		return nil, err
 	}
-	problem := lasso.NewProblem(dictionary, opts.settings())
-	engine := lasso.NewEngine(problem, trackers[opts.Method], opts.Threads)
-	batch := matrix.NewDense(min(opts.BatchSize, rows.Rows), rows.Cols)
-	codes := make([]lasso.Code, batch.Rows)
-	stats := newStatistics(dictionary, opts.Threads)
-	seeder := newReseeder(dictionary.Rows, rows.Rows)
-	learned := &Learned{Dictionary: dictionary}
-
-	for t := 1; t <= opts.Batches; t++ {
-		for i := range batch.Rows {
-			copy(batch.Row(i), rows.Row(deck.draw()))
-		}
-		if err := engine.Solve(ctx, batch, codes, nil); err != nil {
+	l, err := newLearner(rows, opts)
+	if err != nil {
+		return nil, err
+	}
+	store, start := checkpoint.From(ctx), time.Now()
+	if err := l.resume(store); err != nil {
+		return nil, err
+	}
+	for l.batches < opts.Batches {
+		if err := store.Pause(ctx, "learn", l.state); err != nil {
 			return nil, err
 		}
-		sparse := lasso.Matrix(codes, dictionary.Rows)
-		if err := stats.update(ctx, batch, sparse, keptShare(t)); err != nil {
+		if store != nil { // a batch that was cut short could not be saved
+			err = l.step(context.WithoutCancel(ctx))
+		} else {
+			err = l.step(ctx)
+		}
+		if err != nil {
 			return nil, err
 		}
-		learned.Reseeded += seeder.reseed(stats, batch, codes)
-		problem.Refresh()
-		learned.Objective, learned.NonZeros = meanObjective(codes), sparse.MeanNonZeros()
-		if opts.Progress != nil {
-			opts.Progress(t, opts.Batches)
+		if l.Trace = append(l.Trace, [2]float64{time.Since(start).Seconds(), l.Objective}); opts.Progress != nil {
+			opts.Progress(l.batches, opts.Batches)
 		}
 	}
-	if dictionary.NonFiniteRow() >= 0 {
+	if l.Dictionary.NonFiniteRow() >= 0 {
 		return nil, errors.New("the rows' values are too large or too small for float32; scale them, for example to unit length")
 	}
-	return learned, nil
+	learned := l.Learned
+	return &learned, nil
+}
+
+type learner struct {
+	Learned
+	rows, batch *matrix.Dense
+	codes       []lasso.Code
+	batches     int // done so far
+
+	deck    *deck
+	problem *lasso.Problem
+	engine  *lasso.Engine
+	stats   *statistics
+	seeder  *reseeder
+}
+
+func newLearner(rows *matrix.Dense, opts LearnOptions) (*learner, error) {
+	l := &learner{rows: rows, deck: newDeck(rows.Rows, opts.Seed), batch: matrix.NewDense(min(opts.BatchSize, rows.Rows), rows.Cols)}
+	dictionary, err := initialDictionary(rows, l.deck, opts)
+	if err != nil {
+		return nil, err
+	}
+	l.Dictionary, l.codes, l.problem = dictionary, make([]lasso.Code, l.batch.Rows), lasso.NewProblem(dictionary, opts.settings())
+	l.engine = lasso.NewEngine(l.problem, trackers[opts.Method], opts.Threads)
+	l.stats, l.seeder = newStatistics(dictionary, opts.Threads), newReseeder(dictionary.Rows, rows.Rows)
+	return l, nil
+}
+
+func (l *learner) step(ctx context.Context) error {
+	for i := range l.batch.Rows {
+		copy(l.batch.Row(i), l.rows.Row(l.deck.draw()))
+	}
+	if err := l.engine.Solve(ctx, l.batch, l.codes, nil); err != nil {
+		return err
+	}
+	l.batches++
+	sparse := lasso.Matrix(l.codes, l.Dictionary.Rows)
+	if err := l.stats.update(ctx, l.batch, sparse, keptShare(l.batches)); err != nil {
+		return err
+	}
+	l.Reseeded += l.seeder.reseed(l.stats, l.batch, l.codes)
+	l.problem.Refresh()
+	l.Objective, l.NonZeros = meanObjective(l.codes), sparse.MeanNonZeros()
+	return nil
+}
+
+func (l *learner) state() checkpoint.State {
+	return checkpoint.State{
+		"batches": &l.batches, "reseeded": &l.Reseeded, "drawn": &l.deck.drawn, "idle": &l.seeder.idle,
+		"dictionary": l.Dictionary.Data, "a": l.stats.a.Data, "b": l.stats.b.Data, "weight": &l.stats.weight,
+	}
+}
+
+func (l *learner) resume(store *checkpoint.Store) error {
+	found, err := store.Load("learn", l.state())
+	if found {
+		l.stats.copyDictionary()
+		l.problem.Refresh()
+	}
+	return err
 }
 
 // keptShare is how much of the past the statistics keep at batch t. Early codes
@@ -112,22 +173,6 @@ func meanObjective(codes []lasso.Code) (mean float64) {
 		mean += code.Objective / float64(len(codes))
 	}
 	return mean
-}
-
-// deck deals row numbers, each once before any comes again.
-type deck struct {
-	order []int
-	next  int
-	rng   *rand.Rand
-}
-
-func (d *deck) draw() int {
-	if d.next == len(d.order) {
-		d.rng.Shuffle(len(d.order), func(i, j int) { d.order[i], d.order[j] = d.order[j], d.order[i] })
-		d.next = 0
-	}
-	d.next++
-	return d.order[d.next-1]
 }
 
 func initialDictionary(rows *matrix.Dense, deck *deck, opts LearnOptions) (*matrix.Dense, error) {
@@ -142,6 +187,7 @@ func initialDictionary(rows *matrix.Dense, deck *deck, opts LearnOptions) (*matr
 		}
 		return dictionary, nil
 	}
+	rng := rand.New(rand.NewPCG(opts.Seed, 0))
 	for j := range dictionary.Rows {
 		atom := dictionary.Row(j)
 		if j < rows.Rows {
@@ -149,7 +195,7 @@ func initialDictionary(rows *matrix.Dense, deck *deck, opts LearnOptions) (*matr
 		}
 		for !norm.Unit(atom) {
 			for i := range atom {
-				atom[i] = float32(deck.rng.NormFloat64())
+				atom[i] = float32(rng.NormFloat64())
 			}
 		}
 	}

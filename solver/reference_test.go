@@ -12,7 +12,7 @@ import (
 	"github.com/sparselex/sparselex/solver"
 )
 
-var methods = []solver.Method{solver.ActiveSet, solver.CoordinateDescent, solver.LARS}
+var methods = []solver.Method{solver.ActiveSet, solver.CoordinateDescent, solver.LARS, solver.FISTA}
 
 func eachMethod(t *testing.T, test func(t *testing.T, opts solver.Options)) {
 	for _, method := range methods {

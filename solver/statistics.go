@@ -36,13 +36,17 @@ func newStatistics(dictionary *matrix.Dense, threads int) *statistics {
 		a: kernels.NewBlock(k, k), b: kernels.NewBlock(k, m), atoms: kernels.NewBlock(k, m),
 		gradient: kernels.NewBlock(atomsPerBlock, m), change: kernels.NewBlock(atomsPerBlock, m),
 	}
-	for j := range k {
-		copy(s.atoms.Row(j), dictionary.Row(j))
-	}
+	s.copyDictionary()
 	for i := range int32(atomsPerBlock) {
 		s.counting = append(s.counting, i)
 	}
 	return s
+}
+
+func (s *statistics) copyDictionary() {
+	for j := range s.atoms.Rows {
+		copy(s.atoms.Row(j), s.dictionary.Row(j))
+	}
 }
 
 // update keeps the given share of the past, adds a batch, and makes one pass of

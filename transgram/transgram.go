@@ -8,12 +8,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"time"
 
-	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/internal/job"
 	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/sgd"
@@ -26,6 +24,7 @@ const Method = "transgram"
 type Options struct {
 	sgd.Options      // an empty CacheDir means the folder that the model is in
 	Force       bool // replace a model that is at the path
+	Resume      bool // go on from the checkpoints of the same run, or do nothing if it has finished
 }
 
 // DefaultOptions returns the paper's 40 dimensions, and word2vec's usual settings.
@@ -37,16 +36,22 @@ func DefaultOptions() Options {
 
 // Run builds a model at path, where it appears whole or not at all. Pairs of
 // texts must link every language to the pivot, directly or through others.
+// If a resumed run has nothing left to train, the result is empty.
 func Run(ctx context.Context, path, pivot string, corpus sgd.Corpus, opts Options) (*model.Model, *sgd.Result, error) {
 	if err := errors.Join(opts.Check(), corpus.Check(), checkLinked(corpus, pivot)); err != nil {
 		return nil, nil, err
 	}
-	builder, err := model.Create(path, Method, pivot, opts.Force)
+	run, err := job.TrainingIdentity(corpus, opts.Options)
+	if err != nil {
+		return nil, nil, err
+	}
+	header := model.Manifest{Method: Method, Source: pivot, Aligned: true, Run: run.With("the method", Method, "--pivot", pivot)}
+	builder, err := model.Create(ctx, path, header, model.BuildOptions{Force: opts.Force, Resume: opts.Resume, Warn: opts.Warn})
 	if err != nil {
 		return nil, nil, err
 	}
 	defer builder.Close()
-	return train(ctx, builder, corpus, opts.Options)
+	return train(builder, corpus, opts.Options)
 }
 
 // Add trains the corpus's new languages against those that the model at path
@@ -83,7 +88,10 @@ func Add(ctx context.Context, path string, corpus sgd.Corpus, opts Options) (*mo
 	o.Dim, o.Tokenizer, o.Model, o.Update = pivot.Dim, pivot.Tokenizer, sgd.Model(t.Model), sgd.Update(t.Update)
 	o.Window, o.Negative, o.Epochs, o.MinCount, o.Sample, o.Rate = t.Window, t.Negative, t.Epochs, t.MinCount, t.Sample, t.Rate
 	o.Subwords, o.MinN, o.MaxN, o.Buckets, o.Seed = t.Buckets > 0, t.MinN, t.MaxN, t.Buckets, t.Seed
-	return train(ctx, builder, corpus, o)
+	if len(corpus.Fixed) == len(languages(corpus)) {
+		return nil, nil, fmt.Errorf("%s has all these languages already; build the model again to train them further", path)
+	}
+	return train(builder, corpus, o)
 }
 
 func languages(corpus sgd.Corpus) (names []string) {
@@ -117,10 +125,11 @@ func checkLinked(corpus sgd.Corpus, anchors ...string) error {
 	return nil
 }
 
-func train(ctx context.Context, builder *model.Builder, corpus sgd.Corpus, opts sgd.Options) (*model.Model, *sgd.Result, error) {
+func train(builder *model.Builder, corpus sgd.Corpus, opts sgd.Options) (*model.Model, *sgd.Result, error) {
 	names := slices.DeleteFunc(languages(corpus), func(name string) bool { return corpus.Fixed[name] != nil })
-	if len(names) == 0 {
-		return nil, nil, fmt.Errorf("%s has all these languages already; build the model again to train them further", builder.Path)
+	if builder.HasAllOrNone(names) {
+		m, err := builder.Commit()
+		return m, &sgd.Result{}, err
 	}
 	if err := builder.CheckNew(names...); err != nil {
 		return nil, nil, err
@@ -129,21 +138,13 @@ func train(ctx context.Context, builder *model.Builder, corpus sgd.Corpus, opts 
 		opts.CacheDir = filepath.Dir(filepath.Clean(builder.Path))
 	}
 	start := time.Now()
-	result, err := sgd.Train(ctx, corpus, opts)
+	result, err := sgd.Train(builder.Context(), corpus, opts)
 	if err != nil {
 		return nil, nil, err
 	}
-	seconds := time.Since(start).Seconds() / float64(len(names)) // they were trained together
 	for _, name := range names {
-		e := result.Languages[name]
-		record := &model.Language{
-			Settings: model.Settings{Preprocess: []align.Step{}, Training: job.TrainingSettings(opts)}, Tokenizer: opts.Tokenizer,
-			Statistics: model.Statistics{Tokens: e.Tokens, Seconds: seconds, StageSeconds: map[string]float64{"train": seconds}},
-		}
-		for _, path := range slices.Sorted(maps.Keys(e.Checksums)) {
-			record.Inputs = append(record.Inputs, model.Input{Role: "text", Name: filepath.Base(path), Checksum: fmt.Sprintf("tokens:%08x", e.Checksums[path])})
-		}
-		if err := builder.Put(name, record, model.Arrays{Words: e.Words, Vectors: e.Vectors, Contexts: e.Contexts}); err != nil {
+		seconds := time.Since(start).Seconds() / float64(len(names)) // they were trained together
+		if err := job.Put(builder, job.Trained(name, result.Languages[name], opts, seconds)); err != nil {
 			return nil, nil, err
 		}
 	}

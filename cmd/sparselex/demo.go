@@ -31,7 +31,8 @@ func (c *demoCommand) run(ctx context.Context, e *environment) (*outcome, error)
 	if err != nil {
 		return nil, err
 	}
-	opts, path := languageFlags{}.mamusOptions(e), c.Output
+	opts, path := mamus.DefaultOptions(), c.Output
+	opts.Solver.Threads, opts.Warn, opts.Progress = e.threads, e.Warn, e.reporter().Progress
 	opts.Solver.Atoms, opts.Solver.Seed, opts.Force = demo.Atoms, c.Seed, c.Force
 	if path == "" {
 		path = filepath.Join(folder, "model")

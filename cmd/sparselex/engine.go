@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/sparselex/sparselex/align"
+	"github.com/sparselex/sparselex/internal/checkpoint"
 	"github.com/sparselex/sparselex/internal/files"
 	"github.com/sparselex/sparselex/internal/job"
 	"github.com/sparselex/sparselex/internal/memory"
@@ -54,6 +55,7 @@ type learnCommand struct {
 	Output string `short:"o" required:"" placeholder:"D.npy" help:"Where to write the dictionary, one atom a row."`
 	learningFlags
 	Initial string `placeholder:"D.npy" help:"Start from this dictionary, which sets the number of atoms."`
+	resumeFlag
 }
 
 func (c *learnCommand) Help() string {
@@ -61,13 +63,22 @@ func (c *learnCommand) Help() string {
 }
 
 func (c *learnCommand) run(ctx context.Context, e *environment) (*outcome, error) {
-	start, opts := time.Now(), c.options(e.threads)
+	opts := c.options(e.threads)
 	if err := usage(opts.Check()); err != nil {
 		return nil, err
 	}
 	if err := checkPaths(c.Output, c.Rows, c.Initial); err != nil {
 		return nil, err
 	}
+	identify := func() (checkpoint.Identity, error) {
+		run := job.LearningIdentity(opts).With("--preprocess", c.Preprocess.list, "--max-words", c.MaxWords)
+		return run, errors.Join(run.AddFile("the file of rows", c.Rows), run.AddFile("--initial", c.Initial))
+	}
+	return c.checkpointed(ctx, e, c.Output, identify, func(ctx context.Context) (*outcome, error) { return c.learn(ctx, e, opts) })
+}
+
+func (c *learnCommand) learn(ctx context.Context, e *environment, opts solver.LearnOptions) (*outcome, error) {
+	start := time.Now()
 	set, err := c.read(ctx, e)
 	if err != nil {
 		return nil, err

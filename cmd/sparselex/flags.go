@@ -6,6 +6,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/sparselex/sparselex/align"
+	"github.com/sparselex/sparselex/bisparse"
 	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/solver"
 	"github.com/sparselex/sparselex/vectors"
@@ -13,10 +14,11 @@ import (
 
 // defaults hands the libraries' defaults to the flags' tags.
 func defaults() kong.Vars {
-	learn, vars := solver.DefaultLearnOptions(), kong.Vars{}
+	learn, coupled, vars := solver.DefaultLearnOptions(), bisparse.DefaultOptions(), kong.Vars{}
 	for name, value := range map[string]any{
 		"threads": learn.Threads, "lambda": learn.Lambda, "atoms": learn.Atoms,
-		"batches": learn.Batches, "batch_size": learn.BatchSize, "solvers": "active,cd,lars",
+		"batches": learn.Batches, "batch_size": learn.BatchSize, "solvers": "active,cd,lars,fista",
+		"iterations": coupled.Iterations, "tolerance": coupled.Tolerance, "mode": coupled.Mode,
 	} {
 		vars[name] = fmt.Sprint(value)
 	}
@@ -93,6 +95,11 @@ type modelArgument struct {
 type modelOutput struct {
 	Output string `short:"o" required:"" placeholder:"MODEL" help:"The model folder to write."`
 	Force  bool   `help:"Replace a model that is there, once the new one is complete."`
+	resumeFlag
+}
+
+type refineFlag struct {
+	Refine count `placeholder:"N" help:"Fit the map N more times, also to the words that are each other's nearest neighbours, as MUSE does."`
 }
 
 type orderFlag struct {
@@ -111,6 +118,18 @@ type languageFlags struct {
 	MaxPairs count    `help:"Use only the first N usable pairs of a lexicon." placeholder:"N"`
 	maxWordsFlag
 	orderFlag
+}
+
+type sourceFlags struct {
+	Source string `required:"" placeholder:"LANG" help:"The language that the others are tied to."`
+	languageFlags
+}
+
+func (f languageFlags) buildOptions(e *environment, preprocess steps, output modelOutput) model.BuildOptions {
+	return model.BuildOptions{
+		Preprocess: preprocess.list, MaxWords: int(f.MaxWords), MaxPairs: int(f.MaxPairs), Order: f.order(),
+		Force: output.Force, Resume: output.Resume, Warn: e.Warn, Progress: e.reporter().Progress,
+	}
 }
 
 // files returns the inputs of the source, unless it is empty, and then of each target.

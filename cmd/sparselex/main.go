@@ -31,6 +31,9 @@ type commandLine struct {
 	Transgram transgramCommand `cmd:"" group:"Build a model:" help:"Train aligned vectors for many languages from parallel text."`
 	Add       addCommand       `cmd:"" group:"Build a model:" help:"Add languages to a model."`
 
+	Multisparse multisparseCommand `cmd:"" group:"Build a baseline:" help:"Learn a dictionary for each language, tied to the source's codes."`
+	Bisparse    bisparseCommand    `cmd:"" group:"Build a baseline:" help:"Learn the dictionaries and codes of two languages jointly."`
+
 	Translate translateCommand `cmd:"" group:"Use a model:" help:"List the nearest words in another language."`
 	Nearest   nearestCommand   `cmd:"" group:"Use a model:" help:"List the words nearest to a sum of words from any languages."`
 	Atoms     atomsCommand     `cmd:"" group:"Use a model:" help:"Show the top words of each atom, or of one word's atoms."`
@@ -53,6 +56,7 @@ type environment struct {
 	*ui.Console
 	threads int
 	stdin   io.Reader
+	given   map[string]bool // the flags on the command line
 }
 
 // outcome is a command's result: fields for --json, and text otherwise.
@@ -101,12 +105,17 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	if err != nil {
 		line.JSON, err = slices.Contains(args, "--json"), usagef("%w; see --help", err)
 	} else if err = usage(cpu.SettingError, parallel.CheckThreads(line.Threads)); err == nil {
-		e := &environment{ui.NewConsole(stderr), line.Threads, stdin}
+		e := &environment{ui.NewConsole(stderr), line.Threads, stdin, map[string]bool{}}
+		for _, element := range parsed.Path {
+			if element.Flag != nil {
+				e.given[element.Flag.Name] = true
+			}
+		}
 		result, err = parsed.Selected().Target.Addr().Interface().(command).run(ctx, e)
 		e.Close()
 	}
 	if errors.Is(err, context.Canceled) {
-		err = errors.New("interrupted")
+		err = errors.New("interrupted; a command that takes --resume can go on from here")
 	}
 	if err = errors.Join(err, printOutcome(stdout, result, err, line.JSON)); err == nil {
 		return 0

@@ -17,6 +17,9 @@ type mamusCommand struct {
 	Preprocess steps        `help:"none, unit, center, or a list such as unit,center,unit." default:"unit"`
 	Map        align.Method `help:"How a target is mapped: procrustes (a rotation) or pinv (least squares)." enum:"procrustes,pinv" default:"procrustes"`
 	Dictionary string       `placeholder:"D.npy" help:"Use these atoms, and learn none."`
+	refineFlag
+	Preset   string  `help:"paper, or aligned, under which translations share far more of their atoms. Other flags override it." enum:"paper,aligned" default:"paper"`
+	NonZeros float64 `name:"nonzeros" placeholder:"N" help:"Give each language the λ that leaves a word about N non-zeros. --lambda then serves learning alone."`
 	learningFlags
 }
 
@@ -24,18 +27,31 @@ func (c *mamusCommand) Help() string {
 	return "Example:\n\n\tsparselex mamus --source en --targets es,da --vectors 'wiki.{lang}.vec' --lexicon '{lang}-en.txt' -o model"
 }
 
-func (f languageFlags) mamusOptions(e *environment) mamus.Options {
-	opts := mamus.DefaultOptions()
-	opts.MaxWords, opts.MaxPairs, opts.Order = int(f.MaxWords), int(f.MaxPairs), f.order()
-	opts.Solver.Threads, opts.Warn, opts.Progress = e.threads, e.Warn, e.reporter().Progress
-	return opts
+// applyPreset gives the preset's values to the flags that the command line leaves out.
+func (c *mamusCommand) applyPreset(e *environment) {
+	preset := mamus.AlignedOptions()
+	for flag, apply := range map[string]func(){
+		"preprocess": func() { c.Preprocess.list = preset.Preprocess },
+		"refine":     func() { c.Refine = count(preset.Refine) },
+		"nonzeros":   func() { c.NonZeros = preset.NonZeros },
+		"lambda":     func() { c.Lambda = preset.Solver.Lambda },
+		"lambda2":    func() { c.Lambda2 = preset.Solver.Lambda2 },
+	} {
+		if !e.given[flag] {
+			apply()
+		}
+	}
 }
 
 func (c *mamusCommand) run(ctx context.Context, e *environment) (*outcome, error) {
-	start, opts := time.Now(), c.mamusOptions(e)
-	opts.Solver, opts.Dictionary, opts.Preprocess = c.options(e.threads), c.Dictionary, c.Preprocess.list
-	opts.Map, opts.Force = c.Map, c.Force
-	if err := usage(opts.Solver.Check()); err != nil {
+	if c.Preset == "aligned" {
+		c.applyPreset(e)
+	}
+	start, opts := time.Now(), mamus.Options{
+		BuildOptions: c.buildOptions(e, c.Preprocess, c.modelOutput), Solver: c.options(e.threads),
+		Dictionary: c.Dictionary, Map: c.Map, Refine: int(c.Refine), NonZeros: c.NonZeros,
+	}
+	if err := usage(opts.Check()); err != nil {
 		return nil, err
 	}
 	m, err := c.build(ctx, opts)
@@ -76,8 +92,8 @@ func (c *addCommand) Help() string {
 }
 
 func (c *addCommand) run(ctx context.Context, e *environment) (*outcome, error) {
-	start, opts := time.Now(), c.mamusOptions(e)
-	opts.Map, opts.Solver.Method = c.Map, c.Solver
+	start, opts := time.Now(), mamus.DefaultOptions()
+	opts.BuildOptions, opts.Map, opts.Solver.Method, opts.Solver.Threads = c.buildOptions(e, steps{}, modelOutput{}), c.Map, c.Solver, e.threads
 	if len(c.Targets) == 0 {
 		return nil, usagef("name the languages to add with --targets")
 	}

@@ -11,11 +11,11 @@ import (
 
 // describeModel gives the closing table of the languages that a command has written.
 func (e *environment) describeModel(start time.Time, path string, m *model.Model, languages []string) (*outcome, error) {
-	table := ui.NewTable("language", "words", "tokens", "pairs", "coverage", "cosine", "non-zeros", "objective", "seconds")
+	table := ui.NewTable("language", "words", "tokens", "pairs", "coverage", "cosine", "non-zeros", "objective", "iterations", "seconds")
 	figures, problems := object{}, []error{}
 	for _, language := range languages {
 		s := m.Languages[language].Statistics
-		row := []any{language, s.Words, "-", "-", "-", "-", "-", "-", ui.Fixed(s.Seconds, 2)}
+		row := []any{language, s.Words, "-", "-", "-", "-", "-", "-", "-", ui.Fixed(s.Seconds, 2)}
 		if s.Tokens > 0 {
 			row[2] = s.Tokens
 		}
@@ -24,6 +24,9 @@ func (e *environment) describeModel(start time.Time, path string, m *model.Model
 		}
 		if s.Codes != nil {
 			row[6], row[7] = ui.Fixed(s.NonZeros, 1), ui.Fixed(s.Objective, 4)
+		}
+		if s.Optimization != nil && !m.Aligned {
+			row[8] = fmt.Sprintf("%d, %s", s.Iterations, s.Status)
 		}
 		if s.Codes != nil && len(s.Unconverged) > 0 {
 			words, err := m.Words(language)

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/sparselex/sparselex/internal/checkpoint"
+	"github.com/sparselex/sparselex/internal/job"
 	"github.com/sparselex/sparselex/sgd"
 	"github.com/sparselex/sparselex/vectors"
 )
@@ -46,6 +48,9 @@ func (e *environment) training(p sgd.Progress) {
 }
 
 func describeTraining(o *outcome, result *sgd.Result) *outcome {
+	if result.Languages == nil { // a resumed run had nothing left to do
+		return o
+	}
 	o.fields["loss"], o.fields["words_per_second"], o.fields["long_pairs"] = result.Loss, result.WordsPerSecond, result.LongPairs
 	o.text += fmt.Sprintf("Trained at %.0fk words/s, to a loss of %.3f.\n", result.WordsPerSecond/1000, result.Loss)
 	return o
@@ -55,6 +60,7 @@ type trainCommand struct {
 	Corpus        []string `arg:"" help:"Text with one sentence a line, or with no line breaks at all; plain or compressed."`
 	Output        string   `short:"o" required:"" placeholder:"OUT.vec" help:"Where to write the vectors. The extension sets the format, as for convert."`
 	trainingFlags `set:"dim=100"`
+	resumeFlag
 }
 
 func (c *trainCommand) Help() string {
@@ -62,7 +68,7 @@ func (c *trainCommand) Help() string {
 }
 
 func (c *trainCommand) run(ctx context.Context, e *environment) (*outcome, error) {
-	start, opts := time.Now(), c.options(e)
+	opts := c.options(e)
 	format, err := vectors.FormatOf(c.Output)
 	if err = usage(err, opts.Check()); err == nil {
 		err = checkPaths(c.Output, c.Corpus...)
@@ -75,13 +81,19 @@ func (c *trainCommand) run(ctx context.Context, e *environment) (*outcome, error
 	}
 	var corpus sgd.Corpus
 	for _, path := range c.Corpus {
-		corpus.Texts = append(corpus.Texts, sgd.Text{Language: c.Corpus[0], Path: path})
+		corpus.Texts = append(corpus.Texts, sgd.Text{Language: "the corpus", Path: path})
 	}
+	identify := func() (checkpoint.Identity, error) { return job.TrainingIdentity(corpus, opts) }
+	return c.checkpointed(ctx, e, c.Output, identify, func(ctx context.Context) (*outcome, error) { return c.train(ctx, e, corpus, opts, format) })
+}
+
+func (c *trainCommand) train(ctx context.Context, e *environment, corpus sgd.Corpus, opts sgd.Options, format vectors.Format) (*outcome, error) {
+	start := time.Now()
 	result, err := sgd.Train(ctx, corpus, opts)
 	if err != nil {
 		return nil, err
 	}
-	trained := result.Languages[c.Corpus[0]]
+	trained := result.Languages[corpus.Texts[0].Language]
 	// Training is done, so a late Ctrl-C must not throw it away.
 	if err := (&vectors.Set{Words: trained.Words, Rows: trained.Vectors}).Save(context.WithoutCancel(ctx), c.Output, format, e.threads); err != nil {
 		return nil, err

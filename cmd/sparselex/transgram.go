@@ -105,7 +105,7 @@ func (c *transgramCommand) Help() string {
 }
 
 func (c *transgramCommand) run(ctx context.Context, e *environment) (*outcome, error) {
-	start, opts := time.Now(), transgram.Options{Options: c.options(e), Force: c.Force}
+	start, opts := time.Now(), transgram.Options{Options: c.options(e), Force: c.Force, Resume: c.Resume}
 	corpus, err := c.corpus(c.Pivot, c.Targets, nil)
 	if err = usage(err, opts.Check()); err != nil {
 		return nil, err

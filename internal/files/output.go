@@ -74,6 +74,16 @@ func create(path string) (file *os.File, target string, err error) {
 	return file, target, nil
 }
 
+// RemoveTemporary removes what killed writers left in a folder whose lock the caller holds.
+func RemoveTemporary(folder string) {
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		if ours, _ := filepath.Match(".sparselex-*.tmp", entry.Name()); ours {
+			_ = os.Remove(filepath.Join(folder, entry.Name()))
+		}
+	}
+}
+
 func isStream(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && !info.Mode().IsRegular() && !info.IsDir()

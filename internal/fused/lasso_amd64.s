@@ -280,19 +280,19 @@ TEXT ·advanceAVX2(SB), NOSPLIT, $0-56
 	VMAXPS       X11, X10, X10
 	VBROADCASTSS X10, Y10
 	XORL         AX, AX
-	VCMPPS       $0x00, Y10, Y0, Y11
+	VCMPPS       $0x00, Y0, Y10, Y11
 	VMOVMSKPS    Y11, CX
 	SHLQ         $0x00, CX
 	ORQ          CX, AX
-	VCMPPS       $0x00, Y10, Y1, Y11
+	VCMPPS       $0x00, Y1, Y10, Y11
 	VMOVMSKPS    Y11, CX
 	SHLQ         $0x08, CX
 	ORQ          CX, AX
-	VCMPPS       $0x00, Y10, Y2, Y11
+	VCMPPS       $0x00, Y2, Y10, Y11
 	VMOVMSKPS    Y11, CX
 	SHLQ         $0x10, CX
 	ORQ          CX, AX
-	VCMPPS       $0x00, Y10, Y3, Y11
+	VCMPPS       $0x00, Y3, Y10, Y11
 	VMOVMSKPS    Y11, CX
 	SHLQ         $0x18, CX
 	ORQ          CX, AX
@@ -456,6 +456,82 @@ done2:
 
 DATA magnitude<>+0(SB)/4, $0x7fffffff
 GLOBL magnitude<>(SB), RODATA|NOPTR, $4
+
+// func shrinkAVX2(x *float32, penalty *float32, n int, step float32)
+// Requires: AVX, FMA3
+TEXT ·shrinkAVX2(SB), NOSPLIT, $0-28
+	VBROADCASTSS step+24(FP), Y8
+	VXORPS       X9, X9, X9
+	MOVQ         x+0(FP), AX
+	MOVQ         penalty+8(FP), CX
+	XORL         DX, DX
+	MOVQ         n+16(FP), BX
+	SHLQ         $0x02, BX
+	CMPQ         DX, BX
+	JGE          done2
+
+loop1:
+	VMOVUPS      (AX)(DX*1), Y0
+	VFNMADD231PS (CX)(DX*1), Y8, Y0
+	VMAXPS       Y9, Y0, Y0
+	VMOVUPS      Y0, (AX)(DX*1)
+	VMOVUPS      32(AX)(DX*1), Y1
+	VFNMADD231PS 32(CX)(DX*1), Y8, Y1
+	VMAXPS       Y9, Y1, Y1
+	VMOVUPS      Y1, 32(AX)(DX*1)
+	VMOVUPS      64(AX)(DX*1), Y2
+	VFNMADD231PS 64(CX)(DX*1), Y8, Y2
+	VMAXPS       Y9, Y2, Y2
+	VMOVUPS      Y2, 64(AX)(DX*1)
+	VMOVUPS      96(AX)(DX*1), Y3
+	VFNMADD231PS 96(CX)(DX*1), Y8, Y3
+	VMAXPS       Y9, Y3, Y3
+	VMOVUPS      Y3, 96(AX)(DX*1)
+	ADDQ         $0x00000080, DX
+	CMPQ         DX, BX
+	JLT          loop1
+
+done2:
+	VZEROUPPER
+	RET
+
+// func nonZerosAVX2(bits *uint32, x *float32, blocks int)
+// Requires: AVX
+TEXT ·nonZerosAVX2(SB), NOSPLIT, $0-24
+	VXORPS X0, X0, X0
+	MOVQ   bits+0(FP), AX
+	MOVQ   x+8(FP), CX
+	MOVQ   blocks+16(FP), DX
+	TESTQ  DX, DX
+	JZ     done2
+
+loop1:
+	XORL      BX, BX
+	VCMPPS    $0x0c, (CX), Y0, Y1
+	VMOVMSKPS Y1, SI
+	SHLQ      $0x00, SI
+	ORQ       SI, BX
+	VCMPPS    $0x0c, 32(CX), Y0, Y1
+	VMOVMSKPS Y1, SI
+	SHLQ      $0x08, SI
+	ORQ       SI, BX
+	VCMPPS    $0x0c, 64(CX), Y0, Y1
+	VMOVMSKPS Y1, SI
+	SHLQ      $0x10, SI
+	ORQ       SI, BX
+	VCMPPS    $0x0c, 96(CX), Y0, Y1
+	VMOVMSKPS Y1, SI
+	SHLQ      $0x18, SI
+	ORQ       SI, BX
+	MOVL      BX, (AX)
+	ADDQ      $0x04, AX
+	ADDQ      $0x00000080, CX
+	DECQ      DX
+	JNZ       loop1
+
+done2:
+	VZEROUPPER
+	RET
 
 // func laneExcessAVX512(best *[32]float32, first *[32]int32, x *float32, limit *float32, n int)
 // Requires: AVX, AVX512F
@@ -655,11 +731,11 @@ TEXT ·advanceAVX512(SB), NOSPLIT, $0-56
 	VMAXPS        X11, X10, X10
 	VBROADCASTSS  X10, Z10
 	XORL          AX, AX
-	VCMPPS        $0x00, Z10, Z0, K2
+	VCMPPS        $0x00, Z0, Z10, K2
 	KMOVW         K2, CX
 	SHLQ          $0x00, CX
 	ORQ           CX, AX
-	VCMPPS        $0x00, Z10, Z1, K2
+	VCMPPS        $0x00, Z1, Z10, K2
 	KMOVW         K2, CX
 	SHLQ          $0x10, CX
 	ORQ           CX, AX
@@ -797,4 +873,64 @@ unchanged3:
 done2:
 	VZEROUPPER
 	MOVSS X11, ret+48(FP)
+	RET
+
+// func shrinkAVX512(x *float32, penalty *float32, n int, step float32)
+// Requires: AVX, AVX512F
+TEXT ·shrinkAVX512(SB), NOSPLIT, $0-28
+	VBROADCASTSS step+24(FP), Z8
+	VXORPS       X9, X9, X9
+	MOVQ         x+0(FP), AX
+	MOVQ         penalty+8(FP), CX
+	XORL         DX, DX
+	MOVQ         n+16(FP), BX
+	SHLQ         $0x02, BX
+	CMPQ         DX, BX
+	JGE          done2
+
+loop1:
+	VMOVUPS      (AX)(DX*1), Z0
+	VFNMADD231PS (CX)(DX*1), Z8, Z0
+	VMAXPS       Z9, Z0, Z0
+	VMOVUPS      Z0, (AX)(DX*1)
+	VMOVUPS      64(AX)(DX*1), Z1
+	VFNMADD231PS 64(CX)(DX*1), Z8, Z1
+	VMAXPS       Z9, Z1, Z1
+	VMOVUPS      Z1, 64(AX)(DX*1)
+	ADDQ         $0x00000080, DX
+	CMPQ         DX, BX
+	JLT          loop1
+
+done2:
+	VZEROUPPER
+	RET
+
+// func nonZerosAVX512(bits *uint32, x *float32, blocks int)
+// Requires: AVX, AVX512F
+TEXT ·nonZerosAVX512(SB), NOSPLIT, $0-24
+	VXORPS X0, X0, X0
+	MOVQ   bits+0(FP), AX
+	MOVQ   x+8(FP), CX
+	MOVQ   blocks+16(FP), DX
+	TESTQ  DX, DX
+	JZ     done2
+
+loop1:
+	XORL   BX, BX
+	VCMPPS $0x0c, (CX), Z0, K2
+	KMOVW  K2, SI
+	SHLQ   $0x00, SI
+	ORQ    SI, BX
+	VCMPPS $0x0c, 64(CX), Z0, K2
+	KMOVW  K2, SI
+	SHLQ   $0x10, SI
+	ORQ    SI, BX
+	MOVL   BX, (AX)
+	ADDQ   $0x04, AX
+	ADDQ   $0x00000080, CX
+	DECQ   DX
+	JNZ    loop1
+
+done2:
+	VZEROUPPER
 	RET

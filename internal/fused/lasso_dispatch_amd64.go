@@ -69,3 +69,25 @@ func sweep(coef, score, step []float32, gram *kernels.Block) float32 {
 	}
 	return sweepGo(coef, score, step, gram)
 }
+
+func shrink(x, penalty []float32, step float32) {
+	switch cpu.Active {
+	case cpu.AVX512:
+		shrinkAVX512(&x[0], &penalty[0], len(x), step)
+	case cpu.AVX2:
+		shrinkAVX2(&x[0], &penalty[0], len(x), step)
+	default:
+		shrinkGo(x, penalty, step)
+	}
+}
+
+func nonZeros(bits []uint32, x []float32) {
+	switch cpu.Active {
+	case cpu.AVX512:
+		nonZerosAVX512(&bits[0], &x[0], len(bits))
+	case cpu.AVX2:
+		nonZerosAVX2(&bits[0], &x[0], len(bits))
+	default:
+		nonZerosGo(bits, x)
+	}
+}

@@ -17,3 +17,7 @@ func rankOne(s *ActiveSet, scale float32) { rankOneGo(s, scale) }
 func sweep(coef, score, step []float32, gram *kernels.Block) float32 {
 	return sweepGo(coef, score, step, gram)
 }
+
+func shrink(x, penalty []float32, step float32) { shrinkGo(x, penalty, step) }
+
+func nonZeros(bits []uint32, x []float32) { nonZerosGo(bits, x) }

@@ -23,6 +23,12 @@ func rankOneAVX2(a *float32, u *float32, size int, stride int, scale float32)
 func sweepAVX2(coef *float32, score *float32, step *float32, gram *float32, size int, stride int) float32
 
 //go:noescape
+func shrinkAVX2(x *float32, penalty *float32, n int, step float32)
+
+//go:noescape
+func nonZerosAVX2(bits *uint32, x *float32, blocks int)
+
+//go:noescape
 func laneExcessAVX512(best *[32]float32, first *[32]int32, x *float32, limit *float32, n int)
 
 //go:noescape
@@ -39,3 +45,9 @@ func rankOneAVX512(a *float32, u *float32, size int, stride int, scale float32)
 
 //go:noescape
 func sweepAVX512(coef *float32, score *float32, step *float32, gram *float32, size int, stride int) float32
+
+//go:noescape
+func shrinkAVX512(x *float32, penalty *float32, n int, step float32)
+
+//go:noescape
+func nonZerosAVX512(bits *uint32, x *float32, blocks int)

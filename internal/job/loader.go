@@ -7,9 +7,11 @@ import (
 	"hash/crc32"
 	"io"
 	"path/filepath"
+	"sync"
 
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/internal/files"
+	"github.com/sparselex/sparselex/internal/parallel"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/vectors"
@@ -17,14 +19,15 @@ import (
 
 // Loader reads languages and pairs them with the source.
 type Loader struct {
-	Reporter
-	Preprocess         []align.Step
-	MaxWords, MaxPairs int
-	Order              vectors.Order // FromFirst if the target's words come first
-	Threads            int
+	model.BuildOptions
+	Threads int
+	From    *model.Model // if not nil, vectors are read from it
 
 	lexicons map[string]*vectors.Lexicon
 }
+
+// Reporter returns the loader's callbacks.
+func (l *Loader) Reporter() Reporter { return Reporter{l.Warn, l.Progress} }
 
 // Language is one language on its way into a model.
 type Language struct {
@@ -32,13 +35,14 @@ type Language struct {
 	model.Arrays
 	Record *model.Language
 
+	indexed    sync.Once
 	vocabulary *vectors.Vocabulary
 }
 
 // Prepare checks the settings and every path, and reads the lexicons, so that a
 // fault in the last language shows before work starts on the first.
 func (l *Loader) Prepare(inputs ...vectors.Files) error {
-	problems := []error{align.CheckSteps(l.Preprocess)}
+	problems := []error{align.CheckSteps(l.Preprocess), parallel.CheckThreads(l.Threads)}
 	if l.MaxWords < 0 || l.MaxPairs < 0 {
 		problems = append(problems, fmt.Errorf("max words (%d) and max pairs (%d) must not be negative", l.MaxWords, l.MaxPairs))
 	}
@@ -56,10 +60,13 @@ func (l *Loader) Prepare(inputs ...vectors.Files) error {
 
 // Load reads and preprocesses a language's vectors.
 func (l *Loader) Load(ctx context.Context, input vectors.Files) (*Language, error) {
+	if l.From != nil {
+		return l.borrow(l.From, input.Language)
+	}
 	record := &model.Language{Settings: model.Settings{Preprocess: l.Preprocess, MaxWords: l.MaxWords}}
 	defer Time(&record.Statistics, "read")()
 	set, err := vectors.Read(ctx, input.Vectors, vectors.ReadOptions{
-		MaxWords: l.MaxWords, Threads: l.Threads, Warn: l.Warn, Progress: l.Stage(input.Language, "reading"),
+		MaxWords: l.MaxWords, Threads: l.Threads, Warn: l.Warn, Progress: l.Reporter().Stage(input.Language, "reading"),
 	})
 	if err != nil {
 		return nil, err
@@ -70,8 +77,7 @@ func (l *Loader) Load(ctx context.Context, input vectors.Files) (*Language, erro
 	return l.adopt(input.Language, input.Vectors, set, record)
 }
 
-// Borrow reads and preprocesses a language's vectors from another model.
-func (l *Loader) Borrow(m *model.Model, name string) (*Language, error) {
+func (l *Loader) borrow(m *model.Model, name string) (*Language, error) {
 	record := &model.Language{Settings: model.Settings{Preprocess: l.Preprocess, MaxWords: l.MaxWords}, Tokenizer: m.Languages[name].Tokenizer}
 	defer Time(&record.Statistics, "read")()
 	stored, err := Reopen(m, name)
@@ -104,9 +110,7 @@ func Reopen(m *model.Model, name string) (l *Language, err error) {
 
 // Vocabulary indexes the language's words, once.
 func (l *Language) Vocabulary() *vectors.Vocabulary {
-	if l.vocabulary == nil {
-		l.vocabulary = vectors.NewVocabulary(l.Name, l.Words)
-	}
+	l.indexed.Do(func() { l.vocabulary = vectors.NewVocabulary(l.Name, l.Words) })
 	return l.vocabulary
 }
 
@@ -116,7 +120,7 @@ func (l *Loader) Pair(target, source *Language) (pairs []vectors.Pair, err error
 	defer Time(&target.Record.Statistics, "pair")()
 	var matching *vectors.Matching
 	if lexicon := l.lexicons[target.Name]; lexicon == nil {
-		l.Warnf("%s has no lexicon; pairing the words that are spelled as in %s", target.Name, source.Name)
+		l.Reporter().Warnf("%s has no lexicon; pairing the words that are spelled as in %s", target.Name, source.Name)
 		matching, err = vectors.MatchSpellings(target.Vocabulary(), source.Vocabulary())
 	} else {
 		matching, err = l.Match(lexicon, target.Vocabulary(), source.Vocabulary())
@@ -132,7 +136,7 @@ func (l *Loader) Pair(target, source *Language) (pairs []vectors.Pair, err error
 		pairs = pairs[:min(len(pairs), l.MaxPairs)]
 	}
 	if len(pairs) < target.Vectors.Cols {
-		l.Warnf("%s has %d pairs for %d dimensions, too few to fix its place; give it a larger lexicon", target.Name, len(pairs), target.Vectors.Cols)
+		l.Reporter().Warnf("%s has %d pairs for %d dimensions, too few to fix its place; give it a larger lexicon", target.Name, len(pairs), target.Vectors.Cols)
 	}
 	target.Record.Settings.MaxPairs = l.MaxPairs
 	target.Record.Statistics.Mapping = &model.Mapping{Pairs: len(pairs), Coverage: matching.Coverage}
@@ -143,7 +147,7 @@ func (l *Loader) Pair(target, source *Language) (pairs []vectors.Pair, err error
 func (l *Loader) Match(lexicon *vectors.Lexicon, from, to *vectors.Vocabulary) (*vectors.Matching, error) {
 	matching, err := lexicon.Match(from, to, l.Order)
 	if err == nil && matching.Swapped && l.Order == vectors.DetectOrder {
-		l.Warnf("%s: reading the first column as %s and the second as %s; --lexicon-order overrides this", lexicon.Path, to.Language, from.Language)
+		l.Reporter().Warnf("%s: reading the first column as %s and the second as %s; --lexicon-order overrides this", lexicon.Path, to.Language, from.Language)
 	}
 	return matching, err
 }

@@ -31,12 +31,29 @@ var halves = sync.OnceValue(func() *[1 << 16]float32 {
 // ReadValues reads the values that follow h, in the file's order. It takes a
 // header's word for no more than sizeHint bytes; past that, memory grows as values arrive.
 func ReadValues[T Number](r io.Reader, h Header, sizeHint int64) ([]T, error) {
-	kind := strings.TrimLeft(h.Type, "<>=|")
-	if !slices.Contains([]string{"f2", "f4", "f8", "i4", "i8"}, kind) {
-		return nil, fmt.Errorf("the array has type %q; save it with .astype(numpy.float32)", h.Type)
+	_, width, err := h.Kind()
+	if err != nil {
+		return nil, err
 	}
-	width, total := int(kind[1]-'0'), h.Len()
-	values := make([]T, 0, min(int64(total), sizeHint/int64(width)))
+	return AppendValues(make([]T, 0, min(int64(h.Len()), sizeHint/int64(width))), r, h)
+}
+
+// Kind returns the type without its byte order, such as "f4", and its size in bytes. It rejects types that are not read.
+func (h Header) Kind() (kind string, width int, err error) {
+	kind = strings.TrimLeft(h.Type, "<>=|")
+	if !slices.Contains([]string{"f2", "f4", "f8", "i4", "i8"}, kind) {
+		return "", 0, fmt.Errorf("the array has type %q; save it with .astype(numpy.float32)", h.Type)
+	}
+	return kind, int(kind[1] - '0'), nil
+}
+
+// AppendValues is ReadValues into the storage of an empty slice.
+func AppendValues[T Number](values []T, r io.Reader, h Header) ([]T, error) {
+	kind, width, err := h.Kind()
+	if err != nil {
+		return nil, err
+	}
+	total := h.Len()
 	buffer := make([]byte, min(total, chunkValues)*width)
 	for len(values) < total {
 		n := min(total-len(values), chunkValues)

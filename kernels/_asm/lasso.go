@@ -139,18 +139,7 @@ func advance(s isa) {
 	}
 	s.fold(VMAXPS, top, scratch)
 	VBROADCASTSS(xmm(top), s.v(top))
-	hits, part := counter(), GP64()
-	for v := range s.perBlock() {
-		if s.wide() {
-			VCMPPS(U8(equal), s.v(top), s.v(v), K2)
-			KMOVW(K2, part.As32())
-		} else {
-			VCMPPS(U8(equal), s.v(top), s.v(v), s.v(scratch))
-			VMOVMSKPS(s.v(scratch), part.As32())
-		}
-		SHLQ(U8(v*s.lanes), part)
-		ORQ(part, hits)
-	}
+	hits := s.laneBits(equal, top, scratch, func(v int) Op { return s.v(v) })
 	TZCNTQ(hits, hits)
 	ANDQ(U8(block-1), hits)
 
@@ -231,4 +220,52 @@ func sweep(s isa) {
 	VZEROUPPER()
 	Store(xmm(worst), ReturnIndex(0))
 	RET()
+}
+
+func shrink(s isa) {
+	const step, zero = 8, 9
+	s.function("shrink", "(x, penalty *float32, n int, step float32)")
+	VBROADCASTSS(address("step"), s.v(step))
+	s.zero(zero)
+	x, penalty, off := argument("x"), argument("penalty"), counter()
+	countUp(off, argumentBytes("n"), blockBytes, func() {
+		for v := range s.perBlock() {
+			VMOVUPS(s.nth(indexed(x, off), v), s.v(v))
+			VFNMADD231PS(s.nth(indexed(penalty, off), v), s.v(step), s.v(v))
+			VMAXPS(s.v(zero), s.v(v), s.v(v))
+			VMOVUPS(s.v(v), s.nth(indexed(x, off), v))
+		}
+	})
+	finish()
+}
+
+// laneBits gathers one bit from each of a block's 32 comparisons of operand(v) with register other.
+func (s isa) laneBits(test uint8, other, scratch int, operand func(v int) Op) GPVirtual {
+	bits, part := counter(), GP64()
+	for v := range s.perBlock() {
+		if s.wide() {
+			VCMPPS(U8(test), operand(v), s.v(other), K2)
+			KMOVW(K2, part.As32())
+		} else {
+			VCMPPS(U8(test), operand(v), s.v(other), s.v(scratch))
+			VMOVMSKPS(s.v(scratch), part.As32())
+		}
+		SHLQ(U8(v*s.lanes), part)
+		ORQ(part, bits)
+	}
+	return bits
+}
+
+// nonZeros sets a bit for each value that is not zero.
+func nonZeros(s isa) {
+	const zero, scratch = 0, 1
+	s.function("nonZeros", "(bits *uint32, x *float32, blocks int)")
+	s.zero(zero)
+	out, x := argument("bits"), argument("x")
+	repeat(argument("blocks"), func() {
+		MOVL(s.laneBits(notEqual, zero, scratch, func(v int) Op { return s.nth(at(x), v) }).As32(), at(out))
+		ADDQ(U8(4), out)
+		ADDQ(U32(blockBytes), x)
+	})
+	finish()
 }

@@ -12,7 +12,7 @@ import (
 var generators = map[string][]func(isa){
 	"vector": {dot, axpy, dotRows, addRows, transposeBand},
 	"gemm":   {gemmStrips},
-	"lasso":  {laneExcess, laneRate, direction, advance, rankOne, sweep},
+	"lasso":  {laneExcess, laneRate, direction, advance, rankOne, sweep, shrink, nonZeros},
 	"tile":   {scoreRows, sigmoidRows, scatterProducts, prefetchRows},
 }
 

@@ -1,0 +1,121 @@
+package bisparse
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/sparselex/sparselex/internal/checkpoint"
+	"github.com/sparselex/sparselex/internal/job"
+	"github.com/sparselex/sparselex/internal/memory"
+	"github.com/sparselex/sparselex/internal/norm"
+	"github.com/sparselex/sparselex/kernels"
+	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/solver"
+)
+
+// optimize improves the sides in turn, and fills in their records.
+func (r *run) optimize(ctx context.Context, sides ...*side) error {
+	last, start := sides[len(sides)-1], time.Now()
+	if err := memory.Check(8*float64(r.Atoms)*float64(r.Atoms), fmt.Sprintf("learning %d atoms", r.Atoms), "lower --atoms"); err != nil {
+		return err
+	}
+	defer job.Time(&last.Record.Statistics, "optimize")()
+	progress, objective, momentum := &model.Optimization{Status: string(solver.IterationLimit)}, math.MaxFloat64, float32(0)
+	state := checkpoint.State{"iterations": &progress.Iterations, "objective": &objective, "momentum": &momentum}
+	for _, s := range sides {
+		s.addState(state)
+	}
+	store, stage, report := checkpoint.From(ctx), "optimize "+last.Name, r.loader.Reporter().Stage(last.Name, "optimising")
+	if _, err := store.Load(stage, state); err != nil {
+		return err
+	}
+	limit := float32(0.9)
+	if last.partner != nil && r.LambdaCross > 0 {
+		limit = 0 // coupled problems overshoot into worse minima
+	}
+	residuals := make([]float64, len(sides))
+	for progress.Iterations < r.Iterations && progress.Status != string(solver.Converged) {
+		// An iteration that is cut short cannot be saved, so Ctrl-C goes back to the last checkpoint.
+		err := store.Pause(ctx, stage, func() checkpoint.State { return state })
+		for i := 0; i < len(sides) && err == nil; i++ {
+			sides[i].extrapolate(momentum)
+			if residuals[i], err = r.improveCodes(ctx, sides[i], codeSteps); err == nil {
+				err = r.improveDictionary(ctx, sides[i])
+			}
+		}
+		if err != nil {
+			return err
+		}
+		before, words := objective, 0
+		objective = last.coupling()
+		for _, s := range sides {
+			objective, words = objective+s.fit(), words+s.Codes.Rows
+		}
+		if objective /= float64(words); objective > before && momentum > 0 {
+			momentum = 0
+		} else if momentum = min((1+2*momentum)/3, limit); before-objective <= r.Tolerance*objective {
+			progress.Status = string(solver.Converged)
+		}
+		progress.Iterations++
+		if progress.Trace = append(progress.Trace, [2]float64{time.Since(start).Seconds(), objective}); report != nil {
+			report(progress.Iterations, r.Iterations)
+		}
+	}
+	if progress.Status != string(solver.Converged) {
+		r.loader.Reporter().Warnf("%s: the objective was still falling after %d iterations; more --iterations would lower it", last.Name, r.Iterations)
+	}
+	for i, s := range sides {
+		r.record(s, progress, residuals[i])
+	}
+	return nil
+}
+
+// fit returns ½‖X − A·D‖² + λ‖A‖₁.
+func (s *side) fit() float64 {
+	sum := job.SquaredError(s.Vectors, s.Codes, s.Dictionary) / 2
+	for _, value := range s.Codes.Values {
+		sum += s.lambda * float64(value)
+	}
+	return sum
+}
+
+// eachLink visits the codes of each linked pair, as dense rows.
+func (s *side) eachLink(visit func(own, other []float32, weight float32)) {
+	own, other := make([]float32, s.Codes.Cols), make([]float32, s.Codes.Cols)
+	for i := range s.Codes.Rows {
+		partners, weights := s.linksOf(i)
+		for p, partner := range partners {
+			s.Codes.Expand(own, i)
+			s.partner.Codes.Expand(other, int(partner))
+			visit(own, other, weights[p])
+		}
+	}
+}
+
+// coupling returns ½·λx·Σ Mij‖αi − αj‖².
+func (s *side) coupling() (sum float64) {
+	s.eachLink(func(own, other []float32, weight float32) {
+		kernels.Axpy(-1, other, own)
+		sum += float64(weight*kernels.Dot(own, own)) / 2
+	})
+	return sum
+}
+
+func (r *run) record(s *side, progress *model.Optimization, residual float64) {
+	record, objective, flag := s.Record, s.fit(), "--lambda"
+	if s.pairs != nil {
+		objective, flag = objective+s.coupling(), "--lambda-target"
+		s.eachLink(func(own, other []float32, _ float32) {
+			if norm.Unit(own) && norm.Unit(other) {
+				record.Statistics.MeanCosine += float64(kernels.Dot(own, other)) / float64(len(s.pairs))
+			}
+		})
+	}
+	r.loader.Reporter().WarnIfEmpty(s.Name, s.Codes, s.Vectors, s.lambda, flag)
+	record.Settings.Coding = &model.Coding{Lambda: s.lambda, Solver: string(r.Mode)}
+	record.Settings.Coupling = &model.Coupling{LambdaCross: r.LambdaCross, Iterations: r.Iterations, Tolerance: r.Tolerance, Seed: r.Seed}
+	record.Statistics.Codes = &model.Codes{NonZeros: s.Codes.MeanNonZeros(), Objective: objective / float64(s.Codes.Rows), Violation: residual}
+	record.Statistics.Optimization = progress
+}

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"context"
+	"time"
+
+	"github.com/sparselex/sparselex/bisparse"
+	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/solver"
+	"github.com/sparselex/sparselex/vectors"
+)
+
+type couplingFlags struct {
+	LambdaCross float64     `help:"Weight of the distance between the codes of translations." default:"5"`
+	Iterations  int         `help:"The most rounds over the codes and the dictionary." default:"${iterations}"`
+	Tolerance   float64     `help:"Stop when a round lowers the objective by less than this share." default:"${tolerance}"`
+	Mode        solver.Mode `help:"How steps are chosen: plain, accelerated (FISTA) or adaptive (FASTA)." enum:"plain,accelerated,adaptive" default:"${mode}"`
+}
+
+func (f couplingFlags) options(e *environment, build model.BuildOptions) bisparse.Options {
+	return bisparse.Options{BuildOptions: build, LambdaCross: f.LambdaCross, Iterations: f.Iterations, Tolerance: f.Tolerance, Mode: f.Mode, Threads: e.threads}
+}
+
+type multisparseCommand struct {
+	sourceFlags
+	modelOutput
+	Preprocess   steps    `help:"none, unit, center, or a list such as unit,center,unit." default:"none"`
+	Atoms        int      `help:"Number of atoms in each dictionary." default:"${atoms}"`
+	Lambda       float64  `help:"Weight of the source's L1 penalty. The default suits vectors of length 20 or so." default:"2"`
+	LambdaTarget *float64 `help:"Weight of a target's L1 penalty (default: as --lambda)."`
+	couplingFlags
+	seedFlag
+}
+
+func (c *multisparseCommand) Help() string {
+	return "Each language gets a dictionary of its own. Example:\n\n\tsparselex multisparse --source en --targets es,da --vectors 'wiki.{lang}.vec' --lexicon '{lang}-en.txt' -o model"
+}
+
+func (c *multisparseCommand) run(ctx context.Context, e *environment) (*outcome, error) {
+	return c.build(e, func(inputs []vectors.Files, opts bisparse.Options) (*model.Model, error) {
+		return bisparse.RunMulti(ctx, c.Output, inputs[0], inputs[1:], opts)
+	})
+}
+
+func (c *multisparseCommand) build(e *environment, run func([]vectors.Files, bisparse.Options) (*model.Model, error)) (*outcome, error) {
+	start, opts := time.Now(), c.options(e, c.buildOptions(e, c.Preprocess, c.modelOutput))
+	if opts.Atoms, opts.Seed, opts.Lambda, opts.LambdaTarget = c.Atoms, c.Seed, c.Lambda, c.Lambda; c.LambdaTarget != nil {
+		opts.LambdaTarget = *c.LambdaTarget
+	}
+	inputs, err := c.files(c.Source)
+	if err = usage(err, opts.Check()); err != nil {
+		return nil, err
+	}
+	m, err := run(inputs, opts)
+	if err != nil {
+		return nil, err
+	}
+	return e.describeModel(start, c.Output, m, m.Names())
+}
+
+type bisparseCommand struct{ multisparseCommand }
+
+func (c *bisparseCommand) Help() string {
+	return "Example:\n\n\tsparselex bisparse --source en --targets es --vectors 'wiki.{lang}.vec' --lexicon es-en.txt -o model"
+}
+
+func (c *bisparseCommand) run(ctx context.Context, e *environment) (*outcome, error) {
+	if len(c.Targets) != 1 {
+		return nil, usagef("bisparse takes one language in --targets, not %d; multisparse takes any number", len(c.Targets))
+	}
+	return c.build(e, func(inputs []vectors.Files, opts bisparse.Options) (*model.Model, error) {
+		return bisparse.RunPair(ctx, c.Output, inputs[0], inputs[1], opts)
+	})
+}

@@ -1,0 +1,77 @@
+package checkpoint
+
+import (
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+)
+
+const stream = "a pipe, which cannot be compared"
+
+// Identity describes each setting and input that a run's result depends on, by the name that a user knows it by.
+type Identity map[string]string
+
+// Settings returns an identity of name, value, name, value and so on.
+func Settings(pairs ...any) Identity { return Identity{}.With(pairs...) }
+
+// With adds more settings, and returns id.
+func (id Identity) With(pairs ...any) Identity {
+	for pair := range slices.Chunk(pairs, 2) {
+		id[pair[0].(string)] = fmt.Sprint(pair[1])
+	}
+	return id
+}
+
+// AddFile records a file by its content, so that it may move. An empty path is passed over.
+func (id Identity) AddFile(name, path string) error {
+	if path == "" {
+		return nil
+	}
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		id[name] = stream
+		return err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	sum := crc32.New(crc32.MakeTable(crc32.Castagnoli))
+	size, err := io.Copy(sum, file)
+	id[name] = fmt.Sprintf("%d bytes with crc32c %08x", size, sum.Sum32())
+	return errors.Join(err, file.Close())
+}
+
+// Free lets the next run differ in what the names stand for, which no work so far depends on.
+func (id Identity) Free(names ...string) {
+	for _, name := range names {
+		id[name] = "*"
+	}
+}
+
+// Match names every way in which the run now differs from id, the run that wrote path.
+func (id Identity) Match(now Identity, path string) error {
+	names := slices.Concat(slices.Collect(maps.Keys(id)), slices.Collect(maps.Keys(now)))
+	slices.Sort(names)
+	var differences []string
+	for _, name := range slices.Compact(names) {
+		if before, after := id[name], now[name]; before != "*" && (before != after || after == stream) {
+			differences = append(differences, fmt.Sprintf("%s was %s and is now %s", name, orAbsent(before), orAbsent(after)))
+		}
+	}
+	if differences == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot resume %s: %s; repeat the first command, or leave out --resume to start again", path, strings.Join(differences, "; "))
+}
+
+func orAbsent(value string) string {
+	if value == "" {
+		return "absent"
+	}
+	return value
+}

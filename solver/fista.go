@@ -1,0 +1,53 @@
+package solver
+
+import (
+	"github.com/sparselex/sparselex/internal/fused"
+	"github.com/sparselex/sparselex/internal/lasso"
+	"github.com/sparselex/sparselex/internal/splitting"
+	"github.com/sparselex/sparselex/kernels"
+)
+
+const maxFISTAPasses = 5000
+
+// fista takes one accelerated step a pass. The residual comes from the point's non-zeros alone.
+type fista struct {
+	*lasso.Row
+	it       *splitting.Iteration
+	passes   int
+	feasible bool // the point has no momentum in it, so that it can be examined
+}
+
+func newFISTA(row *lasso.Row) lasso.Tracker {
+	return &fista{Row: row, it: splitting.New(row.Width(), splitting.Accelerated, func(x []float32, step float32) { fused.Shrink(x, row.Penalty, step) })}
+}
+
+func (f *fista) Start() {
+	clear(f.it.Point)
+	f.it.Start(0.25)
+	f.passes, f.feasible = 0, true
+}
+
+func (f *fista) Probe(dst []float32) {
+	f.Support, f.Coef = fused.Compress(f.Support, f.Coef, f.it.Point)
+	f.Residual(dst)
+}
+
+func (f *fista) Step(correlations []float32) lasso.Outcome {
+	gradient := f.it.Gradient
+	clear(gradient)
+	kernels.Axpy(-1, correlations, gradient)
+	for i := 0; i < len(f.Support) && f.Lambda2 > 0; i++ {
+		gradient[f.Support[i]] += f.Ridge[f.Support[i]] * f.Coef[i]
+	}
+	if f.feasible && f.Examine(correlations) {
+		return lasso.Optimal
+	}
+	if f.passes++; f.passes > maxFISTAPasses {
+		return lasso.Stalled
+	}
+	// This mode does not look at the value.
+	if f.feasible = f.it.Advance(0) <= lasso.Aim*f.Length; f.feasible {
+		f.it.Settle()
+	}
+	return lasso.Continue
+}
