@@ -167,3 +167,9 @@ func (s *Subject) progress(stage string, done, total int) {
 		s.opts.Progress(stage, done, total)
 	}
 }
+
+func (s *Subject) warn(format string, args ...any) {
+	if s.opts.Warn != nil {
+		s.opts.Warn(fmt.Sprintf(format, args...))
+	}
+}

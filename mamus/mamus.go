@@ -42,7 +42,8 @@ func DefaultOptions() Options {
 func AlignedOptions() Options {
 	opts := DefaultOptions()
 	opts.Preprocess, opts.Refine, opts.NonZeros = []align.Step{align.Unit, align.Center, align.Unit}, 5, 48
-	opts.Solver.Lambda, opts.Solver.Lambda2 = 0.1, 4
+	opts.Solver.Lambda, opts.Solver.Lambda2 = 0.3, 2
+	opts.Solver.Atoms, opts.Solver.Batches = 2400, 20
 	return opts
 }
 

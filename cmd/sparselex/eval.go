@@ -16,6 +16,11 @@ import (
 
 type evalCommands struct {
 	Translation translationCommand `cmd:"" help:"Rank each lexicon word's translation among all words."`
+	QVEC        qvecCommand        `cmd:"" name:"qvec" help:"Correlate dimensions with linguistic features: QVEC and QVEC-CCA."`
+	Similarity  similarityCommand  `cmd:"" help:"Compare cosines with people's ratings of word pairs."`
+	Classify    classifyCommand    `cmd:"" help:"Learn topics in one language, and classify documents in others."`
+	NLI         nliCommand         `cmd:"" name:"nli" help:"Learn natural language inference in one language, and test it in others."`
+	Parse       parseCommand       `cmd:"" help:"Learn a dependency parser in one language, and test it in others."`
 }
 
 type subjectFlags struct {
@@ -32,11 +37,8 @@ func (f subjectFlags) open(ctx context.Context, e *environment) (*eval.Subject, 
 	})
 }
 
-// input is one language's file.
-type input struct{ language, path string }
-
 // inputs resolves a flag against the subject's languages, less some, and checks that the files can be read.
-func (f subjectFlags) inputs(subject *eval.Subject, flag string, values paths, except ...string) (inputs []input, err error) {
+func (f subjectFlags) inputs(subject *eval.Subject, flag string, values paths, except ...string) (inputs []eval.File, err error) {
 	languages := f.Languages
 	if languages == nil {
 		languages = slices.DeleteFunc(subject.Languages(), func(name string) bool { return slices.Contains(except, name) })
@@ -57,13 +59,13 @@ func (f subjectFlags) inputs(subject *eval.Subject, flag string, values paths, e
 	}
 	for _, language := range languages {
 		if path := found[language]; path != "" {
-			inputs, err = append(inputs, input{language, path}), errors.Join(err, files.CheckInput(path))
+			inputs, err = append(inputs, eval.File{Language: language, Path: path}), errors.Join(err, files.CheckInput(path))
 		}
 	}
 	return inputs, err
 }
 
-func evaluation(task string, subject *eval.Subject, languages object, table *ui.Table) *outcome {
+func evaluation(task string, subject *eval.Subject, languages any, table *ui.Table) *outcome {
 	return &outcome{object{"task": task, "space": subject.Space(), "languages": languages}, table.String()}
 }
 
@@ -100,16 +102,16 @@ func (c *translationCommand) run(ctx context.Context, e *environment) (*outcome,
 	table := ui.NewTable("from", "to", "words", "coverage", "P@1", "95% interval", "P@5", "P@10", "MRR", "spelled alike", "P@1 of others", "P@1 by spelling")
 	figures := object{}
 	for _, in := range inputs {
-		lexicon, err := vectors.ReadLexicon(in.path, e.Warn)
+		lexicon, err := vectors.ReadLexicon(in.Path, e.Warn)
 		if err != nil {
 			return nil, err
 		}
-		r, err := subject.Translation(ctx, in.language, c.To, lexicon, c.order(), c.Metric)
+		r, err := subject.Translation(ctx, in.Language, c.To, lexicon, c.order(), c.Metric)
 		if err != nil {
 			return nil, err
 		}
-		figures[in.language] = r
-		table.Add(in.language, c.To, r.Words, percent(r.Coverage), ui.Fixed(r.At1, 1), span(r.Interval, 1), ui.Fixed(r.At5, 1), ui.Fixed(r.At10, 1),
+		figures[in.Language] = r
+		table.Add(in.Language, c.To, r.Words, percent(r.Coverage), ui.Fixed(r.At1, 1), span(r.Interval, 1), ui.Fixed(r.At5, 1), ui.Fixed(r.At10, 1),
 			ui.Fixed(r.MRR, 3), r.Alike.Words, ui.Fixed(r.Different.At1, 1), ui.Fixed(r.EditDistance.At1, 1))
 	}
 	result := evaluation("translation", subject, figures, table)

@@ -34,6 +34,8 @@ func (c *mamusCommand) applyPreset(e *environment) {
 		"preprocess": func() { c.Preprocess.list = preset.Preprocess },
 		"refine":     func() { c.Refine = count(preset.Refine) },
 		"nonzeros":   func() { c.NonZeros = preset.NonZeros },
+		"atoms":      func() { c.Atoms = preset.Solver.Atoms },
+		"batches":    func() { c.Batches = preset.Solver.Batches },
 		"lambda":     func() { c.Lambda = preset.Solver.Lambda },
 		"lambda2":    func() { c.Lambda2 = preset.Solver.Lambda2 },
 	} {

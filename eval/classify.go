@@ -1,0 +1,164 @@
+package eval
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/sparselex/sparselex/internal/network"
+	"github.com/sparselex/sparselex/internal/norm"
+	"github.com/sparselex/sparselex/internal/search"
+	"github.com/sparselex/sparselex/kernels"
+	"github.com/sparselex/sparselex/matrix"
+)
+
+type document struct{ label, text string }
+
+// readDocuments reads lines that end in a label and a text. A first column of train, dev or test picks the lines for a role.
+func readDocuments(file File, training bool) (documents []document, err error) {
+	width := 0
+	err = eachLine(file.Path, func(line string) error {
+		if isBlank(line) {
+			return nil
+		}
+		fields, first := tabFields(line), width == 0
+		if first {
+			width = max(len(fields), 2)
+		}
+		if len(fields) != width {
+			return fmt.Errorf("expected %d fields but found %d; a line ends in a label, a tab and a text without tabs", width, len(fields))
+		}
+		label, split := fields[width-2], fields[0]
+		isHeader := first && slices.Contains([]string{"label", "category", "topic"}, strings.ToLower(label))
+		isSplit := width > 2 && slices.Contains([]string{"train", "dev", "validation", "test"}, split)
+		if !isHeader && (!isSplit || training && split == "train" || !training && split == "test") {
+			documents = append(documents, document{label, fields[width-1]})
+		}
+		return nil
+	})
+	return documents, err
+}
+
+// embedDocuments sums each document's rows, weighted by their inverse frequency among these documents, to unit length.
+func (s *Subject) embedDocuments(set dataset[document]) (points search.Points, count tally, err error) {
+	l, err := s.language(set.Language)
+	if err != nil {
+		return points, count, err
+	}
+	rows, containing := make([][]int32, len(set.items)), map[int32]float64{}
+	for i, d := range set.items {
+		rows[i] = l.knownRows(d.text, &count)
+		for _, row := range slices.Compact(slices.Sorted(slices.Values(rows[i]))) {
+			containing[row]++
+		}
+	}
+	return l.rows.Like(len(rows), func(dst []float32, i int) {
+		for _, row := range rows[i] {
+			l.rows.AddTo(dst, float32(math.Log(float64(len(rows)+1)/containing[row])), int(row))
+		}
+	}), count, count.check(set.File)
+}
+
+// centred returns a function that writes a document less the mean document, at unit length.
+// What all texts of a language share would otherwise outweigh the topic.
+func centred(points search.Points) func(dst []float32, i int) {
+	offset := make([]float32, points.Dim())
+	if points.Len() > 1 {
+		for i := range points.Len() {
+			points.AddTo(offset, -1/float32(points.Len()), i)
+		}
+	}
+	return func(dst []float32, i int) {
+		copy(dst, offset)
+		points.AddTo(dst, 1, i)
+		norm.Unit(dst)
+	}
+}
+
+// Classify trains an averaged perceptron on the documents of one language or
+// several, and returns its accuracy on each test file, by language.
+func (s *Subject) Classify(ctx context.Context, train, test []File) (map[string]Accuracy, error) {
+	sets, err := readTask(s, train, test, readDocuments)
+	if err != nil {
+		return nil, err
+	}
+	var topics classes
+	var examples []labelled
+	dim := 0
+	for _, set := range sets[0] {
+		points, _, err := s.embedDocuments(set)
+		if err != nil {
+			return nil, err
+		}
+		fill := centred(points)
+		for i, d := range set.items {
+			examples, dim = append(examples, labelled{fill, i, topics.add(d.label)}), points.Dim()
+		}
+	}
+	p, err := trainPerceptron(ctx, examples, len(topics.counts), dim, s.opts.Seed)
+	if err != nil {
+		return nil, err
+	}
+	results := map[string]Accuracy{}
+	for _, set := range sets[1] {
+		points, count, err := s.embedDocuments(set)
+		if err != nil {
+			return nil, err
+		}
+		fill, labels, hits := centred(points), make([]int, len(set.items)), make([]float64, len(set.items))
+		for i, d := range set.items {
+			labels[i] = topics.find(d.label)
+			hits[i] = oneIf(p.predict(labelled{fill: fill, index: i}) == labels[i])
+		}
+		if results[set.Language], err = topics.score(s, set.File, labels, hits, count); err != nil {
+			return nil, err
+		}
+	}
+	return results, nil
+}
+
+type labelled struct {
+	fill         func(dst []float32, i int)
+	index, label int
+}
+
+type perceptron struct {
+	weights       *matrix.Dense // a row for each class, its bias last
+	input, scores []float32
+}
+
+func (p *perceptron) predict(example labelled) int {
+	example.fill(p.input[:len(p.input)-1], example.index)
+	for class := range p.scores {
+		p.scores[class] = kernels.Dot(p.weights.Row(class), p.input)
+	}
+	return network.Best(p.scores)
+}
+
+// trainPerceptron returns the mean of the weights over all steps of ten epochs.
+func trainPerceptron(ctx context.Context, examples []labelled, classes, dim int, seed uint64) (*perceptron, error) {
+	const epochs, biasInput = 10, 0.2
+	p := &perceptron{matrix.NewDense(classes, dim+1), make([]float32, dim+1), make([]float32, classes)}
+	p.input[dim] = biasInput
+	mean, rng, steps := matrix.NewDense(classes, dim+1), rand.New(rand.NewPCG(seed, 3)), epochs*len(examples)
+	for epoch := range epochs {
+		for i, pick := range rng.Perm(len(examples)) {
+			example := examples[pick]
+			if guess := p.predict(example); guess != example.label {
+				lasting := 1 - float32(epoch*len(examples)+i)/float32(steps)
+				kernels.Axpy(1, p.input, p.weights.Row(example.label))
+				kernels.Axpy(-1, p.input, p.weights.Row(guess))
+				kernels.Axpy(lasting, p.input, mean.Row(example.label))
+				kernels.Axpy(-lasting, p.input, mean.Row(guess))
+			}
+		}
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+	}
+	p.weights = mean
+	return p, nil
+}

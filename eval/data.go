@@ -1,0 +1,163 @@
+package eval
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/sparselex/sparselex/internal/files"
+	"github.com/sparselex/sparselex/internal/network"
+)
+
+// File is one language's data for an evaluation.
+type File struct{ Language, Path string }
+
+// eachLine visits a file's lines, blank ones too, and puts the place in front of an error.
+func eachLine(path string, visit func(line string) error) error {
+	text, err := files.ReadText(path)
+	if err != nil {
+		return err
+	}
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	number := 0
+	for line := range strings.SplitSeq(text, "\n") {
+		number++
+		if err := visit(line); err != nil {
+			return fmt.Errorf("%s:%d: %w", path, number, err)
+		}
+	}
+	return nil
+}
+
+func isBlank(line string) bool { return strings.TrimSpace(line) == "" }
+
+// tabFields splits at tabs alone: these formats have no quoting.
+func tabFields(line string) []string {
+	fields := strings.Split(strings.TrimRight(line, " \t"), "\t")
+	for i, field := range fields {
+		fields[i] = strings.TrimSpace(field)
+	}
+	return fields
+}
+
+// dataset is what was read from a File.
+type dataset[T any] struct {
+	File
+	items []T
+}
+
+// readTask reads a supervised task's files, all before any work. read is told whether a file is for training.
+func readTask[T any](s *Subject, train, test []File, read func(file File, training bool) ([]T, error)) (sets [2][]dataset[T], err error) {
+	if len(train) == 0 || len(test) == 0 {
+		return sets, errors.New("give at least one file to train on, and one to test on")
+	}
+	var names []string
+	for role, group := range [][]File{train, test} {
+		for _, file := range group {
+			items, err := read(file, role == 0)
+			if err != nil {
+				return sets, err
+			}
+			if len(items) == 0 {
+				return sets, fmt.Errorf("%s has nothing to %s on; check the path", file.Path, []string{"train", "test"}[role])
+			}
+			sets[role], names = append(sets[role], dataset[T]{file, items}), append(names, file.Language)
+		}
+	}
+	return sets, s.checkShared(names...)
+}
+
+// row finds a word as it is written, or as the model's training would have spelled it. It is -1 for an unknown word.
+func (l *language) row(word string) int {
+	if row, ok := l.Find(word); ok {
+		return row
+	}
+	if row, ok := l.Find(l.tokenizer.Normalize(word)); ok {
+		return row
+	}
+	return -1
+}
+
+// tally counts the tokens that have a vector.
+type tally struct{ known, all int }
+
+func (t *tally) add(row int) {
+	if t.all++; row >= 0 {
+		t.known++
+	}
+}
+
+func (t tally) share() float64 { return float64(t.known) / float64(max(t.all, 1)) }
+
+// check rejects data that the subject knows nothing of: any score would be chance.
+func (t tally) check(file File) error {
+	if t.known == 0 {
+		return fmt.Errorf("no word of %s has a vector in %s; check that the file is in that language", file.Path, file.Language)
+	}
+	return nil
+}
+
+// knownRows tokenises a text, and returns the rows of the words that have one.
+func (l *language) knownRows(text string, count *tally) (rows []int32) {
+	for _, word := range l.tokenizer.Split(text) {
+		row, ok := l.Find(word)
+		if !ok {
+			count.add(-1)
+			continue
+		}
+		count.add(row)
+		rows = append(rows, int32(row))
+	}
+	return rows
+}
+
+// Accuracy is the result of a supervised task in one language. Scores are percentages.
+type Accuracy struct {
+	Items    int      `json:"items"`    // documents, sentence pairs or words
+	Coverage float64  `json:"coverage"` // the share of tokens that have a vector
+	Score    float64  `json:"score"`
+	Interval Interval `json:"interval"`
+	Baseline float64  `json:"baseline"` // the commonest training label, or each word attached to its neighbour
+}
+
+// classes numbers labels in the order in which training meets them.
+type classes struct {
+	index  map[string]int
+	counts []float32
+}
+
+func (c *classes) add(label string) int {
+	if _, ok := c.index[label]; !ok {
+		if c.index == nil {
+			c.index = map[string]int{}
+		}
+		c.index[label], c.counts = len(c.counts), append(c.counts, 0)
+	}
+	c.counts[c.index[label]]++
+	return c.index[label]
+}
+
+// find returns -1, which is never predicted, for a label that training lacked.
+func (c *classes) find(label string) int {
+	if class, ok := c.index[label]; ok {
+		return class
+	}
+	return -1
+}
+
+// score summarises hits, which hold each item's share of right answers.
+func (c *classes) score(s *Subject, file File, labels []int, hits []float64, count tally) (Accuracy, error) {
+	commonest, unseen, result := network.Best(c.counts), 0, Accuracy{Items: len(labels), Coverage: count.share()}
+	for _, label := range labels {
+		result.Baseline += 100 * oneIf(label == commonest) / float64(len(labels))
+		unseen += int(oneIf(label < 0))
+	}
+	if unseen == len(labels) {
+		return result, fmt.Errorf("%s shares no label with the training data; spell the labels alike in both", file.Path)
+	}
+	if unseen > 0 {
+		s.warn("%s: %d items have a label that the training data lacks, and count as wrong", file.Path, unseen)
+	}
+	result.Score, result.Interval = percentage(s.opts.Seed, hits, nil)
+	return result, count.check(file)
+}

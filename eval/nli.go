@@ -1,0 +1,171 @@
+package eval
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/sparselex/sparselex/internal/network"
+	"github.com/sparselex/sparselex/internal/norm"
+	"github.com/sparselex/sparselex/internal/parallel"
+	"github.com/sparselex/sparselex/internal/search"
+)
+
+type inference struct {
+	Label      string `json:"gold_label"`
+	Premise    string `json:"sentence1"`
+	Hypothesis string `json:"sentence2"`
+	Language   string `json:"language"`
+}
+
+// inferenceColumns says where a table has the label, premise, hypothesis and language.
+type inferenceColumns [4]int
+
+func findInferenceColumns(header []string) (columns inferenceColumns, found bool) {
+	for c, names := range [][]string{{"gold_label", "label"}, {"sentence1", "premise"}, {"sentence2", "hypothesis", "hypo"}, {"language"}} {
+		columns[c] = slices.IndexFunc(header, func(name string) bool { return slices.Contains(names, name) })
+	}
+	if slices.Min(columns[:3]) < 0 {
+		return inferenceColumns{0, 1, 2, -1}, false
+	}
+	return columns, true
+}
+
+// readInferences reads label, premise and hypothesis between tabs, or the .txt, .tsv and .jsonl files of MultiNLI and XNLI.
+func readInferences(file File, _ bool) (pairs []inference, err error) {
+	var columns inferenceColumns
+	first, hasHeader := true, false
+	err = eachLine(file.Path, func(line string) error {
+		var pair inference
+		switch fields := tabFields(line); {
+		case isBlank(line):
+			return nil
+		case line[0] == '{':
+			if json.Unmarshal([]byte(line), &pair) != nil || pair.Label == "" {
+				return errors.New("expected a JSON object with gold_label, sentence1 and sentence2")
+			}
+		default:
+			if first {
+				first = false
+				if columns, hasHeader = findInferenceColumns(fields); hasHeader {
+					return nil
+				}
+			}
+			if len(fields) <= slices.Max(columns[:]) || !hasHeader && len(fields) != 3 {
+				return fmt.Errorf("found %d fields; put tabs between a label, a premise and a hypothesis", len(fields))
+			}
+			if pair = (inference{fields[columns[0]], fields[columns[1]], fields[columns[2]], ""}); columns[3] >= 0 {
+				pair.Language = fields[columns[3]]
+			}
+		}
+		if pair.Label == "contradictory" { // as XNLI's translated training sets spell it
+			pair.Label = "contradiction"
+		}
+		if pair.Label != "-" && (pair.Language == "" || pair.Language == file.Language) { // "-": the annotators disagreed
+			pairs = append(pairs, pair)
+		}
+		return nil
+	})
+	return pairs, err
+}
+
+type sentencePair struct {
+	rows      search.Points
+	sentences [2][]int32
+}
+
+// fill writes [p; h; p−h; p⊙h], where p and h are the means of the words' rows, at unit length.
+func (pair sentencePair) fill(dst []float32) {
+	dim := pair.rows.Dim()
+	p, h, difference, product := dst[:dim], dst[dim:2*dim], dst[2*dim:3*dim], dst[3*dim:]
+	for side, mean := range [2][]float32{p, h} {
+		for _, row := range pair.sentences[side] {
+			pair.rows.AddTo(mean, 1, int(row))
+		}
+		norm.Unit(mean)
+	}
+	const productWeight = 8 // products of unit vectors' entries are far smaller than the entries
+	for j := range dim {
+		difference[j], product[j] = p[j]-h[j], productWeight*p[j]*h[j]
+	}
+}
+
+func (s *Subject) embedInferences(set dataset[inference]) (pairs []sentencePair, count tally, err error) {
+	l, err := s.language(set.Language)
+	if err != nil {
+		return nil, count, err
+	}
+	for _, pair := range set.items {
+		pairs = append(pairs, sentencePair{l.rows, [2][]int32{l.knownRows(pair.Premise, &count), l.knownRows(pair.Hypothesis, &count)}})
+	}
+	return pairs, count, count.check(set.File)
+}
+
+// NLI trains five networks to tell entailment, contradiction and neither
+// apart, and returns their mean accuracy on each test file, by language.
+func (s *Subject) NLI(ctx context.Context, train, test []File) (map[string]Accuracy, error) {
+	sets, err := readTask(s, train, test, readInferences)
+	if err != nil {
+		return nil, err
+	}
+	var relations classes
+	var all []sentencePair
+	examples := network.Examples{Fill: func(dst []float32, i int) { all[i].fill(dst) }}
+	for _, set := range sets[0] {
+		pairs, _, err := s.embedInferences(set)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, pairs...)
+		for _, pair := range set.items {
+			examples.Labels = append(examples.Labels, relations.add(pair.Label))
+		}
+	}
+	rows := all[0].rows
+	networks, err := s.trainSeeds(ctx, network.Shape{Inputs: 4 * rows.Dim(), Hidden: 128, Classes: len(relations.counts), Sparse: rows.Sparse != nil}, examples)
+	if err != nil {
+		return nil, err
+	}
+	results := map[string]Accuracy{}
+	for _, set := range sets[1] {
+		pairs, count, err := s.embedInferences(set)
+		if err != nil {
+			return nil, err
+		}
+		labels, hits := make([]int, len(pairs)), make([]float64, len(pairs))
+		err = parallel.Ranges(ctx, s.opts.Threads, len(pairs), 256, func(_, from, to int) {
+			for _, n := range networks {
+				pass := n.NewPass(1)
+				for i := from; i < to; i++ {
+					labels[i] = relations.find(set.items[i].Label)
+					hits[i] += oneIf(network.Best(pass.Scores(pairs[i].fill)) == labels[i]) / float64(len(networks))
+				}
+			}
+		})
+		if err != nil {
+			return nil, err
+		}
+		if results[set.Language], err = relations.score(s, set.File, labels, hits, count); err != nil {
+			return nil, err
+		}
+	}
+	return results, nil
+}
+
+func (s *Subject) trainSeeds(ctx context.Context, shape network.Shape, examples network.Examples) ([]*network.Network, error) {
+	const seeds, epochs = 5, 30
+	networks, done := make([]*network.Network, seeds), 0
+	var lock sync.Mutex
+	err := parallel.Ranges(ctx, s.opts.Threads, seeds, 1, func(_, i, _ int) {
+		networks[i], _ = network.Train(ctx, shape, examples, epochs, s.opts.Seed+uint64(i), func(int) {}) // fails only when ctx ends
+		lock.Lock()
+		defer lock.Unlock()
+		done++
+		s.progress("train", done, seeds)
+	})
+	return networks, cmp.Or(err, context.Cause(ctx))
+}
