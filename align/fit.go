@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/sparselex/sparselex/internal/cca"
 	"github.com/sparselex/sparselex/internal/norm"
 	"github.com/sparselex/sparselex/internal/parallel"
 	"github.com/sparselex/sparselex/kernels"
@@ -23,12 +24,15 @@ const (
 	Procrustes Method = "procrustes"
 	// PseudoInverse is the least-squares map (Mikolov et al. 2013), and of several such, the smallest.
 	PseudoInverse Method = "pinv"
+	// CCA takes a row to the canonical coordinates of the pairs, and from those to the other
+	// language. It is multiCCA (Ammar et al. 2016).
+	CCA Method = "cca"
 )
 
 // Check rejects an unknown method.
 func (m Method) Check() error {
-	if m != Procrustes && m != PseudoInverse {
-		return fmt.Errorf("there is no map %q; use procrustes or pinv", m)
+	if m != Procrustes && m != PseudoInverse && m != CCA {
+		return fmt.Errorf("there is no map %q; use procrustes, pinv or cca", m)
 	}
 	return nil
 }
@@ -43,6 +47,9 @@ func Fit(from, to *matrix.Dense, method Method) (*matrix.Dense, error) {
 	}
 	if from.Rows != to.Rows || len(from.Data) == 0 || len(to.Data) == 0 {
 		return nil, fmt.Errorf("a map needs pairs of rows, but there are %d on one side and %d on the other", from.Rows, to.Rows)
+	}
+	if method == CCA {
+		return fitCCA(from.Gonum(), to.Gonum())
 	}
 	var svd mat.SVD
 	var w mat.Dense
@@ -65,6 +72,21 @@ func Fit(from, to *matrix.Dense, method Method) (*matrix.Dense, error) {
 	svd.UTo(&u)
 	svd.VTo(&v)
 	w.Mul(&u, v.T())
+	return matrix.FromGonum(&w), nil
+}
+
+func fitCCA(x, y *mat.Dense) (*matrix.Dense, error) {
+	cca.Center(x)
+	cca.Center(y)
+	analysis, err := cca.Fit(x, y, 1e-6)
+	if err != nil {
+		return nil, fmt.Errorf("CCA needs more pairs: %w", err)
+	}
+	// The canonical coordinates are orthonormal, so their transpose is the least-squares way back.
+	var coordinates, back, w mat.Dense
+	coordinates.Mul(y, analysis.Y)
+	back.Mul(coordinates.T(), y)
+	w.Mul(analysis.X, &back)
 	return matrix.FromGonum(&w), nil
 }
 

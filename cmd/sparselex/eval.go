@@ -53,6 +53,10 @@ func (f subjectFlags) inputs(subject *eval.Subject, flag string, values paths, e
 			return nil, usagef("%s does not say which language it holds; write %s LANG=PATH", f.Subject, flag)
 		}
 	}
+	return languageFiles(flag, values, languages)
+}
+
+func languageFiles(flag string, values paths, languages []string) (inputs []eval.File, err error) {
 	found, err := values.resolve(flag, languages)
 	if err != nil {
 		return nil, usage(err)

@@ -31,13 +31,17 @@ type commandLine struct {
 	Transgram transgramCommand `cmd:"" group:"Build a model:" help:"Train aligned vectors for many languages from parallel text."`
 	Add       addCommand       `cmd:"" group:"Build a model:" help:"Add languages to a model."`
 
-	Multisparse multisparseCommand `cmd:"" group:"Build a baseline:" help:"Learn a dictionary for each language, tied to the source's codes."`
-	Bisparse    bisparseCommand    `cmd:"" group:"Build a baseline:" help:"Learn the dictionaries and codes of two languages jointly."`
+	Multisparse  multisparseCommand  `cmd:"" group:"Build a baseline:" help:"Learn a dictionary for each language, tied to the source's codes."`
+	Bisparse     bisparseCommand     `cmd:"" group:"Build a baseline:" help:"Learn the dictionaries and codes of two languages jointly."`
+	Align        alignCommand        `cmd:"" group:"Build a baseline:" help:"Map dense vectors into one space: Procrustes, MUSE or multiCCA."`
+	Multicluster multiclusterCommand `cmd:"" group:"Build a baseline:" help:"Train one vector for each group of translations."`
+	Compare      compareCommand      `cmd:"" group:"Build a baseline:" help:"Time MAMUS, MultiSparse and BiSparse on the same inputs."`
 
 	Translate translateCommand `cmd:"" group:"Use a model:" help:"List the nearest words in another language."`
 	Nearest   nearestCommand   `cmd:"" group:"Use a model:" help:"List the words nearest to a sum of words from any languages."`
 	Atoms     atomsCommand     `cmd:"" group:"Use a model:" help:"Show the top words of each atom, or of one word's atoms."`
 	Eval      evalCommands     `cmd:"" group:"Use a model:" help:"Measure how good a model or a file of vectors is."`
+	Report    reportCommand    `cmd:"" group:"Use a model:" help:"Describe a model and its atoms in one HTML file."`
 	Export    exportCommand    `cmd:"" group:"Use a model:" help:"Write a model's codes or vectors as text."`
 
 	Train   trainCommand   `cmd:"" group:"Work on one file:" help:"Train skip-gram or CBOW vectors on text."`

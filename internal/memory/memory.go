@@ -4,6 +4,8 @@ package memory
 import (
 	"fmt"
 	"math"
+	"os"
+	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 )
@@ -17,6 +19,12 @@ func Peak() int64 {
 	sample := []metrics.Sample{{Name: "/memory/classes/total:bytes"}}
 	metrics.Read(sample)
 	return int64(sample[0].Value.Uint64())
+}
+
+// ResetPeak gives back what memory it can, and starts Peak afresh. It reports whether the system allows that.
+func ResetPeak() bool {
+	debug.FreeOSMemory()
+	return runtime.GOOS == "linux" && os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) == nil
 }
 
 // Limit returns the bytes that the process may use: the least of the machine's

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"context"
+	"time"
+
+	"github.com/sparselex/sparselex/align"
+	"github.com/sparselex/sparselex/baseline"
+	"github.com/sparselex/sparselex/model"
+)
+
+type alignCommand struct {
+	sourceFlags
+	modelOutput
+	Preprocess steps        `help:"none, unit, center, or a list such as unit,center,unit." default:"unit"`
+	Map        align.Method `help:"procrustes (a rotation), pinv (least squares) or cca (multiCCA)." enum:"procrustes,pinv,cca" default:"procrustes"`
+	refineFlag
+}
+
+func (c *alignCommand) Help() string {
+	return "MUSE's supervised method:\n\n\tsparselex align --source en --targets es,da --vectors 'wiki.{lang}.vec' --lexicon '{lang}-en.txt' --refine 5 -o model"
+}
+
+func (c *alignCommand) run(ctx context.Context, e *environment) (*outcome, error) {
+	start, opts := time.Now(), baseline.AlignOptions{BuildOptions: c.buildOptions(e, c.Preprocess, c.modelOutput), Map: c.Map, Refine: int(c.Refine), Threads: e.threads}
+	inputs, err := c.files(c.Source)
+	if err = usage(err, opts.Check()); err != nil {
+		return nil, err
+	}
+	m, err := baseline.Align(ctx, c.Output, inputs[0], inputs[1:], opts)
+	if err != nil {
+		return nil, err
+	}
+	return e.describeModel(start, c.Output, m, m.Names())
+}
+
+type multiclusterCommand struct {
+	Source  string   `required:"" placeholder:"LANG" help:"The language that every lexicon translates into."`
+	Targets []string `required:"" placeholder:"LANG" help:"The other languages."`
+	Mono    paths    `required:"" placeholder:"PATTERN" sep:"none" help:"Each language's text: a pattern with {lang}, or LANG=PATH."`
+	Lexicon paths    `required:"" placeholder:"PATTERN" sep:"none" help:"Each target's pairs, its own word first: a pattern with {lang}, or LANG=PATH."`
+	modelOutput
+	trainingFlags `set:"dim=100"`
+}
+
+func (c *multiclusterCommand) Help() string {
+	return "Example:\n\n\tsparselex multicluster --source en --targets es,da --mono '{lang}.txt' --lexicon '{lang}-en.txt' -o model"
+}
+
+func (c *multiclusterCommand) run(ctx context.Context, e *environment) (*outcome, error) {
+	start, opts := time.Now(), baseline.ClusterOptions{Options: c.options(e), Force: c.Force, Resume: c.Resume}
+	names := append([]string{c.Source}, c.Targets...)
+	texts, textErr := c.Mono.resolve("--mono", names)
+	lexicons, lexiconErr := c.Lexicon.resolve("--lexicon", c.Targets)
+	if err := usage(model.CheckNames(names...), textErr, lexiconErr, opts.Check()); err != nil {
+		return nil, err
+	}
+	var inputs []baseline.ClusterInput
+	for _, name := range names {
+		if texts[name] == "" {
+			return nil, usagef("--mono names no text for %s; add --mono %s=PATH", name, name)
+		}
+		inputs = append(inputs, baseline.ClusterInput{Language: name, Text: texts[name], Lexicon: lexicons[name]})
+	}
+	m, err := baseline.MultiCluster(ctx, c.Output, inputs[0], inputs[1:], opts)
+	if err != nil {
+		return nil, err
+	}
+	return e.describeModel(start, c.Output, m, m.Names())
+}
