@@ -40,8 +40,7 @@ func Fit(x, y *mat.Dense, ridge float64) (*Analysis, error) {
 	if err != nil {
 		return nil, err
 	}
-	var covariance mat.SymDense
-	covariance.SymOuterK(1, x.T())
+	covariance := gram(x)
 	width := covariance.SymmetricDim()
 	added := ridge * covariance.Trace() / float64(width)
 	for j := range width {
@@ -51,7 +50,7 @@ func Fit(x, y *mat.Dense, ridge float64) (*Analysis, error) {
 	var white, cross, regression, explained mat.Dense
 	white.Mul(y, whitening)
 	cross.Mul(x.T(), &white)
-	if !factor.Factorize(&covariance) || factor.SolveTo(&regression, &cross) != nil {
+	if !factor.Factorize(covariance) || factor.SolveTo(&regression, &cross) != nil {
 		return nil, errConstant
 	}
 	explained.Mul(cross.T(), &regression)
@@ -73,12 +72,19 @@ func Fit(x, y *mat.Dense, ridge float64) (*Analysis, error) {
 	return a, nil
 }
 
+// gram returns xᵀx. gonum's general product is blocked and threaded, and so beats its symmetric one.
+func gram(x *mat.Dense) *mat.SymDense {
+	var product mat.Dense
+	transposed := mat.DenseCopyOf(x.T())
+	product.Mul(transposed, transposed.T())
+	return mat.NewSymDense(product.RawMatrix().Rows, product.RawMatrix().Data)
+}
+
 // whiten returns W such that the columns of yW are orthonormal and span y's.
 func whiten(y *mat.Dense) (*mat.Dense, error) {
-	var covariance mat.SymDense
-	covariance.SymOuterK(1, y.T())
+	covariance := gram(y)
 	var eigen mat.EigenSym
-	if !eigen.Factorize(&covariance, true) || covariance.Trace() < 1e-20 {
+	if !eigen.Factorize(covariance, true) || covariance.Trace() < 1e-20 {
 		return nil, errConstant
 	}
 	var directions mat.Dense

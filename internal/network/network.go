@@ -75,12 +75,12 @@ func (p *Pass) forward(rows int, dropper *rand.PCG) {
 	for l, layer := range p.layers {
 		in, out := p.values[l].RowRange(0, rows), p.values[l+1].RowRange(0, rows)
 		for i := range rows {
-			if copy(out.Row(i), biasesOf(layer)); l == 0 {
+			if copy(out.Row(i), biasesOf(layer)); l == 0 && !p.Sparse {
 				norm.Scale(in.Row(i), in.Row(i), float64(p.scale))
 			}
 		}
 		if l == 0 && p.Sparse {
-			eachNonZero(in, func(i, j int, value float32) { kernels.Axpy(value, layer.Row(j), out.Row(i)) })
+			eachNonZero(in, func(i, j int, value float32) { kernels.Axpy(p.scale*value, layer.Row(j), out.Row(i)) })
 		} else {
 			kernels.MulAdd(out, in, weightsOf(layer))
 		}

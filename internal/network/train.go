@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	batchSize    = 64
-	learningRate = 1e-3
+	maxBatch     = 256
+	learningRate = 2e-3
 	patience     = 3 // epochs without a better held-out loss
 )
 
@@ -56,6 +56,7 @@ func Train(ctx context.Context, shape Shape, examples Examples, epochs int, seed
 	t := newTrainer(newNetwork(shape, examples.inputScale(shape.Inputs), rng), examples)
 	best, bestLoss, bestEpoch := &Network{shape, t.scale, shape.zeroLayers()}, math.Inf(1), 0
 	train, heldOut := examples.split()
+	batchSize := min(maxBatch, max(16, len(train)/32))
 	for epoch := 0; epoch < epochs && epoch-bestEpoch <= patience; epoch++ {
 		rng.Shuffle(len(train), func(i, j int) { train[i], train[j] = train[j], train[i] })
 		for from := 0; from < len(train); from += batchSize {
@@ -94,15 +95,15 @@ type trainer struct {
 
 func newTrainer(n *Network, examples Examples) *trainer {
 	return &trainer{
-		Pass: n.NewPass(batchSize), examples: examples, used: make([]bool, n.Inputs),
+		Pass: n.NewPass(maxBatch), examples: examples, used: make([]bool, n.Inputs),
 		gradients: n.zeroLayers(), means: n.zeroLayers(), variances: n.zeroLayers(),
-		errors: [3]kernels.Block{block(batchSize, n.Hidden), block(batchSize, n.Hidden), block(batchSize, n.Classes)},
+		errors: [3]kernels.Block{block(maxBatch, n.Hidden), block(maxBatch, n.Hidden), block(maxBatch, n.Classes)},
 	}
 }
 
 // loss returns a batch's summed cross-entropy, and leaves its derivative in the last layer's errors.
 func (t *trainer) loss(batch []int, dropper *rand.PCG) (loss float64) {
-	clear(t.values[0].Data)
+	clear(t.values[0].Data[:len(batch)*t.Inputs])
 	for i, example := range batch {
 		t.examples.Fill(t.values[0].Row(i), example)
 	}
@@ -131,7 +132,7 @@ func (t *trainer) backward(rows int) {
 		if l == 0 && t.Sparse {
 			eachNonZero(in, func(i, j int, value float32) {
 				t.used[j] = true
-				kernels.Axpy(value, errors.Row(i), gradient.Row(j))
+				kernels.Axpy(t.scale*value, errors.Row(i), gradient.Row(j))
 			})
 		} else {
 			kernels.MulAddTransposed(weightsOf(gradient), in, errors)
