@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/sparselex/sparselex/internal/corpus"
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/subword"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/matrix"
@@ -61,6 +62,9 @@ func (l *language) prepare(opts Options, fixed *Embedding, rng *rand.Rand) error
 	inputRows := len(l.words)
 	if opts.Subwords && !l.fixed {
 		inputRows = l.splitWords(subword.Scheme{Shortest: opts.MinN, Longest: opts.MaxN, Buckets: opts.Buckets})
+	}
+	if err := memory.Check(4*float64(inputRows+2*len(l.words))*float64(opts.Dim), "training "+l.name, "lower --dim or --buckets, or raise --min-count"); err != nil {
+		return err
 	}
 	l.inputs, l.contexts = kernels.NewBlock(inputRows, opts.Dim), kernels.NewBlock(len(l.words), opts.Dim)
 	for i := range inputRows {

@@ -4,8 +4,10 @@
 package vectors
 
 import (
+	"cmp"
 	"fmt"
 
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/matrix"
 )
 
@@ -29,6 +31,7 @@ type collector struct {
 	seen          map[string]struct{}
 	found         int // rows met, repeated words included
 	firstRepeated string
+	tooLarge      error
 }
 
 // newCollector makes room for about the expected number of rows.
@@ -36,14 +39,25 @@ func newCollector(dim, expected int, opts ReadOptions) *collector {
 	if opts.MaxWords > 0 {
 		expected = min(expected, opts.MaxWords)
 	}
+	tooLarge := checkRoom(expected, dim)
+	if tooLarge != nil {
+		expected = 0
+	}
 	const maxPresized = 1 << 18 // unlike a slice's, a map's spare room is touched
 	return &collector{
 		Set:  Set{make([]string, 0, expected), &matrix.Dense{Cols: dim, Data: make([]float32, 0, expected*dim)}},
-		opts: opts, seen: make(map[string]struct{}, min(expected, maxPresized)),
+		opts: opts, seen: make(map[string]struct{}, min(expected, maxPresized)), tooLarge: tooLarge,
 	}
 }
 
-func (c *collector) full() bool { return c.opts.MaxWords > 0 && len(c.Words) >= c.opts.MaxWords }
+func checkRoom(rows, dim int) error {
+	const perWord = 80
+	return memory.Check(float64(rows)*float64(4*dim+perWord), "reading it", "keep the most frequent words with --max-words")
+}
+
+func (c *collector) full() bool {
+	return c.tooLarge != nil || c.opts.MaxWords > 0 && len(c.Words) >= c.opts.MaxWords
+}
 
 func (c *collector) add(word string, row []float32) {
 	c.found++
@@ -54,6 +68,11 @@ func (c *collector) add(word string, row []float32) {
 		}
 		return
 	}
+	if len(c.Rows.Data) == cap(c.Rows.Data) { // growing holds the old rows beside the new
+		if c.tooLarge = cmp.Or(c.tooLarge, checkRoom(2*c.Rows.Rows, len(row))); c.tooLarge != nil {
+			return
+		}
+	}
 	c.Words, c.Rows.Data = append(c.Words, word), append(c.Rows.Data, row...)
 	c.Rows.Rows++
 }
@@ -61,6 +80,8 @@ func (c *collector) add(word string, row []float32) {
 // finish compares what was found with the count that the file declared, -1 if it did not.
 func (c *collector) finish(path string, declared int) (*Set, error) {
 	switch {
+	case c.tooLarge != nil:
+		return nil, fmt.Errorf("%s: %w", path, c.tooLarge)
 	case c.found < declared && !c.full():
 		return nil, fmt.Errorf("%s: %w", path, truncated(declared, c.found))
 	case c.found == 0:

@@ -26,8 +26,8 @@ type compareCommand struct {
 	Test        paths    `placeholder:"PATTERN" sep:"none" help:"Test lexicons, for P@1: a pattern with {lang}, or LANG=PATH."`
 	Atoms       int      `help:"Number of atoms in each dictionary." default:"${atoms}"`
 	Batches     int      `help:"How many times mamus updates its dictionary." default:"${batches}"`
-	Lambda      positive `help:"λ of mamus." default:"0.1"`
-	RivalLambda positive `help:"λ of multisparse and bisparse, whose vectors are not normalised." default:"2"`
+	Lambda      float64  `help:"λ of mamus." default:"0.1"`
+	RivalLambda float64  `help:"λ of multisparse and bisparse, whose vectors are not normalised." default:"2"`
 	NonZeros    float64  `name:"nonzeros" placeholder:"N" help:"Search each method's λ, from those values, until a word has about N non-zeros."`
 	Plot        string   `placeholder:"FILE.svg" help:"Draw each method's progress against time."`
 	couplingFlags
@@ -50,7 +50,7 @@ func (c *compareCommand) method(e *environment, name string) (compare.Method, er
 	}
 	if name == "multisparse" || name == "bisparse" {
 		opts := c.options(e, model.BuildOptions{})
-		opts.Atoms, opts.Seed, opts.Lambda, opts.LambdaTarget = c.Atoms, c.Seed, float64(c.RivalLambda), float64(c.RivalLambda)
+		opts.Atoms, opts.Seed, opts.Lambda, opts.LambdaTarget = c.Atoms, c.Seed, c.RivalLambda, c.RivalLambda
 		return compare.Method{Name: name, Lambda: opts.Lambda, Pairwise: name == "bisparse",
 			Build: func(ctx context.Context, path string, inputs []vectors.Files, lambda float64, pilot bool) (*model.Model, error) {
 				opts := opts
@@ -66,7 +66,7 @@ func (c *compareCommand) method(e *environment, name string) (compare.Method, er
 	opts := mamus.AlignedOptions()
 	if name == "mamus" {
 		opts = mamus.DefaultOptions()
-		opts.Solver.Lambda, opts.Solver.Batches = float64(c.Lambda), c.Batches
+		opts.Solver.Lambda, opts.Solver.Batches = c.Lambda, c.Batches
 	} else if c.NonZeros > 0 { // the preset finds each language's λ itself
 		opts.NonZeros = c.NonZeros
 	}
@@ -83,8 +83,8 @@ func (c *compareCommand) method(e *environment, name string) (compare.Method, er
 
 // setup checks every path, and reads the test lexicons.
 func (c *compareCommand) setup(e *environment) (setup compare.Setup, err error) {
-	if len(c.Targets) == 0 || !(c.NonZeros >= 0) {
-		return setup, usagef("name at least one language in --targets, and keep --nonzeros at 0 or more")
+	if len(c.Targets) == 0 || !(c.NonZeros >= 0) || !(min(c.Lambda, c.RivalLambda) > 0) {
+		return setup, usagef("name at least one language in --targets, and keep --nonzeros and each λ positive")
 	}
 	setup = compare.Setup{Tests: map[string]*vectors.Lexicon{}, Order: c.order(), NonZeros: c.NonZeros, Threads: e.threads}
 	tests, testErr := c.Test.resolve("--test", c.Targets)

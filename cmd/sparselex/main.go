@@ -44,6 +44,7 @@ type commandLine struct {
 	Report    reportCommand    `cmd:"" group:"Use a model:" help:"Describe a model and its atoms in one HTML file."`
 	Export    exportCommand    `cmd:"" group:"Use a model:" help:"Write a model's codes or vectors as text."`
 
+	Inspect inspectCommand `cmd:"" group:"Work on one file:" help:"Say what a file or a model is, and what is odd in it."`
 	Train   trainCommand   `cmd:"" group:"Work on one file:" help:"Train skip-gram or CBOW vectors on text."`
 	Learn   learnCommand   `cmd:"" group:"Work on one file:" help:"Learn a dictionary of atoms from any rows."`
 	Encode  encodeCommand  `cmd:"" group:"Work on one file:" help:"Code any rows over a dictionary."`

@@ -14,7 +14,7 @@ import (
 type reportCommand struct {
 	modelArgument
 	Output  string    `short:"o" required:"" placeholder:"FILE.html" help:"Where to write the page."`
-	Top     int       `help:"Words to show for each atom and language." default:"8"`
+	Top     positive  `help:"Words to show for each atom and language." default:"8"`
 	Results []string  `placeholder:"FILE.json" sep:"none" help:"What an evaluation printed with --json. May be repeated."`
 	Sweep   []float64 `placeholder:"λ" help:"Learn and code again at each of these λ, such as 0.1,0.2,0.3,0.4,0.5."`
 	Oracle  paths     `placeholder:"PATTERN" sep:"none" help:"Features for the sweep's QVEC-CCA: a pattern with {lang}, or LANG=PATH."`
@@ -26,8 +26,8 @@ func (c *reportCommand) Help() string {
 }
 
 func (c *reportCommand) run(ctx context.Context, e *environment) (*outcome, error) {
-	if c.Top < 1 || c.Oracle != nil && c.Sweep == nil || slices.ContainsFunc(c.Sweep, func(lambda float64) bool { return !(lambda > 0) }) {
-		return nil, usagef("--top and each λ of --sweep must be positive, and --oracle goes with --sweep")
+	if c.Oracle != nil && c.Sweep == nil || slices.ContainsFunc(c.Sweep, func(lambda float64) bool { return !(lambda > 0) }) {
+		return nil, usagef("each λ of --sweep must be positive, and --oracle goes with --sweep")
 	}
 	m, err := model.Open(c.Model)
 	if err != nil {
@@ -41,7 +41,7 @@ func (c *reportCommand) run(ctx context.Context, e *environment) (*outcome, erro
 	if err = cmp.Or(err, files.CheckOutput(c.Output, read...)); err != nil {
 		return nil, err
 	}
-	page, err := report.New(m, c.Top)
+	page, err := report.New(m, int(c.Top))
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,9 @@ func Chart(results []Result) plot.Chart {
 	for _, result := range results {
 		clock := 0.0
 		for _, language := range result.Languages {
+			if language.Pair != "" && language.Pair != language.Name { // a pair has one trace
+				continue
+			}
 			if language.Optimization != nil && len(language.Trace) > 0 && language.Trace[0][1] > 0 {
 				line := plot.Line{Name: result.Method}
 				for _, point := range language.Trace {

@@ -112,8 +112,25 @@ func (s *Source) unpack() (err error) {
 	default:
 		return nil
 	}
-	s.Reader, s.SizeHint = bufio.NewReaderSize(content, bufferSize), generousRatio*s.size
+	s.Reader, s.SizeHint = bufio.NewReaderSize(&boundedContent{content, &s.file, 0}, bufferSize), generousRatio*s.size
 	return err
+}
+
+// boundedContent stops a file that unpacks to far more than real data does.
+type boundedContent struct {
+	content io.Reader
+	packed  *countingFile
+	read    int64
+}
+
+func (b *boundedContent) Read(p []byte) (int, error) {
+	const allowance, maxRatio = 64 << 20, 200
+	if b.read > allowance+maxRatio*b.packed.read.Load() {
+		return 0, fmt.Errorf("it unpacks to over %d times its size; if that is meant, unpack it first", maxRatio)
+	}
+	n, err := b.content.Read(p)
+	b.read += int64(n)
+	return n, err
 }
 
 func (s *Source) onlyMember() (io.Reader, error) {
@@ -154,7 +171,10 @@ func ReadText(path string) (string, error) {
 	}
 	defer source.Close()
 	var text strings.Builder
-	_, err = io.Copy(&text, Text(source))
+	const maxBytes = 1 << 30
+	if _, err = io.Copy(&text, io.LimitReader(Text(source), maxBytes)); text.Len() == maxBytes {
+		err = errors.New("it holds 1 GB of text or more, which is too much for a list of words or a test set; check that it is the right file")
+	}
 	return text.String(), source.Explain(err)
 }
 

@@ -11,6 +11,8 @@ import (
 	"sync"
 
 	"github.com/x448/float16"
+
+	"github.com/sparselex/sparselex/internal/memory"
 )
 
 const chunkValues = 1 << 14
@@ -35,7 +37,11 @@ func ReadValues[T Number](r io.Reader, h Header, sizeHint int64) ([]T, error) {
 	if err != nil {
 		return nil, err
 	}
-	return AppendValues(make([]T, 0, min(int64(h.Len()), sizeHint/int64(width))), r, h)
+	expected := min(int64(h.Len()), sizeHint/int64(width))
+	if err := memory.Check(4*float64(expected), "reading it", "save it in parts"); err != nil {
+		return nil, err
+	}
+	return AppendValues(make([]T, 0, expected), r, h)
 }
 
 // Kind returns the type without its byte order, such as "f4", and its size in bytes. It rejects types that are not read.

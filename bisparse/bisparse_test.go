@@ -1,0 +1,186 @@
+package bisparse
+
+import (
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/sparselex/sparselex/align"
+	"github.com/sparselex/sparselex/internal/demo"
+	"github.com/sparselex/sparselex/internal/job"
+	"github.com/sparselex/sparselex/internal/norm"
+	"github.com/sparselex/sparselex/internal/splitting"
+	"github.com/sparselex/sparselex/internal/testkit"
+	"github.com/sparselex/sparselex/kernels"
+	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/solver"
+	"github.com/sparselex/sparselex/vectors"
+)
+
+func smallOptions() Options {
+	opts := DefaultOptions()
+	opts.Atoms, opts.Lambda, opts.LambdaTarget, opts.LambdaCross, opts.Iterations = 40, 0.1, 0.1, 1, 40
+	opts.Preprocess = []align.Step{align.Unit}
+	return opts
+}
+
+// startedPair returns two linked sides of the planted sample, after one round.
+func startedPair(t testing.TB, opts Options, inputs []vectors.Files) (r *run, source, target *side) {
+	r, _ = newRun(opts, PairMethod)
+	testkit.Check(t, r.loader.Prepare(inputs[:2]...))
+	source, target, err := r.loadPair(t.Context(), inputs[:2]...)
+	testkit.Check(t, err)
+	testkit.Must(r.improveCodes(t.Context(), source, 5))
+	testkit.Must(r.improveCodes(t.Context(), target, 5))
+	return r, source, target
+}
+
+func sample(t testing.TB) []vectors.Files {
+	return testkit.Must(demo.Write(t.Context(), t.TempDir(), 1))
+}
+
+// smoothTerm is equation 3 for one word, without its L1 term, in float64.
+func smoothTerm(s *side, row int, code []float32) (value float64) {
+	for d, x := range s.Vectors.Row(row) {
+		residual := float64(x)
+		for j := range s.Dictionary.Rows {
+			residual -= float64(code[j]) * float64(s.Dictionary.Row(j)[d])
+		}
+		value += residual * residual / 2
+	}
+	partners, weights := s.linksOf(row)
+	other := make([]float32, s.Dictionary.Rows)
+	for p, partner := range partners {
+		s.partner.Codes.Expand(other, int(partner))
+		for j := range other {
+			value += float64(weights[p]) * math.Pow(float64(code[j])-float64(other[j]), 2) / 2
+		}
+	}
+	return value
+}
+
+func difference(x []float32, i int, value func() float64) float64 {
+	kept := x[i]
+	defer func() { x[i] = kept }()
+	x[i] = kept + 1.0/64
+	above := value()
+	x[i] = kept - 1.0/64
+	return (above - value()) * 32
+}
+
+func TestGradientsMatchFiniteDifferences(t *testing.T) {
+	_, source, target := startedPair(t, smallOptions(), sample(t))
+	for s, row := range map[*side]int{source: target.pairs[0].To, target: target.pairs[0].From} {
+		var packed kernels.Packed
+		packed.Set(s.Dictionary.Block())
+		c := newCoder(s, &packed, splitting.Mode(solver.Plain))
+		w := &c.words[0]
+		w.row = row
+		s.Codes.Expand(w.Point, row)
+		c.smooth(c.words[:1])
+		value := func() float64 { return smoothTerm(s, row, w.Point) }
+		testkit.WantNear(t, "a word's value", w.value, value(), 1e-5)
+		for j := range s.Dictionary.Rows {
+			testkit.WantNear(t, "a code's derivative", float64(w.Gradient[j]), difference(w.Point, j, value), 1e-4)
+		}
+
+		p := testkit.Must(newAtomProblem(t.Context(), s, 2))
+		scaled, gradient := slices.Clone(s.Dictionary.Data), make([]float32, len(s.Dictionary.Data))
+		for i := range scaled {
+			scaled[i] *= float32(p.scale[i/s.Dictionary.Cols])
+		}
+		p.Smooth(gradient, scaled)
+		for i := 0; i < len(scaled); i += 17 {
+			want := difference(s.Dictionary.Data, i, func() float64 { return job.SquaredError(s.Vectors, s.Codes, s.Dictionary) / 2 })
+			testkit.WantNear(t, "an atom's derivative", float64(gradient[i])*p.scale[i/s.Dictionary.Cols], want, 2e-3)
+		}
+	}
+}
+
+func TestWithoutCouplingATargetIsPlainDictionaryLearning(t *testing.T) {
+	inputs, opts := sample(t), smallOptions()
+	opts.LambdaCross, opts.Iterations = 0, 200
+	name := inputs[1].Language
+	asTarget := testkit.Must(RunMulti(t.Context(), filepath.Join(t.TempDir(), "m"), inputs[0], inputs[1:2], opts))
+	alone := testkit.Must(RunMulti(t.Context(), filepath.Join(t.TempDir(), "m"), vectors.Files{Language: name, Vectors: inputs[1].Vectors}, nil, opts))
+	atoms := testkit.Must(asTarget.LanguageDictionary(name))
+	if !slices.Equal(atoms.Data, testkit.Must(alone.LanguageDictionary(name)).Data) {
+		t.Error("the target's dictionary is not the one that it learns alone")
+	}
+	exact := testkit.Must(solver.Encode(t.Context(), testkit.Must(asTarget.Vectors(name)), atoms, solver.DefaultOptions()))
+	testkit.WantNear(t, "the objective", asTarget.Languages[name].Statistics.Objective, job.CodeStatistics(exact).Objective, 1e-4)
+}
+
+func TestTranslationsShareAtoms(t *testing.T) {
+	inputs := sample(t)
+	for _, mode := range []solver.Mode{solver.Plain, solver.Accelerated, solver.Adaptive} {
+		cosine := func(cross float64, joint bool) float64 {
+			opts := smallOptions()
+			opts.LambdaCross, opts.Mode, opts.Seed = cross, mode, 3
+			path := filepath.Join(t.TempDir(), "m")
+			var m *model.Model
+			if joint {
+				m = testkit.Must(RunPair(t.Context(), path, inputs[0], inputs[1], opts))
+			} else {
+				m = testkit.Must(RunMulti(t.Context(), path, inputs[0], inputs[1:2], opts))
+			}
+			for _, name := range m.Names() {
+				atoms := testkit.Must(m.LanguageDictionary(name))
+				for j := range atoms.Rows {
+					if norm.Length(atoms.Row(j)) > 1+1e-6 {
+						t.Fatalf("atom %d is outside the unit ball", j)
+					}
+				}
+				if slices.Min(testkit.Must(m.Codes(name)).Values) <= 0 {
+					t.Fatal("a stored coefficient is not positive")
+				}
+			}
+			return m.Languages[inputs[1].Language].Statistics.MeanCosine
+		}
+		if multi, joint := cosine(1, false), cosine(1, true); multi < 0.95 || joint < 0.95 || cosine(0, false) > 0.8 { // one seed starts both from the same words
+			t.Errorf("%s: the pairs' cosine is %.2f, %.2f jointly and %.2f uncoupled", mode, multi, joint, cosine(0, false))
+		}
+	}
+}
+
+// BenchmarkIteration times one round over 5,000 words a language, with 100 dimensions and 1,200 atoms.
+func BenchmarkIteration(b *testing.B) {
+	const words, dim = 5000, 100
+	for _, method := range []string{MultiMethod, PairMethod} {
+		for _, mode := range []solver.Mode{solver.Plain, solver.Accelerated, solver.Adaptive} {
+			b.Run(fmt.Sprint(method, "/", mode), func(b *testing.B) {
+				opts := smallOptions()
+				opts.Atoms, opts.Mode, opts.Threads = 1200, mode, 1
+				r, _ := newRun(opts, method)
+				var sides []*side
+				for seed := range uint64(2) {
+					language := &job.Language{Arrays: model.Arrays{Vectors: testkit.UnitRows(testkit.Rand(seed), words, dim)}}
+					sides = append(sides, testkit.Must(r.newSide(b.Context(), language, 0.15)))
+				}
+				target, source := sides[0], sides[1]
+				for i := range words / 4 {
+					target.pairs = append(target.pairs, vectors.Pair{From: i, To: i, Weight: 1})
+				}
+				target.partner = source
+				target.links = testkit.Must(linkMatrix(target, 5))
+				if source.partner, source.links = target, target.links.Transposed(); method == MultiMethod {
+					sides = sides[:1]
+				}
+				var coding time.Duration
+				for b.Loop() {
+					for _, s := range sides {
+						start := time.Now()
+						testkit.Must(r.improveCodes(b.Context(), s, codeSteps))
+						coding += time.Since(start)
+						testkit.Check(b, r.improveDictionary(b.Context(), s))
+					}
+				}
+				// The products' work over the whole time of the code steps: a lower bound on their speed.
+				b.ReportMetric(2*words*dim*1200*codeSteps*float64(len(sides)*b.N)/float64(coding), "GFLOP/s")
+			})
+		}
+	}
+}

@@ -1,0 +1,33 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/sparselex/sparselex/internal/inspect"
+)
+
+type inspectCommand struct {
+	Path string `arg:"" help:"Word vectors, codes, a lexicon, a corpus, a model, or an unfinished run."`
+	As   string `help:"Read it as vectors, codes, lexicon or corpus (default: what it looks like)." enum:",vectors,codes,lexicon,corpus" default:""`
+}
+
+func (c *inspectCommand) Help() string { return "Example:\n\n\tsparselex inspect wiki.en.vec" }
+
+func (c *inspectCommand) run(ctx context.Context, e *environment) (*outcome, error) {
+	findings, err := inspect.Path(ctx, c.Path, c.As, e.threads)
+	if err != nil {
+		return nil, err
+	}
+	var text strings.Builder
+	fields := object{"oddities": findings.Oddities}
+	for _, fact := range append([]inspect.Fact{{Name: "kind", Value: findings.Kind}}, findings.Facts...) {
+		fields[fact.Name] = fact.Value
+		fmt.Fprintf(&text, "%-14s %v\n", strings.ReplaceAll(fact.Name, "_", " "), fact.Value)
+	}
+	for _, oddity := range findings.Oddities {
+		fmt.Fprintf(&text, "%-14s %s\n", "odd", oddity)
+	}
+	return &outcome{fields, text.String()}, nil
+}
