@@ -1,6 +1,7 @@
 package solver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,6 +23,7 @@ type LearnOptions struct {
 	Batches   int // how many times the dictionary is updated
 	BatchSize int // the rows coded for each update, or all of them if there are fewer
 	Seed      uint64
+	Seconds   float64 // if positive, no batch starts after this long, and so runs differ
 	// Initial, if not nil, is the dictionary to start from. It must have Atoms
 	// rows, and is not changed. Otherwise the atoms start as random rows.
 	Initial *matrix.Dense
@@ -79,10 +81,14 @@ func Learn(ctx context.Context, rows *matrix.Dense, opts LearnOptions) (*Learned
 		return nil, err
 	}
 	store, start := checkpoint.From(ctx), time.Now()
-	if err := l.resume(store); err != nil {
+	sums := lasso.SumsFrom(ctx)
+	if err := cmp.Or(l.takeSums(sums), l.resume(store)); err != nil {
 		return nil, err
 	}
-	for l.batches < opts.Batches {
+	if sums != nil {
+		opts.Batches += sums.Batches
+	}
+	for l.batches < opts.Batches && (opts.Seconds <= 0 || time.Since(start).Seconds() < opts.Seconds) {
 		if err := store.Pause(ctx, "learn", l.state); err != nil {
 			return nil, err
 		}
@@ -101,6 +107,7 @@ func Learn(ctx context.Context, rows *matrix.Dense, opts LearnOptions) (*Learned
 	if l.Dictionary.NonFiniteRow() >= 0 {
 		return nil, errors.New("the rows' values are too large or too small for float32; scale them, for example to unit length")
 	}
+	l.leaveSums(sums)
 	learned := l.Learned
 	return &learned, nil
 }

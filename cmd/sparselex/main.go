@@ -27,9 +27,10 @@ type commandLine struct {
 	Demo demoCommand `cmd:"" group:"Start here:" help:"Run the whole job on a small built-in sample."`
 	Info infoCommand `cmd:"" group:"Start here:" help:"Show the CPU and the kernels in use."`
 
-	Mamus     mamusCommand     `cmd:"" group:"Build a model:" help:"Give the words of many languages sparse codes over one dictionary."`
-	Transgram transgramCommand `cmd:"" group:"Build a model:" help:"Train aligned vectors for many languages from parallel text."`
-	Add       addCommand       `cmd:"" group:"Build a model:" help:"Add languages to a model."`
+	Mamus       mamusCommand     `cmd:"" group:"Build a model:" help:"Give the words of many languages sparse codes over one dictionary."`
+	Transgram   transgramCommand `cmd:"" group:"Build a model:" help:"Train aligned vectors for many languages from parallel text."`
+	Add         addCommand       `cmd:"" group:"Build a model:" help:"Add languages to a model."`
+	MamusScript scriptCommand    `cmd:"" group:"Build a model:" help:"Run mamus with the flags and the text output of the paper's script."`
 
 	Multisparse  multisparseCommand  `cmd:"" group:"Build a baseline:" help:"Learn a dictionary for each language, tied to the source's codes."`
 	Bisparse     bisparseCommand     `cmd:"" group:"Build a baseline:" help:"Learn the dictionaries and codes of two languages jointly."`
@@ -98,11 +99,11 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	}
 	var line commandLine
 	helped := false
-	parser := kong.Must(&line, kong.Name("sparselex"), kong.Writers(stdout, stderr), kong.Exit(func(int) { helped = true }),
+	parser := kong.Must(&line, kong.Name("sparselex"), kong.WithHyphenPrefixedParameters(true), kong.Writers(stdout, stderr), kong.Exit(func(int) { helped = true }),
 		kong.Description("Exact sparse coding, and multilingual word vectors built on it."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, NoExpandSubcommands: true, WrapUpperBound: 110}),
 		kong.WithHyphenPrefixedParameters(true), defaults())
-	parsed, err := parser.Parse(args)
+	parsed, err := parser.Parse(routeScript(args))
 	if helped {
 		return 0
 	}

@@ -1,0 +1,146 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sparselex/sparselex/align"
+	"github.com/sparselex/sparselex/internal/files"
+	"github.com/sparselex/sparselex/mamus"
+	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/vectors"
+)
+
+// scriptCommand takes the flags of the MAMUS paper's mamus.py.
+type scriptCommand struct {
+	SourceEmbedding    string  `required:"" placeholder:"FILE" help:"The vectors that the dictionary is learned on."`
+	TargetEmbedding    string  `placeholder:"FILE" help:"The vectors to code."`
+	SourceLangID       string  `name:"source-lang-id" default:"en" help:"The source's language."`
+	TargetLangID       string  `name:"target-lang-id" default:"fr" help:"The language to write. It may be the source's."`
+	DictionaryFile     string  `placeholder:"FILE" help:"A lexicon, the target's word first (default: identical spellings)."`
+	DictionaryFallback bool    `help:"Use identical spellings if the lexicon does not exist."`
+	OutPath            string  `required:"" placeholder:"FILE" help:"The text file that the codes are appended to."`
+	Lda                float64 `default:"0.1" help:"λ."`
+	K                  int     `name:"K" default:"1200" help:"Number of atoms."`
+	PreprocSteps       string  `enum:"intact,unit,unit-center,center,center-unit" default:"unit" help:"One of ${enum}."`
+	TrafoType          string  `enum:"isometric,pinv" default:"isometric" help:"One of ${enum}."`
+	MaxAlignedWords    int     `default:"-1" help:"Read the lexicon up to this many distinct target words."`
+	AlphasAny          bool    `xor:"sign" help:"Allow negative coefficients."`
+	AlphasNonneg       bool    `xor:"sign" help:"Do not, which is the default."`
+	// These change none of the script's results.
+	EmbeddingMode string `hidden:""`
+	SourceCorpus  string `hidden:""`
+	TargetCorpus  string `hidden:""`
+}
+
+// routeScript sends a call of mamus with the script's flags to mamus-script.
+func routeScript(args []string) []string {
+	if len(args) > 0 && args[0] == "mamus" && slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "--source-embedding") }) {
+		return append([]string{"mamus-script"}, args[1:]...)
+	}
+	return args
+}
+
+func (c *scriptCommand) Help() string {
+	return "Calls with the same source and settings learn the same dictionary. Example:\n\n" +
+		"\tsparselex mamus-script --source-embedding en.vec --target-embedding da.vec --target-lang-id da --dictionary-file da-en.txt --out-path codes.txt"
+}
+
+func (c *scriptCommand) options(e *environment) (opts mamus.Options, err error) {
+	const scriptsMaxWords = 500_000
+	opts = mamus.DefaultOptions()
+	opts.MaxWords, opts.Warn, opts.Progress = scriptsMaxWords, e.Warn, e.reporter().Progress
+	opts.Solver.Lambda, opts.Solver.Atoms, opts.Solver.Signed, opts.Solver.Threads = c.Lda, c.K, c.AlphasAny, e.threads
+	if c.TrafoType == "pinv" {
+		opts.Map = align.PseudoInverse
+	}
+	opts.Preprocess, err = align.ParseSteps(strings.NewReplacer("intact", "none", "-", ",").Replace(c.PreprocSteps))
+	if c.TargetLangID != c.SourceLangID && c.TargetEmbedding == "" {
+		return opts, usagef("give --target-embedding, or --target-lang-id %s for the source's own codes", c.SourceLangID)
+	}
+	return opts, usage(err, opts.Check())
+}
+
+// lexicon returns the path of the pairs to use, which it may write to folder.
+func (c *scriptCommand) lexicon(e *environment, folder string) (string, error) {
+	if _, err := os.Stat(c.DictionaryFile); c.DictionaryFile == "" || c.DictionaryFallback && errors.Is(err, fs.ErrNotExist) {
+		return "", nil
+	}
+	if c.MaxAlignedWords <= 0 {
+		return c.DictionaryFile, nil
+	}
+	lexicon, err := vectors.ReadLexicon(c.DictionaryFile, e.Warn)
+	if err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	seen, path := map[string]bool{}, filepath.Join(folder, "lexicon.txt")
+	for _, entry := range lexicon.Entries {
+		if seen[entry.Left] = true; len(seen) > c.MaxAlignedWords {
+			break
+		}
+		fmt.Fprintf(&text, "%s\t%s\n", entry.Left, entry.Right)
+	}
+	return path, os.WriteFile(path, []byte(text.String()), 0o666)
+}
+
+func (c *scriptCommand) run(ctx context.Context, e *environment) (*outcome, error) {
+	opts, err := c.options(e)
+	if err = cmp.Or(err, files.CheckOutput(c.OutPath, c.SourceEmbedding, c.TargetEmbedding, c.DictionaryFile)); err != nil {
+		return nil, err
+	}
+	folder, err := os.MkdirTemp("", "sparselex-script-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(folder)
+	var targets []vectors.Files
+	if c.TargetLangID != c.SourceLangID {
+		lexicon, err := c.lexicon(e, folder)
+		if err != nil {
+			return nil, err
+		}
+		targets = []vectors.Files{{Language: c.TargetLangID, Vectors: c.TargetEmbedding, Lexicon: lexicon}}
+	}
+	m, err := mamus.Run(ctx, filepath.Join(folder, "model"), vectors.Files{Language: c.SourceLangID, Vectors: c.SourceEmbedding}, targets, opts)
+	if err != nil {
+		return nil, err
+	}
+	words, err := c.appendCodes(ctx, e, m)
+	if err != nil {
+		return nil, err
+	}
+	return &outcome{object{"output": c.OutPath, "words": words}, fmt.Sprintf("Appended %d words to %s.\n", words, c.OutPath)}, nil
+}
+
+// appendCodes takes back what it wrote if it fails.
+func (c *scriptCommand) appendCodes(ctx context.Context, e *environment, m *model.Model) (int, error) {
+	unlock, err := files.TryLock(c.OutPath)
+	if err != nil {
+		return 0, err
+	}
+	defer unlock()
+	file, err := os.OpenFile(c.OutPath, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	if err != nil {
+		return 0, err
+	}
+	before, err := file.Stat()
+	if err != nil {
+		return 0, errors.Join(err, file.Close())
+	}
+	w, opts := bufio.NewWriter(file), model.DefaultExportOptions()
+	opts.Languages, opts.Threads = []string{c.TargetLangID}, e.threads
+	words, err := m.Export(ctx, w, opts)
+	if err = cmp.Or(err, w.Flush(), file.Close()); err != nil {
+		return 0, errors.Join(err, os.Truncate(c.OutPath, before.Size()))
+	}
+	return words, nil
+}

@@ -1,0 +1,57 @@
+"""Functions on arrays."""
+
+import os
+
+import scipy.sparse
+from numpy.typing import ArrayLike
+
+from ._native import Matrix, as_matrix, call, codes_of
+
+
+def encode(
+    rows: ArrayLike,
+    dictionary: ArrayLike,
+    *,
+    lambda1: float = 0.1,
+    lambda2: float = 0.0,
+    signed: bool = False,
+    solver: str = "active",
+    threads: int | None = None,
+) -> scipy.sparse.csr_matrix:
+    """Codes n×m rows over k×m atoms, and returns n×k codes.
+
+    A code minimises ½‖x − αD‖² + λ₁‖α‖₁ + ½λ₂‖α‖², with α ≥ 0 unless it is signed.
+    """
+    atoms = as_matrix(dictionary, "the dictionary")
+    options = {"lambda": lambda1, "lambda2": lambda2, "signed": bool(signed), "method": solver, "threads": threads}
+    return codes_of(call("encode", as_matrix(rows, "the rows"), atoms, **options), len(atoms))
+
+
+def learn_dictionary(
+    rows: ArrayLike,
+    atoms: int = 1200,
+    *,
+    lambda1: float = 0.1,
+    lambda2: float = 0.0,
+    signed: bool = False,
+    batches: int = 100,
+    batch_size: int = 2048,
+    initial: ArrayLike | None = None,
+    seed: int = 1,
+    threads: int | None = None,
+) -> Matrix:
+    """Learns k×m atoms, each of length at most 1, for the objective of encode."""
+    inputs = [as_matrix(rows, "the rows")] + ([] if initial is None else [as_matrix(initial, "the initial dictionary")])
+    options = {"lambda": lambda1, "lambda2": lambda2, "signed": bool(signed), "threads": threads}
+    return call("learn", *inputs, atoms=atoms, batches=batches, batchSize=batch_size, seed=seed, **options)["dictionary"]
+
+
+def load_vectors(path: str | os.PathLike[str], *, max_words: int = 0, threads: int | None = None) -> tuple[list[str], Matrix]:
+    """Reads words and their rows from any format that the command reads. A .npy file may have no words."""
+    arrays = call("read", path=list(os.fsencode(path)), maxWords=max_words, threads=threads)
+    return split_words(arrays["words"].tobytes()), arrays["rows"]
+
+
+def split_words(text: bytes) -> list[str]:
+    """Splits at newlines alone, and keeps bytes that are not UTF-8 as surrogates."""
+    return text.decode("utf-8", "surrogateescape").removesuffix("\n").split("\n") if text else []

@@ -1,0 +1,50 @@
+"""Runs the command that the wheel holds."""
+
+import json
+import os
+import subprocess
+import sys
+import sysconfig
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+from ._native import BIN, SparselexError
+
+COMMAND = str(BIN / ("sparselex" + (sysconfig.get_config_var("EXE") or "")))
+
+
+def main() -> None:
+    if os.name == "nt":
+        sys.exit(subprocess.call([COMMAND, *sys.argv[1:]]))
+    os.execv(COMMAND, [COMMAND, *sys.argv[1:]])
+
+
+def flags(options: Mapping[str, object]) -> list[str]:
+    """Turns batch_size=64 into --batch-size=64, and lambda1 into --lambda."""
+    found = []
+    for name, value in options.items():
+        text = ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+        flag = "lambda" if name == "lambda1" else name.replace("_", "-")
+        if value is not None:
+            found.append(f"--{flag}={text.lower() if isinstance(value, bool) else text}")
+    return found
+
+
+def run(*arguments: str) -> dict[str, Any]:
+    """Returns what the command prints as JSON, and turns its warnings and errors into Python's."""
+    with subprocess.Popen([COMMAND, "--json", *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        try:
+            output, log = process.communicate()
+        except BaseException:
+            process.terminate()  # it saves a checkpoint first
+            process.communicate()
+            raise
+    lines = log.decode("utf-8", "replace").splitlines()
+    result: dict[str, Any] = json.loads(output or "{}")
+    if process.returncode != 0:
+        raise SparselexError(result.get("error") or f"the command ended with status {process.returncode}: {lines[-3:]}")
+    for line in lines:
+        if line.startswith("warning: "):
+            warnings.warn(line.removeprefix("warning: "), stacklevel=3)
+    return result
