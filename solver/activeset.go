@@ -13,6 +13,8 @@ const (
 	pivotFloor = 1e-5
 	// maxIdlePasses limits the passes in a row that only correct drift.
 	maxIdlePasses = 3
+	// Most rows are done sooner, and have their drift measured only at the end.
+	passesPerDriftCheck = 8
 )
 
 // activeSet is the default solver. Each pass over the dictionary yields
@@ -41,6 +43,17 @@ func (a *activeSet) Step(correlations []float32) lasso.Outcome {
 	if a.Examine(correlations) {
 		return lasso.Optimal
 	}
+	return a.improve()
+}
+
+func (a *activeSet) StepScreened(estimate lasso.Estimate) lasso.Outcome {
+	if a.ExamineEstimate(estimate, a.passes%passesPerDriftCheck == passesPerDriftCheck-1) {
+		return lasso.Optimal
+	}
+	return a.improve()
+}
+
+func (a *activeSet) improve() lasso.Outcome {
 	if a.passes++; a.passes > 50+2*a.set.Size || a.idle > maxIdlePasses {
 		return lasso.Stalled
 	}

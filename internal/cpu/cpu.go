@@ -30,6 +30,12 @@ func (l Level) String() string { return names[l] }
 // SettingError is not nil if SPARSELEX_KERNELS names no level; Active is then the best one.
 var Active, SettingError = capped(Best(), os.Getenv(Variable))
 
+// ByteDot says whether one instruction sums four products of bytes: VNNI, or Arm's SDOT. Only tests change it.
+var ByteDot = cpuid.CPU.Supports(cpuid.AVX512VNNI) || cpuid.CPU.Supports(cpuid.ASIMDDP)
+
+// L1Bytes is the size of a core's first data cache, or a common size where the processor does not say.
+var L1Bytes = max(cpuid.CPU.Cache.L1D, 32<<10)
+
 // Best returns the highest level that this processor and build can run.
 func Best() Level {
 	switch {

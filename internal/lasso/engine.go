@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync/atomic"
 
+	"github.com/sparselex/sparselex/internal/fused"
 	"github.com/sparselex/sparselex/internal/parallel"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/matrix"
@@ -61,14 +62,16 @@ func (p *Problem) rowsInFlight() int {
 
 type slot struct {
 	*Row
-	tracker Tracker
-	index   int
+	tracker  Tracker
+	screener Screener // the tracker, if it is to get estimates
+	index    int
 }
 
 type worker struct {
 	problem              *Problem
 	slots                []slot
 	probes, correlations kernels.Block
+	rounded              fused.Probes
 	refiner              refiner
 	scratch, arena       []Entry
 	next, end            int // the rows claimed and not yet started
@@ -80,7 +83,11 @@ func (e *Engine) newWorker(slots int) *worker {
 	w := &worker{problem: p, probes: kernels.NewBlock(slots, p.Atoms.Cols), correlations: kernels.NewBlock(slots, p.Width())}
 	for range slots {
 		row := NewRow(p)
-		w.slots = append(w.slots, slot{Row: row, tracker: e.newTracker(row)})
+		s := slot{Row: row, tracker: e.newTracker(row)}
+		if fused.CanScreen() {
+			s.screener, _ = s.tracker.(Screener)
+		}
+		w.slots = append(w.slots, s)
 	}
 	return w
 }
@@ -93,11 +100,15 @@ func (w *worker) run(ctx context.Context, j *job) {
 		live++
 	}
 	for live > 0 && ctx.Err() == nil {
-		w.problem.Correlate(w.correlations.RowRange(0, live), w.probes.RowRange(0, live))
+		if out, probes := w.correlations.RowRange(0, live), w.probes.RowRange(0, live); w.slots[0].screener != nil {
+			w.problem.estimate(out, probes, &w.rounded)
+		} else {
+			w.problem.Correlate(out, probes)
+		}
 		kept := 0
 		for i := range live {
 			s := &w.slots[i]
-			if outcome := s.tracker.Step(w.correlations.Row(i)); outcome != Continue {
+			if outcome := w.step(i); outcome != Continue {
 				w.finish(ctx, j, s, outcome)
 				if !w.refill(ctx, j, s) {
 					continue
@@ -111,6 +122,13 @@ func (w *worker) run(ctx context.Context, j *job) {
 	}
 	j.meter.Add(w.unreported)
 	w.unreported = 0
+}
+
+func (w *worker) step(i int) Outcome {
+	if s := w.slots[i].screener; s != nil {
+		return s.StepScreened(Estimate{w.probes.Row(i), w.correlations.Row(i), w.rounded.Bounds[i]})
+	}
+	return w.slots[i].tracker.Step(w.correlations.Row(i))
 }
 
 // refill starts the next row in s, and reports whether there was one.

@@ -9,6 +9,7 @@ package lasso
 import (
 	"fmt"
 	"math"
+	"sync"
 
 	"github.com/sparselex/sparselex/internal/fused"
 	"github.com/sparselex/sparselex/internal/norm"
@@ -67,11 +68,13 @@ type Problem struct {
 	Penalty []float32     // Lambda·Weight, or +Inf for an atom that cannot be used
 	Ridge   []float32     // Lambda2·Weight²
 
-	dictionary *matrix.Dense
-	norms      []float64
-	mirror     int // the first mirrored atom
-	packed     kernels.Packed
-	gram       kernels.Block // empty unless CacheGram was called
+	dictionary           *matrix.Dense
+	norms                []float64
+	mirror               int // the first mirrored atom
+	packed               kernels.Packed
+	screen               fused.Screen
+	packOnce, screenOnce sync.Once     // most solvers need only one of the two
+	gram                 kernels.Block // empty unless CacheGram was called
 }
 
 // NewProblem prepares a dictionary that has passed CheckShapes. It keeps the dictionary, and does not change it.
@@ -114,8 +117,7 @@ func (p *Problem) Refresh() {
 			copy(values[p.mirror:], values)
 		}
 	}
-	p.packed.Set(p.Atoms.RowRange(0, p.mirror).ColRange(0, p.Dim()))
-	p.gram = kernels.Block{}
+	p.packOnce, p.screenOnce, p.gram = sync.Once{}, sync.Once{}, kernels.Block{}
 }
 
 // fillMirror sets the second half of values to the negation of the first.
@@ -141,7 +143,12 @@ func (p *Problem) Original(atom int32, coef float64) (int32, float32) {
 
 // Correlate sets each row of out to the dot products of that row of probes with all prepared atoms.
 func (p *Problem) Correlate(out, probes kernels.Block) {
+	p.packOnce.Do(func() { p.packed.Set(p.Atoms.RowRange(0, p.mirror).ColRange(0, p.Dim())) })
 	p.packed.Mul(out.ColRange(0, p.mirror), probes.ColRange(0, p.Dim()))
+	p.mirrorRows(out)
+}
+
+func (p *Problem) mirrorRows(out kernels.Block) {
 	if p.Signed {
 		for i := range out.Rows {
 			fillMirror(out.Row(i))

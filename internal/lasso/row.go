@@ -43,8 +43,9 @@ type Row struct {
 	Candidates fused.Leaders // the unused atoms whose correlations most exceed their penalties
 	TopScore   float32       // the largest of those excesses, or 0
 
-	squaredError float32
-	negated      []float32
+	squaredError   float32
+	negated, exact []float32
+	looked         []int32
 }
 
 // NewRow returns an empty row of the problem.

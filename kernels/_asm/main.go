@@ -13,6 +13,7 @@ var generators = map[string][]func(isa){
 	"vector": {dot, axpy, dotRows, addRows, transposeBand},
 	"gemm":   {gemmStrips},
 	"lasso":  {laneExcess, laneRate, direction, advance, rankOne, sweep, shrink, nonZeros},
+	"screen": {quantize, screens},
 	"tile":   {scoreRows, sigmoidRows, scatterProducts, prefetchRows},
 }
 

@@ -44,8 +44,8 @@ def test_lasso_agrees(spams, problem, dtype, pos, options):
 
 
 @pytest.mark.parametrize("positive", [False, True])
-def test_trainDL_agrees(spams, problem, positive):
-    X, _ = columns(problem)
+def test_trainDL_agrees(spams, positive):
+    X = np.random.default_rng(0).normal(size=(6000, 20)).T / 20**0.5
     options = {"K": 40, "lambda1": 0.1, "iter": 300, "batchsize": 200, "posAlpha": positive, "verbose": False}
     (got, got_model), (want, want_model) = (m.trainDL(X, return_model=True, **options) for m in (ours, spams))
     assert (got.shape, got.dtype, got.flags.f_contiguous) == (want.shape, want.dtype, True)
