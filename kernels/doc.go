@@ -2,7 +2,7 @@
 // on: dot products, row combinations and matrix products.
 //
 // Each kernel exists in plain Go and, on amd64, in assembly for AVX2 with FMA
-// and for AVX-512. The level is chosen at start-up, and the environment
+// and for AVX-512, and on arm64 for NEON. The level is chosen at start-up, and the environment
 // variable SPARSELEX_KERNELS caps it. The build tag purego leaves the assembly out.
 //
 // Slices may have any length and alignment. Kernels read and write nothing

@@ -6,12 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/internal/checkpoint"
 	"github.com/sparselex/sparselex/internal/files"
 	"github.com/sparselex/sparselex/internal/job"
+	"github.com/sparselex/sparselex/internal/mapped"
 	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/solver"
@@ -24,8 +26,11 @@ type rowsFlags struct {
 	maxWordsFlag
 }
 
-func (f rowsFlags) read(ctx context.Context, e *environment) (*vectors.Set, error) {
-	set, err := e.readVectors(ctx, f.Rows, f.MaxWords)
+func (f rowsFlags) read(ctx context.Context, e *environment, space *mapped.Space) (*vectors.Set, error) {
+	set, err := space.Rows(ctx, f.Rows, int(f.MaxWords), len(f.Preprocess.list) > 0)
+	if set == nil && err == nil {
+		set, err = e.readVectors(ctx, f.Rows, f.MaxWords)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +84,9 @@ func (c *learnCommand) run(ctx context.Context, e *environment) (*outcome, error
 
 func (c *learnCommand) learn(ctx context.Context, e *environment, opts solver.LearnOptions) (*outcome, error) {
 	start := time.Now()
-	set, err := c.read(ctx, e)
+	space := &mapped.Space{Folder: filepath.Dir(c.Output)}
+	defer space.Close()
+	set, err := c.read(ctx, e, space)
 	if err != nil {
 		return nil, err
 	}
@@ -140,7 +147,9 @@ func (c *encodeCommand) run(ctx context.Context, e *environment) (*outcome, erro
 	if err := checkPaths(c.Output, c.Rows, c.Dictionary); err != nil {
 		return nil, err
 	}
-	set, err := c.read(ctx, e)
+	space := &mapped.Space{Folder: filepath.Dir(c.Output)}
+	defer space.Close()
+	set, err := c.read(ctx, e, space)
 	if err == nil {
 		err = checkWordsOutput(set, c.Output, c.Rows)
 	}
@@ -152,7 +161,11 @@ func (c *encodeCommand) run(ctx context.Context, e *environment) (*outcome, erro
 		return nil, err
 	}
 	opts.Progress = e.Stage("coding")
-	result, err := solver.Encode(ctx, set.Rows, dictionary, opts)
+	encode := solver.Encode
+	if space.InUse() {
+		encode = space.Encode
+	}
+	result, err := encode(ctx, set.Rows, dictionary, opts)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", c.Dictionary, err)
 	}

@@ -4,17 +4,19 @@ package cpu
 import (
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 
 	"github.com/klauspost/cpuid/v2"
 )
 
-// Level is a family of kernels. On amd64, each level's CPUs also run the ones before it.
+// Level is a family of kernels.
 type Level int
 
 // The levels.
 const (
 	Go Level = iota
+	NEON
 	AVX2
 	AVX512
 )
@@ -22,9 +24,12 @@ const (
 // Variable names the environment variable that caps the level.
 const Variable = "SPARSELEX_KERNELS"
 
-var names = []string{"go", "avx2", "avx512"}
+var names = []string{"go", "neon", "avx2", "avx512"}
 
 func (l Level) String() string { return names[l] }
+
+// Includes reports whether a processor whose best level is l also runs other.
+func (l Level) Includes(other Level) bool { return other == l || other < l && other != NEON }
 
 // Active is the level that kernels dispatch on. Only tests and benchmarks change it.
 // SettingError is not nil if SPARSELEX_KERNELS names no level; Active is then the best one.
@@ -39,6 +44,8 @@ var L1Bytes = max(cpuid.CPU.Cache.L1D, 32<<10)
 // Best returns the highest level that this processor and build can run.
 func Best() Level {
 	switch {
+	case hasAssembly && runtime.GOARCH == "arm64":
+		return NEON
 	case !hasAssembly || !cpuid.CPU.Supports(cpuid.AVX2, cpuid.FMA3, cpuid.BMI1, cpuid.BMI2):
 		return Go
 	case cpuid.CPU.Supports(cpuid.AVX512F, cpuid.AVX512DQ, cpuid.AVX512BW, cpuid.AVX512VL):
@@ -54,7 +61,7 @@ func capped(best Level, setting string) (Level, error) {
 	switch i := slices.Index(names, setting); {
 	case setting == "":
 		return best, nil
-	case setting == "neon": // Arm runs the Go kernels
+	case i >= 0 && !best.Includes(min(best, Level(i))):
 		return Go, nil
 	case i >= 0:
 		return min(best, Level(i)), nil

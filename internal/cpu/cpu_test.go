@@ -7,7 +7,7 @@ func TestSettingCapsButNeverRaisesTheLevel(t *testing.T) {
 		best    Level
 		setting string
 		want    Level
-	}{{AVX512, "", AVX512}, {AVX512, "avx2", AVX2}, {AVX2, "avx512", AVX2}, {AVX2, "go", Go}, {Go, "avx2", Go}, {AVX2, "neon", Go}} {
+	}{{AVX512, "", AVX512}, {AVX512, "avx2", AVX2}, {AVX2, "avx512", AVX2}, {AVX2, "go", Go}, {Go, "avx2", Go}, {AVX2, "neon", Go}, {NEON, "neon", NEON}, {NEON, "avx2", NEON}} {
 		if got, err := capped(c.best, c.setting); got != c.want || err != nil {
 			t.Errorf("capped(%v, %q) = %v, %v; want %v", c.best, c.setting, got, err, c.want)
 		}

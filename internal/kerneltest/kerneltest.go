@@ -22,7 +22,7 @@ func EachLevel[T runner[T]](t T, f func(T)) {
 	defer func(level cpu.Level) { cpu.Active = level }(cpu.Active)
 	for level := cpu.Go; level <= cpu.AVX512; level++ {
 		t.Run(level.String(), func(t T) {
-			if level > cpu.Best() {
+			if !cpu.Best().Includes(level) {
 				t.Skip("this CPU or build lacks the level")
 			}
 			cpu.Active = level

@@ -25,7 +25,7 @@ func (p *Problem) Gram(dst []float32, atom int32, others []int32) {
 // do not depend on it.
 func (p *Problem) CacheGram(ctx context.Context, rows, threads int) error {
 	const (
-		minDim         = 128  // below this, a dot product is as quick as a cache miss
+		minDim         = 64   // below this, a dot product is as quick as a cache miss
 		maxWidth       = 4096 // 64 MB
 		lookupsPerRow  = 500  // a low estimate
 		atomsPerWorker = 32

@@ -1,0 +1,53 @@
+package solver
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/sparselex/sparselex/internal/lasso"
+	"github.com/sparselex/sparselex/matrix"
+)
+
+// Coder codes one row at a time over a dictionary that it has prepared, as a
+// service would. Many goroutines may use one Coder at once.
+type Coder struct {
+	dim  int
+	idle sync.Pool // of *lasso.Single
+}
+
+// Code is the code of one row.
+type Code struct {
+	Atoms     []int32 // rising
+	Values    []float32
+	Objective float64
+	Violation float64 // at most Tolerance if the row converged
+}
+
+// NewCoder prepares a copy of the dictionary. It ignores opts.Threads and opts.Progress.
+func NewCoder(dictionary *matrix.Dense, opts Options) (*Coder, error) {
+	if err := errors.Join(opts.Check(), lasso.CheckShapes(dictionary, dictionary.Cols)); err != nil {
+		return nil, err
+	}
+	engine := lasso.NewEngine(lasso.NewProblem(dictionary.Clone(), opts.settings()), trackers[opts.Method], 1)
+	return &Coder{dictionary.Cols, sync.Pool{New: func() any { return engine.NewSingle() }}}, nil
+}
+
+// Encode sets code to the code of x, the same as the function Encode gives. It reuses
+// the code's slices, and so does not allocate once they and the Coder are warm.
+func (c *Coder) Encode(code *Code, x []float32) error {
+	if len(x) != c.dim {
+		return fmt.Errorf("the row has %d dimensions but the atoms have %d", len(x), c.dim)
+	}
+	if err := checkFinite(&matrix.Dense{Rows: 1, Cols: len(x), Data: x}); err != nil {
+		return err
+	}
+	single := c.idle.Get().(*lasso.Single)
+	defer c.idle.Put(single)
+	solved := single.Solve(x)
+	*code = Code{code.Atoms[:0], code.Values[:0], solved.Objective, float64(solved.Violation)}
+	for _, entry := range solved.Entries {
+		code.Atoms, code.Values = append(code.Atoms, entry.Atom()), append(code.Values, entry.Value())
+	}
+	return nil
+}
