@@ -39,7 +39,19 @@ type tracker struct {
 
 // NewTracker connects LARS to the engine of package solver. Its types are
 // internal: programs code rows with solver.Encode and solver.LARS.
-func NewTracker(row *lasso.Row) lasso.Tracker { return newTracker(row) }
+func NewTracker(row *lasso.Row) lasso.Tracker { return hurried{newTracker(row)} }
+
+// hurried goes from knot to knot without a pass, for as long as rows of the Gram matrix are quicker.
+type hurried struct{ *tracker }
+
+func (t hurried) Step(correlations []float32) lasso.Outcome {
+	outcome := t.tracker.Step(correlations)
+	for outcome == lasso.Continue && t.phase == following && t.CanCombine(len(t.Support)) {
+		t.CombineGram(correlations, t.direction(), t.Support)
+		outcome = t.tracker.Step(correlations)
+	}
+	return outcome
+}
 
 func newTracker(row *lasso.Row) *tracker {
 	return &tracker{Row: row, slack: lasso.NewVector(row.Width())}
@@ -54,6 +66,12 @@ func (t *tracker) Probe(dst []float32) {
 		t.Residual(dst)
 		return
 	}
+	clear(dst)
+	kernels.AddRows(dst, t.direction(), &t.Atoms, t.Support)
+}
+
+// direction sets the rates, and returns them in float32.
+func (t *tracker) direction() []float32 {
 	t.rate, t.scratch = lasso.Resize(t.rate, len(t.Support)), lasso.Resize(t.scratch, len(t.Support))
 	for i, atom := range t.Support {
 		t.rate[i] = float64(t.Weight[atom])
@@ -62,8 +80,7 @@ func (t *tracker) Probe(dst []float32) {
 	for i, r := range t.rate {
 		t.scratch[i] = float32(r)
 	}
-	clear(dst)
-	kernels.AddRows(dst, t.scratch, &t.Atoms, t.Support)
+	return t.scratch
 }
 
 func (t *tracker) Step(correlations []float32) lasso.Outcome {

@@ -2,10 +2,13 @@ package lasso
 
 import (
 	"context"
+	"sync"
 
 	"github.com/sparselex/sparselex/internal/parallel"
 	"github.com/sparselex/sparselex/kernels"
 )
+
+const maxGramWidth = 4096 // 64 MB
 
 // Gram sets dst[i] to the dot product of atom with others[i].
 func (p *Problem) Gram(dst []float32, atom int32, others []int32) {
@@ -25,13 +28,12 @@ func (p *Problem) Gram(dst []float32, atom int32, others []int32) {
 // do not depend on it.
 func (p *Problem) CacheGram(ctx context.Context, rows, threads int) error {
 	const (
-		minDim         = 64   // below this, a dot product is as quick as a cache miss
-		maxWidth       = 4096 // 64 MB
-		lookupsPerRow  = 500  // a low estimate
+		minDim         = 64  // below this, a dot product is as quick as a cache miss
+		lookupsPerRow  = 500 // a low estimate
 		atomsPerWorker = 32
 	)
 	width := p.Width()
-	if p.Dim() < minDim || width > maxWidth || rows < width*width/lookupsPerRow {
+	if p.Dim() < minDim || width > maxGramWidth || rows < width*width/lookupsPerRow {
 		return nil
 	}
 	gram, all := kernels.NewBlock(width, width), make([]int32, width)
@@ -52,4 +54,27 @@ func (p *Problem) CacheGram(ctx context.Context, rows, threads int) error {
 		p.gram = gram
 	}
 	return err
+}
+
+// gramTable holds whole rows of the Gram matrix, each computed when it is first needed.
+type gramTable struct {
+	made   sync.Once
+	rows   kernels.Block
+	filled []sync.Once
+}
+
+// CanCombine reports whether CombineGram of so many atoms is quicker than a
+// pass. Its rows come from further out in the caches, but are fewer.
+func (p *Problem) CanCombine(atoms int) bool { return p.Width() <= maxGramWidth && 2*atoms < p.Dim() }
+
+// CombineGram sets dst to the correlations of Σ weights[i]·atoms[i] with all atoms.
+func (p *Problem) CombineGram(dst, weights []float32, atoms []int32) {
+	t := &p.table
+	t.made.Do(func() { t.rows, t.filled = kernels.NewBlock(p.Width(), p.Width()), make([]sync.Once, p.Width()) })
+	for _, atom := range atoms {
+		j := int(atom)
+		t.filled[j].Do(func() { p.Correlate(t.rows.RowRange(j, j+1), p.Atoms.RowRange(j, j+1)) })
+	}
+	clear(dst)
+	kernels.AddRows(dst, weights, &t.rows, atoms)
 }

@@ -72,6 +72,7 @@ type Problem struct {
 	norms                []float64
 	mirror               int // the first mirrored atom
 	packed               kernels.Packed
+	table                gramTable
 	screen               fused.Screen
 	packOnce, screenOnce sync.Once     // most solvers need only one of the two
 	gram                 kernels.Block // empty unless CacheGram was called
@@ -117,7 +118,7 @@ func (p *Problem) Refresh() {
 			copy(values[p.mirror:], values)
 		}
 	}
-	p.packOnce, p.screenOnce, p.gram = sync.Once{}, sync.Once{}, kernels.Block{}
+	p.packOnce, p.screenOnce, p.gram, p.table = sync.Once{}, sync.Once{}, kernels.Block{}, gramTable{}
 }
 
 // fillMirror sets the second half of values to the negation of the first.
