@@ -8,6 +8,7 @@ lexicon, over the test lexicon, as a mean over the target languages.
 import argparse
 import itertools
 import re
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from statistics import mean, median
@@ -49,23 +50,38 @@ def speed(bench: Workbench, thread_counts: list[int], levels: list[str], rounds:
 
 
 def quality(bench: Workbench, data: Path) -> None:
+    """Both train on one thread: with more, gensim's rate falls more slowly, which is another setting."""
     folder = bench.folder
-    heading("Vectors", "P@1 after Procrustes, by seed", "Median")
+
+    def train(trainer: str, seed: int, language: str) -> None:
+        output = folder / f"{language}.vec"
+        if trainer == "gensim":
+            run_gensim(folder / f"{language}.tokens", output, 1, seed)
+        else:
+            bench.run("train", folder / f"{language}.txt", "-o", output, "--seed", seed, "--threads=1")
+            KeyedVectors.load_word2vec_format(output)
+
+    heading("Vectors", "P@1 after Procrustes, by seed", "Median", "MEN, by seed", "Median")
     for trainer in ("gensim", "sparselex"):
-        scores = []
+        scores, similarities = [], []
         for seed in (1, 2, 3):
-            for language in ["en", *TARGETS]:
-                output = folder / f"{language}.vec"
-                if trainer == "gensim":
-                    run_gensim(folder / f"{language}.tokens", output, 2, seed)
-                else:
-                    bench.run("train", folder / f"{language}.txt", "-o", output, "--seed", seed)
-                    KeyedVectors.load_word2vec_format(output)
+            with ThreadPoolExecutor(2) as pool:
+                list(pool.map(partial(train, trainer, seed), ["en", *TARGETS]))
+            rated = bench.run("eval", "similarity", folder / "en.vec", "--pairs", data / "eval/wordsim/en-men-tr-3k.txt.gz")
+            similarities += [figures["spearman"] for figures in rated.report["files"].values()]
             inputs = ["--vectors", folder / "{lang}.vec", "--lexicon", data / "lexicons/{lang}-en.train.txt.gz"]
             bench.run("align", "--source=en", "--targets", ",".join(TARGETS), *inputs, "-o", folder / "m", "--force")
             tested = bench.run("eval", "translation", folder / "m", "--lexicon", data / "lexicons/{lang}-en.test.txt.gz")
             scores.append(mean(figures["p_at_1"] for figures in tested.report["languages"].values()))
-        row([trainer, ", ".join(f"{score:.1f}" for score in scores), f"{median(scores):.1f}"])
+        row(
+            [
+                trainer,
+                ", ".join(f"{score:.1f}" for score in scores),
+                f"{median(scores):.1f}",
+                ", ".join(f"{value:.3f}" for value in similarities),
+                f"{median(similarities):.3f}",
+            ]
+        )
 
 
 def main() -> None:
@@ -73,7 +89,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="a folder with bible/LANG.txt.gz and lexicons/")
     parser.add_argument("--threads", type=listed(int), default=[1, 2])
     parser.add_argument("--kernels", type=listed(str), default=[""], help="levels, such as avx512,avx2")
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=5, help="of timing; 0 measures only the quality")
     args = parser.parse_args()
 
     bench = Workbench()
@@ -81,7 +97,8 @@ def main() -> None:
         text = bench.joined(f"{language}.txt", args.data / f"bible/{language}.txt.gz").read_text(encoding="utf-8")
         (bench.folder / f"{language}.tokens").write_text(re.sub(r"[^\w\n]+", " ", text.lower()), encoding="utf-8")
     print(bench.machine())
-    speed(bench, args.threads, args.kernels, args.rounds)
+    if args.rounds:
+        speed(bench, args.threads, args.kernels, args.rounds)
     quality(bench, args.data)
 
 

@@ -219,3 +219,9 @@ func FuzzTaskFiles(f *testing.F) {
 		}
 	})
 }
+
+func TestAPlainFileTakesPairsWithPrefixes(t *testing.T) {
+	s := testkit.Must(Open(t.Context(), testkit.File(t, "v.vec", "a 1 0\nb 1 1\nc 0 1\nd -1 0\n"), DefaultOptions()))
+	got := testkit.Must(s.Similarity(testkit.File(t, "pairs", "en:a en:b 9\nen:a en:c 5\nen:a en:d 1\n"), "", ""))
+	testkit.WantNear(t, "Spearman", got.Spearman, 1, 1e-9)
+}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/sparselex/sparselex/internal/norm"
 	"github.com/sparselex/sparselex/kernels"
+	"github.com/sparselex/sparselex/model"
 )
 
 // Similarity compares cosines with people's ratings of word pairs.
@@ -74,7 +75,7 @@ func (s *Subject) Similarity(path, left, right string) (*Similarity, error) {
 		var unit [2][]float32
 		names := [2]string{left, right}
 		for side, word := range r.words {
-			if name, bare, ok := strings.Cut(word, ":"); ok && (name == names[side] || slices.Contains(s.names, name)) {
+			if name, bare, ok := strings.Cut(word, ":"); ok && (name == names[side] || slices.Contains(s.names, name) || names[side] == "" && model.CheckNames(name) == nil) {
 				names[side], r.words[side] = name, bare
 			}
 			l := held[names[side]]
