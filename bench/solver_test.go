@@ -33,6 +33,15 @@ func BenchmarkEncode(b *testing.B) {
 	}
 }
 
+// BenchmarkOneRow is nearly all the preparation of the dictionary.
+func BenchmarkOneRow(b *testing.B) {
+	rows, dictionary := testkit.LassoSet(b, "fasttext100")
+	row := rows.Select([]int{0})
+	for b.Loop() {
+		testkit.Must(solver.Encode(b.Context(), row, dictionary, solver.DefaultOptions()))
+	}
+}
+
 func BenchmarkLearn(b *testing.B) {
 	rows, _ := testkit.LassoSet(b, "fasttext100")
 	opts := solver.DefaultLearnOptions()

@@ -47,6 +47,21 @@ func (b *batch) positives(i, from, to int) int {
 	return max(last-first+1, 0)
 }
 
+// repeats returns how often an input's word stands in the batch, on average and rounded.
+func (b *batch) repeats() int {
+	var words [lanes]int32
+	matches := b.size
+	for i := range b.size {
+		words[i] = b.input(i)[0]
+		for _, earlier := range words[:i] {
+			if earlier == words[i] {
+				matches += 2
+			}
+		}
+	}
+	return (matches + b.size/2) / b.size
+}
+
 // updater takes a step down a batch's loss: over its positive pairs, the sum of
 // −log σ(h·c) and of −log σ(−h·n) for Negative draws of n. As in word2vec and
 // fastText, each part of a mean h takes the whole of h's step.

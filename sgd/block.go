@@ -14,7 +14,7 @@ const (
 	maxPositives    = 32 // of one input in one tile
 	// A tile's steps are summed from stale values, so a heavy one diverges. Its
 	// load is the rate times the pairs, positive and negative, that one input
-	// stands for. Tiles that follow each other on the same inputs must be lighter.
+	// word stands for. Tiles that follow each other on the same inputs must be lighter.
 	loneLoad, repeatedLoad = 4.2, 1.8
 )
 
@@ -49,7 +49,7 @@ func (u *block) step(b *batch, rate float32, measure *loss) {
 		most = max(most, b.positives(i, from, to))
 	}
 	tiles := 1
-	if load := rate * float32(1+u.negative); most > maxPositives || float32(most)*load > loneLoad {
+	if load := rate * float32((1+u.negative)*b.repeats()); most > maxPositives || float32(most)*load > loneLoad {
 		most = int(min(max(repeatedLoad/load, 1), maxPositives))
 		tiles = (to - from + most - 1) / most
 	}

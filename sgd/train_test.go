@@ -66,15 +66,17 @@ func TestEveryModelFindsTopicsInOneUnbrokenLine(t *testing.T) {
 	}
 }
 
+// Sentences of ten distinct words repeat each many times, which makes a tile heavy.
 func TestHogwildAlignsSentencesOfAnyLength(t *testing.T) {
-	for _, length := range []int{8, 200} {
+	for _, length := range []int{8, 28, 120} {
 		for _, update := range []Update{Block, Pairwise} {
-			side := func(name string) Text { return text(t, name, topical(name, 8000/length, length, "\n")) }
+			side := func(name string) Text { return text(t, name, topical(name, 8400/length, length, "\n")) }
 			opts, pivot := testOptions(), side("a")
-			opts.Update, opts.Threads, opts.Epochs = update, 2, map[Update]int{Block: 4, Pairwise: 1}[update]
+			opts.Update, opts.Threads, opts.Epochs = update, 2, map[Update]int{Block: 2, Pairwise: 1}[update]
 			result := testkit.Must(Train(t.Context(), Corpus{Pairs: [][2]Text{{pivot, side("b")}, {pivot, side("c")}}}, opts))
 			testkit.WantNear(t, fmt.Sprint(update, length, ": the share on topic"), onTopic(result.Languages["b"], result.Languages["c"]), 1, 0.05)
-			testkit.WantNear(t, "the pivot's tokens", float64(result.Languages["a"].Tokens), 8000, 0)
+			testkit.WantNear(t, "the pivot's tokens", float64(result.Languages["a"].Tokens), 8400, 0)
+			testkit.WantNear(t, fmt.Sprint(update, length, ": the loss"), result.Loss, 1.5, 0.7)
 		}
 	}
 }
