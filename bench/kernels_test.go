@@ -76,6 +76,14 @@ func BenchmarkFused(b *testing.B) {
 	rate(b, "Excess", "GB/s", 8*k, func() func() { return func() { leaders.Excess(v.Row(0), v.Row(1)) } })
 	rate(b, "Rate", "GB/s", 12*k, func() func() { return func() { leaders.Rate(v.Row(0), v.Row(1), v.Row(2)) } })
 
+	atoms, residuals, estimates := randomBlock(k, 96), randomBlock(24, 96), kernels.NewBlock(24, k)
+	rate(b, "Screen/24x1216x96", "Gop/s", 2*24*k*96, func() func() {
+		var screen fused.Screen
+		var room fused.Probes
+		screen.Set(atoms, atoms.Cols)
+		return func() { screen.Mul(estimates, residuals, &room) }
+	})
+
 	var set fused.ActiveSet
 	flops(b, "Enter20", size*(size*size*4/3+size*fused.Lanes), func() {
 		set.Reset()

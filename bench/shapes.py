@@ -4,6 +4,7 @@ It needs the sparselex package, and downloads two models for their token embeddi
 """
 
 import argparse
+import warnings
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -72,6 +73,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
     print(Workbench().machine())
+    warnings.filterwarnings("ignore", module="sklearn")  # its duality gap of 1e-8 is out of reach in float32
     rows, atoms = unit(np.load(args.data / "lasso/fasttext100.rows.npy")), np.load(args.data / "lasso/fasttext100.dictionary.npy")
     mpnet = embeddings("sentence-transformers/all-mpnet-base-v2", "embeddings.word_embeddings.weight")
     t5 = embeddings("google-t5/t5-small", "shared.weight")

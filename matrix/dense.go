@@ -69,10 +69,16 @@ func (m *Dense) Block() kernels.Block {
 
 // NonFiniteRow returns the first row that holds NaN or an infinity, or -1.
 func (m *Dense) NonFiniteRow() int {
-	const exponent = 0x7f800000
-	for at, v := range m.Data {
-		if math.Float32bits(v)&exponent == exponent {
-			return at / m.Cols
+	const exponent, stretch = 0x7f800000, 4096
+	for from := 0; from < len(m.Data); from += stretch {
+		values := m.Data[from:min(from+stretch, len(m.Data))]
+		if kernels.Dot(values, values) <= math.MaxFloat32 { // NaN and Inf would spread to the sum
+			continue
+		}
+		for at, v := range values {
+			if math.Float32bits(v)&exponent == exponent {
+				return (from + at) / m.Cols
+			}
 		}
 	}
 	return -1

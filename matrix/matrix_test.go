@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -122,4 +123,14 @@ func FuzzNPZ(f *testing.F) {
 			t.Errorf("offsets %v for %d values", m.Offsets, len(m.Values))
 		}
 	})
+}
+
+func TestNonFiniteRowLooksPastHugeValues(t *testing.T) {
+	for _, bad := range []float64{math.NaN(), math.Inf(1), math.Inf(-1)} {
+		m := matrix.NewDense(100, 99)
+		m.Row(3)[0] = math.MaxFloat32
+		testkit.WantNear(t, "the row of a finite matrix", float64(m.NonFiniteRow()), -1, 0)
+		m.Row(99)[98] = float32(bad)
+		testkit.WantNear(t, "the row", float64(m.NonFiniteRow()), 99, 0)
+	}
 }

@@ -91,15 +91,15 @@ func Encode(ctx context.Context, rows, dictionary *matrix.Dense, opts Options) (
 	if err := errors.Join(opts.Check(), lasso.CheckShapes(dictionary, rows.Cols)); err != nil {
 		return nil, err
 	}
-	problem := lasso.NewProblem(dictionary, opts.settings())
-	if err := problem.CacheGram(ctx, rows.Rows, opts.Threads); err != nil {
-		return nil, err
-	}
 	if err := checkFinite(rows); err != nil {
 		return nil, err
 	}
+	engine := lasso.NewEngine(lasso.NewProblem(dictionary, opts.settings()), trackers[opts.Method], opts.Threads)
+	if err := engine.CacheGram(ctx, rows); err != nil {
+		return nil, err
+	}
 	codes := make([]lasso.Code, rows.Rows)
-	if err := lasso.NewEngine(problem, trackers[opts.Method], opts.Threads).Solve(ctx, rows, codes, opts.Progress); err != nil {
+	if err := engine.Solve(ctx, rows, codes, opts.Progress); err != nil {
 		return nil, err
 	}
 	result := &Result{Codes: lasso.Matrix(codes, dictionary.Rows), Violations: make([]float32, len(codes))}

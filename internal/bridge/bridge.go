@@ -49,8 +49,11 @@ func add[T float32 | int32 | int | byte](r *Reply, name, kind string, values []T
 	if shape == nil {
 		shape = []int{len(values)}
 	}
-	size := len(values) * int(unsafe.Sizeof(values[0]))
-	r.Arrays = append(r.Arrays, Array{name, kind, shape, unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), size)})
+	r.Arrays = append(r.Arrays, Array{name, kind, shape, bytesOf(values)})
+}
+
+func bytesOf[T any](values []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(values[0])))
 }
 
 func (r *Reply) addDense(name string, m *matrix.Dense) {
@@ -99,6 +102,9 @@ var operations = map[string]func(request, context.Context, []*matrix.Dense, *Rep
 }
 
 func (q request) encode(ctx context.Context, inputs []*matrix.Dense, reply *Reply) error {
+	if isFew(inputs[0], inputs[1]) {
+		return q.encodeFew(inputs[0], inputs[1], reply)
+	}
 	result, err := solver.Encode(ctx, inputs[0], inputs[1], q.Options)
 	if err == nil {
 		reply.addCodes(result.Codes)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sparselex/sparselex/internal/parallel"
 	"github.com/sparselex/sparselex/kernels"
+	"github.com/sparselex/sparselex/matrix"
 )
 
 const maxGramWidth = 4096 // 64 MB
@@ -24,18 +25,37 @@ func (p *Problem) Gram(dst []float32, atom int32, others []int32) {
 }
 
 // CacheGram stores all dot products of atoms, if that will pay for itself over
-// so many rows. The cache holds the very bits that Gram would compute, so codes
+// these rows. The cache holds the very bits that Gram would compute, so codes
 // do not depend on it.
-func (p *Problem) CacheGram(ctx context.Context, rows, threads int) error {
+func (e *Engine) CacheGram(ctx context.Context, rows *matrix.Dense) error {
 	const (
-		minDim         = 64  // below this, a dot product is as quick as a cache miss
-		lookupsPerRow  = 500 // a low estimate
-		atomsPerWorker = 32
+		minDim        = 64  // below this, a dot product is as quick as a cache miss
+		lookupsPerRow = 500 // a low estimate; dense codes take about the square of their size
+		trialRows     = 8
 	)
-	width := p.Width()
-	if p.Dim() < minDim || width > maxGramWidth || rows < width*width/lookupsPerRow {
+	width := e.problem.Width()
+	if e.problem.Dim() < minDim || width > maxGramWidth {
 		return nil
 	}
+	lookups := rows.Rows * lookupsPerRow
+	if lookups < width*width && rows.Rows >= 50*trialRows {
+		trial := make([]Code, trialRows)
+		if err := e.Solve(ctx, &matrix.Dense{Rows: trialRows, Cols: rows.Cols, Data: rows.Data[:trialRows*rows.Cols]}, trial, nil); err != nil {
+			return err
+		}
+		for _, code := range trial {
+			lookups += len(code.Entries) * len(code.Entries) * rows.Rows / trialRows
+		}
+	}
+	if lookups < width*width {
+		return nil
+	}
+	return e.problem.fillGram(ctx, len(e.workers))
+}
+
+func (p *Problem) fillGram(ctx context.Context, threads int) error {
+	const atomsPerWorker = 32
+	width := p.Width()
 	gram, all := kernels.NewBlock(width, width), make([]int32, width)
 	for j := range all {
 		all[j] = int32(j)

@@ -20,6 +20,16 @@ def test_a_known_code():
     assert sparselex.encode(np.empty((0, 2)), np.eye(2)).shape == (0, 2)
 
 
+def test_a_few_rows_get_the_codes_that_many_do(problem):
+    rows, atoms = problem
+    for options in ({}, {}, {"lambda1": 0.2}, {"lambda2": 0.5}, {"signed": True}, {"solver": "lars"}):
+        for _ in range(2):
+            few, many = (sparselex.encode(rows[:count], atoms, **options).toarray() for count in (3, 50))
+            np.testing.assert_array_equal(few, many[:3])
+            atoms[-1] = rows[0] if atoms[-1, 0] != rows[0, 0] else rows[1]  # the same array, with other values
+        sparselex.encode(rows[:1], atoms, **options)
+
+
 def test_contiguous_float32_is_not_copied(problem):
     rows = np.tile(problem[0], (50, 1))
     tracemalloc.start()
