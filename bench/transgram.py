@@ -61,11 +61,13 @@ class Experiment:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="a folder with bible/LANG.txt.gz and lexicons/")
-    experiment = Experiment(parser.parse_args().data)
+    parts = {"updates": Experiment.updates, "languages": Experiment.languages, "scaling": Experiment.scaling}
+    parser.add_argument("--only", choices=parts, help="one table; updates takes by far the longest")
+    args = parser.parse_args()
+    experiment = Experiment(args.data)
     print(experiment.bench.machine())
-    experiment.updates()
-    experiment.languages()
-    experiment.scaling()
+    for name in [args.only] if args.only else parts:
+        parts[name](experiment)
 
 
 if __name__ == "__main__":
