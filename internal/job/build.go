@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"runtime"
 
 	"github.com/sparselex/sparselex/internal/checkpoint"
 	"github.com/sparselex/sparselex/model"
@@ -100,6 +101,7 @@ func (l *Loader) Complete(builder *model.Builder, method Method, inputs []vector
 		}
 		if err == nil {
 			_, err = writing()
+			runtime.GC() // or dead languages would pile up until the heap had doubled
 		}
 		if err == nil {
 			writing = start(func() (*Language, error) { return nil, Put(builder, target) })
