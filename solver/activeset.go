@@ -1,6 +1,9 @@
 package solver
 
 import (
+	"math"
+	"math/bits"
+
 	"github.com/sparselex/sparselex/internal/fused"
 	"github.com/sparselex/sparselex/internal/lasso"
 	"github.com/sparselex/sparselex/kernels"
@@ -75,14 +78,14 @@ func (a *activeSet) improve() lasso.Outcome {
 func (a *activeSet) takeCandidates() (best int) {
 	set, n := &a.set, 0
 	candidates := a.candidates[:fused.Lanes]
-	for lane, score := range &a.Candidates.Value {
+	for lanes := a.Candidates.Positive(); lanes != 0; lanes &= lanes - 1 {
+		lane := bits.TrailingZeros32(lanes)
+		score := a.Candidates.Value[lane]
 		candidates[n], set.Score[n] = a.Candidates.Position(lane), score
-		if score == a.TopScore {
+		if math.Float32bits(score) == math.Float32bits(a.TopScore) {
 			best = n
 		}
-		if score > 0 {
-			n++
-		}
+		n++
 	}
 	for lane := n; lane < fused.Lanes; lane++ {
 		set.Score[lane] = -lasso.Inf

@@ -23,6 +23,15 @@ type Leaders struct {
 // Position returns where the leader of a lane stands in the array.
 func (l *Leaders) Position(lane int) int32 { return l.start[lane] + int32(lane) }
 
+// Positive returns a bit for each lane whose leader is above zero.
+func (l *Leaders) Positive() uint32 {
+	var marks [1]uint32
+	exceeding(marks[:], l.Value[:], noLimits[:], 0)
+	return marks[0]
+}
+
+var noLimits [Lanes]float32
+
 // Excess finds the leaders of x[j] − limit[j].
 func (l *Leaders) Excess(x, limit []float32) {
 	if len(x) == 0 || len(x)%Lanes != 0 || len(limit) != len(x) {

@@ -533,6 +533,54 @@ done2:
 	VZEROUPPER
 	RET
 
+// func exceedingAVX2(bits *uint32, x *float32, limit *float32, blocks int, floor float32)
+// Requires: AVX
+TEXT ·exceedingAVX2(SB), NOSPLIT, $0-36
+	VBROADCASTSS floor+32(FP), Y8
+	MOVQ         bits+0(FP), AX
+	MOVQ         x+8(FP), CX
+	MOVQ         limit+16(FP), DX
+	MOVQ         blocks+24(FP), BX
+	TESTQ        BX, BX
+	JZ           done2
+
+loop1:
+	VMOVUPS   (CX), Y0
+	VSUBPS    (DX), Y0, Y0
+	VMOVUPS   32(CX), Y1
+	VSUBPS    32(DX), Y1, Y1
+	VMOVUPS   64(CX), Y2
+	VSUBPS    64(DX), Y2, Y2
+	VMOVUPS   96(CX), Y3
+	VSUBPS    96(DX), Y3, Y3
+	XORL      SI, SI
+	VCMPPS    $0x11, Y0, Y8, Y9
+	VMOVMSKPS Y9, DI
+	SHLQ      $0x00, DI
+	ORQ       DI, SI
+	VCMPPS    $0x11, Y1, Y8, Y9
+	VMOVMSKPS Y9, DI
+	SHLQ      $0x08, DI
+	ORQ       DI, SI
+	VCMPPS    $0x11, Y2, Y8, Y9
+	VMOVMSKPS Y9, DI
+	SHLQ      $0x10, DI
+	ORQ       DI, SI
+	VCMPPS    $0x11, Y3, Y8, Y9
+	VMOVMSKPS Y9, DI
+	SHLQ      $0x18, DI
+	ORQ       DI, SI
+	MOVL      SI, (AX)
+	ADDQ      $0x04, AX
+	ADDQ      $0x00000080, CX
+	ADDQ      $0x00000080, DX
+	DECQ      BX
+	JNZ       loop1
+
+done2:
+	VZEROUPPER
+	RET
+
 // func laneExcessAVX512(best *[32]float32, first *[32]int32, x *float32, limit *float32, n int)
 // Requires: AVX, AVX512F
 TEXT ·laneExcessAVX512(SB), NOSPLIT, $0-40
@@ -930,6 +978,42 @@ loop1:
 	ADDQ   $0x00000080, CX
 	DECQ   DX
 	JNZ    loop1
+
+done2:
+	VZEROUPPER
+	RET
+
+// func exceedingAVX512(bits *uint32, x *float32, limit *float32, blocks int, floor float32)
+// Requires: AVX, AVX512F
+TEXT ·exceedingAVX512(SB), NOSPLIT, $0-36
+	VBROADCASTSS floor+32(FP), Z8
+	MOVQ         bits+0(FP), AX
+	MOVQ         x+8(FP), CX
+	MOVQ         limit+16(FP), DX
+	MOVQ         blocks+24(FP), BX
+	TESTQ        BX, BX
+	JZ           done2
+
+loop1:
+	VMOVUPS (CX), Z0
+	VSUBPS  (DX), Z0, Z0
+	VMOVUPS 64(CX), Z1
+	VSUBPS  64(DX), Z1, Z1
+	XORL    SI, SI
+	VCMPPS  $0x11, Z0, Z8, K2
+	KMOVW   K2, DI
+	SHLQ    $0x00, DI
+	ORQ     DI, SI
+	VCMPPS  $0x11, Z1, Z8, K2
+	KMOVW   K2, DI
+	SHLQ    $0x10, DI
+	ORQ     DI, SI
+	MOVL    SI, (AX)
+	ADDQ    $0x04, AX
+	ADDQ    $0x00000080, CX
+	ADDQ    $0x00000080, DX
+	DECQ    BX
+	JNZ     loop1
 
 done2:
 	VZEROUPPER

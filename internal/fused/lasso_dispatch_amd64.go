@@ -91,3 +91,14 @@ func nonZeros(bits []uint32, x []float32) {
 		nonZerosGo(bits, x)
 	}
 }
+
+func exceeding(marks []uint32, x, limit []float32, floor float32) {
+	switch cpu.Active {
+	case cpu.AVX512:
+		exceedingAVX512(&marks[0], &x[0], &limit[0], len(marks), floor)
+	case cpu.AVX2:
+		exceedingAVX2(&marks[0], &x[0], &limit[0], len(marks), floor)
+	default:
+		exceedingGo(marks, x, limit, floor)
+	}
+}

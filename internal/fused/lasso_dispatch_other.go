@@ -21,3 +21,7 @@ func sweep(coef, score, step []float32, gram *kernels.Block) float32 {
 func shrink(x, penalty []float32, step float32) { shrinkGo(x, penalty, step) }
 
 func nonZeros(bits []uint32, x []float32) { nonZerosGo(bits, x) }
+
+func exceeding(marks []uint32, x, limit []float32, floor float32) {
+	exceedingGo(marks, x, limit, floor)
+}

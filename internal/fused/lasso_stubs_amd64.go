@@ -29,6 +29,9 @@ func shrinkAVX2(x *float32, penalty *float32, n int, step float32)
 func nonZerosAVX2(bits *uint32, x *float32, blocks int)
 
 //go:noescape
+func exceedingAVX2(bits *uint32, x *float32, limit *float32, blocks int, floor float32)
+
+//go:noescape
 func laneExcessAVX512(best *[32]float32, first *[32]int32, x *float32, limit *float32, n int)
 
 //go:noescape
@@ -51,3 +54,6 @@ func shrinkAVX512(x *float32, penalty *float32, n int, step float32)
 
 //go:noescape
 func nonZerosAVX512(bits *uint32, x *float32, blocks int)
+
+//go:noescape
+func exceedingAVX512(bits *uint32, x *float32, limit *float32, blocks int, floor float32)

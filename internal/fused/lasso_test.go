@@ -166,3 +166,25 @@ func TestShrinkAndCompress(t *testing.T) {
 		}
 	})
 }
+
+func TestExceeding(t *testing.T) {
+	kerneltest.EachLevel(t, func(t *testing.T) {
+		rng := testkit.Rand(7)
+		for _, n := range []int{Lanes, 2 * Lanes, 3 * Lanes, 65 * Lanes, 130 * Lanes} {
+			x, limit := kerneltest.Floats(t, rng, n), kerneltest.Floats(t, rng, n)
+			x[0], x[1], limit[1], limit[2] = float32(math.NaN()), 1, 1.5, float32(math.Inf(1))
+			want := []int32{-1}
+			for j := range x {
+				if float64(x[j])-float64(limit[j]) > -0.5 {
+					want = append(want, int32(j))
+				}
+			}
+			if got := AppendExceeding([]int32{-1}, x, limit, -0.5); !slices.Equal(got, want) {
+				t.Errorf("n=%d: got %v, want %v", n, got, want)
+			}
+		}
+		if got := (&Leaders{Value: [Lanes]float32{0: 1, 5: -1, 31: 1e-9}}).Positive(); got != 1|1<<31 {
+			t.Errorf("got the lanes %b", got)
+		}
+	})
+}

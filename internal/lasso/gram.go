@@ -29,7 +29,7 @@ func (p *Problem) Gram(dst []float32, atom int32, others []int32) {
 // do not depend on it.
 func (e *Engine) CacheGram(ctx context.Context, rows *matrix.Dense) error {
 	const (
-		minDim        = 64  // below this, a dot product is as quick as a cache miss
+		minDim        = 200 // below this, a dot product is as quick as a cache miss
 		lookupsPerRow = 500 // a low estimate; dense codes take about the square of their size
 		trialRows     = 8
 	)

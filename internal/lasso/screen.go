@@ -1,6 +1,9 @@
 package lasso
 
 import (
+	"math"
+	"math/bits"
+
 	"github.com/sparselex/sparselex/internal/fused"
 	"github.com/sparselex/sparselex/kernels"
 )
@@ -33,31 +36,21 @@ func (r *Row) ExamineEstimate(e Estimate, wantDrift bool) bool {
 	}
 	leaders := &r.Candidates
 	leaders.Excess(e.Correlations, r.Penalty)
-	estimated, n := leaders.Value, 0
-	r.looked = Resize(r.looked, fused.Lanes)
-	for lane, score := range &estimated {
-		if r.looked[n] = leaders.Position(lane); score > 0 {
-			n++
-		}
+	r.looked = r.looked[:0]
+	for lanes := leaders.Positive(); lanes != 0; lanes &= lanes - 1 {
+		r.looked = append(r.looked, leaders.Position(bits.TrailingZeros32(lanes)))
 	}
-	r.looked, r.TopScore, r.WorstDrift = r.looked[:n], 0, 0
+	var top int32 // the bits of positive floats order like them, and need no branch
 	for i, correlation := range r.correlateLooked(e.Residual) {
-		score := correlation - r.Penalty[r.looked[i]]
-		if leaders.Value[r.looked[i]%fused.Lanes] = score; score > r.TopScore {
-			r.TopScore = score
-		}
+		atom := uint32(r.looked[i])
+		score := correlation - r.Penalty[atom]
+		leaders.Value[atom%fused.Lanes], top = score, max(top, int32(math.Float32bits(score)))
 	}
+	r.TopScore, r.WorstDrift = math.Float32frombits(uint32(top)), 0
 	if r.TopScore > Aim*r.Length && !wantDrift {
 		return false
 	}
-	r.looked = append(r.looked[:0], r.Support...)
-	for lane, score := range &estimated {
-		for j := lane; score > -e.Bound && j < len(e.Correlations); j += fused.Lanes {
-			if e.Correlations[j]-r.Penalty[j] > -e.Bound {
-				r.looked = append(r.looked, int32(j))
-			}
-		}
-	}
+	r.looked = fused.AppendExceeding(append(r.looked[:0], r.Support...), e.Correlations, r.Penalty, -e.Bound)
 	for i, correlation := range r.correlateLooked(e.Residual) {
 		e.Correlations[r.looked[i]] = correlation
 	}

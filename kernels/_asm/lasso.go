@@ -12,6 +12,7 @@ const (
 	blockBytes = 4 * block
 
 	equal       = 0x00
+	lessThan    = 0x11 // false for NaN
 	greaterThan = 0x1e // false for NaN
 	minusInf    = 0xff800000
 )
@@ -266,6 +267,25 @@ func nonZeros(s isa) {
 		MOVL(s.laneBits(notEqual, zero, scratch, func(v int) Op { return s.nth(at(x), v) }).As32(), at(out))
 		ADDQ(U8(4), out)
 		ADDQ(U32(blockBytes), x)
+	})
+	finish()
+}
+
+// exceeding sets a bit for each x − limit that is above floor.
+func exceeding(s isa) {
+	const floor, scratch = 8, 9
+	s.function("exceeding", "(bits *uint32, x, limit *float32, blocks int, floor float32)")
+	VBROADCASTSS(address("floor"), s.v(floor))
+	out, x, limit := argument("bits"), argument("x"), argument("limit")
+	repeat(argument("blocks"), func() {
+		for v := range s.perBlock() {
+			VMOVUPS(s.nth(at(x), v), s.v(v))
+			VSUBPS(s.nth(at(limit), v), s.v(v), s.v(v))
+		}
+		MOVL(s.laneBits(lessThan, floor, scratch, func(v int) Op { return s.v(v) }).As32(), at(out))
+		ADDQ(U8(4), out)
+		ADDQ(U32(blockBytes), x)
+		ADDQ(U32(blockBytes), limit)
 	})
 	finish()
 }
