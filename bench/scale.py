@@ -71,9 +71,8 @@ def main() -> None:
     rows, path = bench.unit_rows(real, 1_000_000)
     run = bench.run("encode", path, "--dictionary", atoms, "-o", folder / "codes.npz")
     codes = scipy.sparse.load_npz(folder / "codes.npz")
-    print(
-        f"encode of {rows.nbytes / 1e6:.0f} MB of rows into {8 * codes.nnz / 1e6:.0f} MB of codes peaks at {run.megabytes:.0f} MB."
-    )
+    sizes = f"{rows.nbytes / 1e6:.0f} MB of rows into {8 * codes.nnz / 1e6:.0f} MB of codes"
+    print(f"encode of {sizes} peaks at {run.megabytes:.0f} MB.")
 
 
 if __name__ == "__main__":
