@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 import scipy.sparse
-import spams
 from harness import Rows, Workbench, heading, listed, median_ratio, row, timed
+from tuned_spams import spams
 
 
 def objective(rows: Rows, dictionary: Rows, codes: Any, lam: float) -> float:

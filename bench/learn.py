@@ -10,8 +10,8 @@ from pathlib import Path
 from statistics import median
 
 import numpy as np
-import spams
 from harness import Workbench, heading, listed, median_ratio, row, timed
+from tuned_spams import spams
 
 
 def main() -> None:
