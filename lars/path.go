@@ -66,7 +66,7 @@ func Path(ctx context.Context, x []float32, dictionary *matrix.Dense, opts Optio
 		knots, result.Lambdas = append(knots, lasso.Code{Entries: entries}), append(result.Lambdas, t.level)
 		result.Violation = max(result.Violation, violation)
 	}
-	result.Codes = lasso.Matrix(knots, dictionary.Rows)
+	result.Codes = lasso.Matrix(knots, dictionary.Rows, 1)
 	result.Converged = t.phase == checking && result.Violation <= lasso.Tolerance
 	return result, nil
 }

@@ -102,7 +102,7 @@ func Encode(ctx context.Context, rows, dictionary *matrix.Dense, opts Options) (
 	if err := engine.Solve(ctx, rows, codes, opts.Progress); err != nil {
 		return nil, err
 	}
-	result := &Result{Codes: lasso.Matrix(codes, dictionary.Rows), Violations: make([]float32, len(codes))}
+	result := &Result{Codes: lasso.Matrix(codes, dictionary.Rows, opts.Threads), Violations: make([]float32, len(codes))}
 	for i, code := range codes {
 		result.Objective += code.Objective / float64(len(codes))
 		result.Violations[i] = code.Violation

@@ -57,6 +57,13 @@ func TestKnownCodes(t *testing.T) {
 	})
 }
 
+func TestThreadsGatherManyCodesInOrder(t *testing.T) {
+	rows, atoms := testkit.UnitRows(testkit.Rand(1), 13_001, 4), testkit.UnitRows(testkit.Rand(2), 9, 4)
+	opts := solver.DefaultOptions()
+	opts.Threads = 3
+	encodeOptimally(t, rows, atoms, opts)
+}
+
 func TestCodesDependOnNothingButTheirRow(t *testing.T) {
 	rng := testkit.Rand(1)
 	for _, dim := range []int{20, 130} { // without and with the Gram cache

@@ -145,7 +145,7 @@ func (l *learner) step(ctx context.Context) error {
 		return err
 	}
 	l.batches++
-	sparse := lasso.Matrix(l.codes, l.Dictionary.Rows)
+	sparse := lasso.Matrix(l.codes, l.Dictionary.Rows, l.stats.threads)
 	if err := l.stats.update(ctx, l.batch, sparse, keptShare(l.batches)); err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unsafe"
 
 	"github.com/x448/float16"
 
@@ -80,8 +81,27 @@ func AppendValues[T Number](values []T, r io.Reader, h Header) ([]T, error) {
 	return values, nil
 }
 
+// storage returns the bytes of values, if they are laid out as a file holds the kind.
+func storage[T Number](values []T, kind string) []byte {
+	own := ""
+	switch any(T(0)).(type) {
+	case float32:
+		own = "f4"
+	case int32:
+		own = "i4"
+	}
+	if kind != own || binary.NativeEndian.Uint16([]byte{1, 0}) != 1 {
+		return nil
+	}
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), 4*len(values))
+}
+
 // Decode converts little-endian values of a kind, such as "f4", into dst.
 func Decode[T Number](dst []T, raw []byte, kind string) {
+	if same := storage(dst, kind); same != nil {
+		copy(same, raw[:len(same)])
+		return
+	}
 	switch kind {
 	case "f2":
 		table := halves()
@@ -109,6 +129,9 @@ func Decode[T Number](dst []T, raw []byte, kind string) {
 
 // Append appends values to raw, little-endian, as the kind "f4", "i4" or "i8".
 func Append[T Number](raw []byte, values []T, kind string) []byte {
+	if same := storage(values, kind); same != nil {
+		return append(raw, same...)
+	}
 	switch kind {
 	case "f4":
 		for _, v := range values {
