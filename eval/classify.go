@@ -19,7 +19,7 @@ type document struct{ label, text string }
 
 // readDocuments reads lines that end in a label and a text. A first column of train, dev or test picks the lines for a role.
 func readDocuments(file File, training bool) (documents []document, err error) {
-	width := 0
+	width, ofOtherRoles := 0, 0
 	err = eachLine(file.Path, func(line string) error {
 		if isBlank(line) {
 			return nil
@@ -36,9 +36,15 @@ func readDocuments(file File, training bool) (documents []document, err error) {
 		isSplit := width > 2 && slices.Contains([]string{"train", "dev", "validation", "test"}, split)
 		if !isHeader && (!isSplit || training && split == "train" || !training && split == "test") {
 			documents = append(documents, document{label, fields[width-1]})
+		} else if !isHeader {
+			ofOtherRoles++
 		}
 		return nil
 	})
+	if err == nil && len(documents) == 0 && ofOtherRoles > 0 {
+		role := map[bool]string{true: "train", false: "test"}[training]
+		err = fmt.Errorf("%s: the first column names splits, and no line is marked %q; remove that column to use every line", file.Path, role)
+	}
 	return documents, err
 }
 

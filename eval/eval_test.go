@@ -145,6 +145,9 @@ func TestSimilarity(t *testing.T) {
 		"a\tb\t9\nb\tc\t7\nA\tc\t5\na\td\t1\na\tzzz\t3\n",
 		"Word 1,Word 2,Human (mean)\r\na,b,9\r\nb,c,7\r\na,c,5\r\na,d,1\r\na,zzz,3\r\n",
 		"word1\tword2\tPOS\tSimLex999\na\tb\tN\t9\nb\tc\tN\t7\na\tc\tN\t5\na\td\tN\t1\na\tzzz\tN\t3",
+		`"a","b",9` + "\nb, c, 7\n" + `"a","c","5"` + "\na,d,1\n" + `a,"z, z",3`,
+		"a;b;9\nb;c;7\na;c;5\na;d;1\na;z,z,z;3\n",
+		"a\tb\t9\nb\tc\t7\na\tc\t5\na\td\t1\n\"\ta\t3\n",
 		"en:a en:b 9\nen:b xx:a 7\nen:a xx:a 5\nen:a en:d 1\nen:a xx:b 3\n",
 	} {
 		got := testkit.Must(s.Similarity(testkit.File(t, "pairs", text), "en", "en"))
@@ -153,6 +156,11 @@ func TestSimilarity(t *testing.T) {
 	}
 	_, err := s.Similarity(testkit.File(t, "pairs", "a\tb\t9\nb\tc\t7,5\n"), "en", "en")
 	testkit.WantError(t, err, "pairs:2", `"7,5"`)
+}
+
+func TestAMissingSplitIsNamed(t *testing.T) {
+	_, err := readDocuments(File{"en", testkit.File(t, "topics", "train\tsport\tA goal.\n")}, false)
+	testkit.WantError(t, err, "first column", `"test"`)
 }
 
 func TestInferenceLayouts(t *testing.T) {

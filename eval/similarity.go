@@ -2,6 +2,7 @@ package eval
 
 import (
 	"cmp"
+	"encoding/csv"
 	"errors"
 	"fmt"
 	"math"
@@ -30,6 +31,21 @@ type rating struct {
 	score float64
 }
 
+// ratingFields splits a line as the published sets do, or as a spreadsheet saves them.
+func ratingFields(line string) []string {
+	for _, separator := range "\t;," {
+		reader := csv.NewReader(strings.NewReader(strings.TrimSpace(line)))
+		reader.Comma, reader.LazyQuotes = separator, true
+		if fields, err := reader.Read(); err == nil && len(fields) >= 3 {
+			for i, field := range fields {
+				fields[i] = strings.TrimSpace(field)
+			}
+			return fields
+		}
+	}
+	return strings.Fields(line)
+}
+
 // readRatings reads two words and a score a line. A first line without a score is a header, which may name SimLex-999's column.
 func readRatings(path string) (ratings []rating, err error) {
 	column, first := 2, true
@@ -37,17 +53,11 @@ func readRatings(path string) (ratings []rating, err error) {
 		if isBlank(line) || line[0] == '#' {
 			return nil
 		}
-		fields := tabFields(line)
-		if len(fields) < 3 {
-			fields = strings.Fields(line)
-		}
-		if len(fields) < 3 || strings.Count(line, ",") >= 2 && !strings.Contains(line, "\t") {
-			fields = strings.Split(strings.TrimSpace(line), ",")
-		}
+		fields := ratingFields(line)
 		if len(fields) <= column {
 			return errors.New("expected two words and a score, with tabs between them")
 		}
-		score, err := strconv.ParseFloat(strings.TrimSpace(fields[column]), 64)
+		score, err := strconv.ParseFloat(fields[column], 64)
 		isHeader := first && err != nil && !strings.ContainsAny(fields[column], "0123456789")
 		if first = false; isHeader {
 			column = max(column, slices.Index(fields, "SimLex999"))
