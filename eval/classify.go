@@ -104,6 +104,7 @@ func (s *Subject) Classify(ctx context.Context, train, test []File) (map[string]
 			examples, dim = append(examples, labelled{fill, i, topics.add(d.label)}), points.Dim()
 		}
 	}
+	topics.warnOfStrays(s)
 	p, err := trainPerceptron(ctx, examples, len(topics.counts), dim, s.opts.Seed)
 	if err != nil {
 		return nil, err

@@ -3,6 +3,8 @@ package eval
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/sparselex/sparselex/internal/files"
@@ -135,6 +137,14 @@ func (c *classes) add(label string) int {
 	}
 	c.counts[c.index[label]]++
 	return c.index[label]
+}
+
+// warnOfStrays names a label that training met only once, as a misspelling or a header would be.
+func (c *classes) warnOfStrays(s *Subject) {
+	strays := slices.DeleteFunc(slices.Sorted(maps.Keys(c.index)), func(label string) bool { return c.counts[c.index[label]] > 1 })
+	if len(strays) > 0 {
+		s.warn("training labels that occur only once: %d, such as %q; check their spelling", len(strays), strays[0])
+	}
 }
 
 // find returns -1, which is never predicted, for a label that training lacked.

@@ -163,6 +163,15 @@ func TestAMissingSplitIsNamed(t *testing.T) {
 	testkit.WantError(t, err, "first column", `"test"`)
 }
 
+func TestAStrayLabelIsNamed(t *testing.T) {
+	opts, warnings := DefaultOptions(), ""
+	opts.Warn = func(message string) { warnings += message }
+	s := testkit.Must(Open(t.Context(), testkit.File(t, "v.vec", "en:a 1 0\nen:b 0 1\nxx:a 1 0\n"), opts))
+	topics := []File{{"en", testkit.File(t, "topics", "sport\ta\nsport\ta\nart\tb\nart\tb\nSport\ta\n")}}
+	testkit.Must(s.Classify(t.Context(), topics, topics))
+	testkit.WantText(t, warnings, "only once: 1", `"Sport"`)
+}
+
 func TestInferenceLayouts(t *testing.T) {
 	for _, text := range []string{
 		"contradiction\t\"He said\tNo\n",
