@@ -16,6 +16,9 @@ import (
 
 var problems = flag.Int("problems", 240, "how many random problems each solver gets at each kernel level")
 
+// agreement is the violation at which solvers stop. Among nearly parallel atoms, a row's objective can be off by as much.
+const agreement = 1e-5
+
 // kinds spoil a well-conditioned problem, each in its own way.
 var kinds = []struct {
 	name  string
@@ -85,7 +88,7 @@ func TestRandomProblems(t *testing.T) {
 					t.Errorf("problem %d (%s) is called converged at a violation of %g", seed, kind.name, violations[0])
 				}
 				if seed%len(kinds) == 0 {
-					if other, solved := optima[seed]; !result.Converged() || solved && math.Abs(objective-other) > 1e-6 {
+					if other, solved := optima[seed]; !result.Converged() || solved && math.Abs(objective-other) > agreement {
 						t.Errorf("problem %d (%s): objective %.9f at violation %g, where another solver had %.9f", seed, kind.name, objective, violations[0], other)
 					}
 					optima[seed] = objective

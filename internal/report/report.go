@@ -94,8 +94,11 @@ func frequencyChart(m *model.Model) (plot.Chart, error) {
 			return chart, err
 		}
 		line, bin := plot.Line{Name: name}, min(1000, max(codes.Rows/4, 1))
-		for from := 0; from < codes.Rows; from += bin {
-			to := min(from+bin, codes.Rows)
+		for from := 0; from+bin <= codes.Rows; from += bin {
+			to := from + bin
+			if to+bin > codes.Rows {
+				to = codes.Rows // a bin of the few words left over would be noise
+			}
 			line.Points = append(line.Points, [2]float64{float64(to), float64(codes.Offsets[to]-codes.Offsets[from]) / float64(to-from)})
 		}
 		chart.Lines = append(chart.Lines, line)
