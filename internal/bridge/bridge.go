@@ -9,9 +9,9 @@ import (
 	"fmt"
 	"io/fs"
 	"strings"
-	"unsafe"
 
 	"github.com/sparselex/sparselex/internal/lasso"
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/parallel"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/solver"
@@ -49,11 +49,7 @@ func add[T float32 | int32 | int | byte](r *Reply, name, kind string, values []T
 	if shape == nil {
 		shape = []int{len(values)}
 	}
-	r.Arrays = append(r.Arrays, Array{name, kind, shape, bytesOf(values)})
-}
-
-func bytesOf[T any](values []T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(values[0])))
+	r.Arrays = append(r.Arrays, Array{name, kind, shape, memory.Bytes(values)})
 }
 
 func (r *Reply) addDense(name string, m *matrix.Dense) {

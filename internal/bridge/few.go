@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"sync/atomic"
 
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/solver"
 )
@@ -32,7 +33,7 @@ func isFew(rows, dictionary *matrix.Dense) bool {
 }
 
 func coderFor(dictionary *matrix.Dense, opts solver.Options) (*solver.Coder, error) {
-	wanted, atoms := settings{opts.Lambda, opts.Lambda2, opts.Signed, opts.Method, dictionary.Cols}, bytesOf(dictionary.Data)
+	wanted, atoms := settings{opts.Lambda, opts.Lambda2, opts.Signed, opts.Method, dictionary.Cols}, memory.Bytes(dictionary.Data)
 	if last := kept.Load(); last != nil && last.settings == wanted && bytes.Equal(last.atoms, atoms) {
 		return last.Coder, opts.Check()
 	}

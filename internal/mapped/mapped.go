@@ -58,7 +58,7 @@ func view[T float32 | int32](s *Space, file *os.File, offset, n int, writable bo
 }
 
 func write[T float32 | int32](file *os.File, values []T) error {
-	_, err := file.Write(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), 4*len(values)))
+	_, err := file.Write(memory.Bytes(values))
 	return err
 }
 

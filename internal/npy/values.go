@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unsafe"
 
 	"github.com/x448/float16"
 
@@ -93,7 +92,7 @@ func storage[T Number](values []T, kind string) []byte {
 	if kind != own || binary.NativeEndian.Uint16([]byte{1, 0}) != 1 {
 		return nil
 	}
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), 4*len(values))
+	return memory.Bytes(values)
 }
 
 // Decode converts little-endian values of a kind, such as "f4", into dst.
