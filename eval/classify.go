@@ -19,7 +19,10 @@ type document struct{ label, text string }
 
 // readDocuments reads lines that end in a label and a text. A first column of train, dev or test picks the lines for a role.
 func readDocuments(file File, training bool) (documents []document, err error) {
-	width, ofOtherRoles := 0, 0
+	role, width, hasOtherRoles := "test", 0, false
+	if training {
+		role = "train"
+	}
 	err = eachLine(file.Path, func(line string) error {
 		if isBlank(line) {
 			return nil
@@ -32,17 +35,18 @@ func readDocuments(file File, training bool) (documents []document, err error) {
 			return fmt.Errorf("expected %d fields but found %d; a line ends in a label, a tab and a text without tabs", width, len(fields))
 		}
 		label, split := fields[width-2], fields[0]
-		isHeader := first && slices.Contains([]string{"label", "category", "topic"}, strings.ToLower(label))
+		if isHeader := first && slices.Contains([]string{"label", "category", "topic"}, strings.ToLower(label)); isHeader {
+			return nil
+		}
 		isSplit := width > 2 && slices.Contains([]string{"train", "dev", "validation", "test"}, split)
-		if !isHeader && (!isSplit || training && split == "train" || !training && split == "test") {
+		if isSplit && split != role {
+			hasOtherRoles = true
+		} else {
 			documents = append(documents, document{label, fields[width-1]})
-		} else if !isHeader {
-			ofOtherRoles++
 		}
 		return nil
 	})
-	if err == nil && len(documents) == 0 && ofOtherRoles > 0 {
-		role := map[bool]string{true: "train", false: "test"}[training]
+	if err == nil && len(documents) == 0 && hasOtherRoles {
 		err = fmt.Errorf("%s: the first column names splits, and no line is marked %q; remove that column to use every line", file.Path, role)
 	}
 	return documents, err
