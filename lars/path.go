@@ -34,14 +34,14 @@ type Result struct {
 // Path returns the codes of x for every λ from where the first atom enters down
 // to opts.Lambda. The dictionary has one atom a row.
 func Path(ctx context.Context, x []float32, dictionary *matrix.Dense, opts Options) (*Result, error) {
-	settings := lasso.Settings{Lambda: opts.Lambda, Lambda2: opts.Lambda2, Signed: opts.Signed}
-	if err := errors.Join(settings.Check(), lasso.CheckShapes(dictionary, len(x))); err != nil {
+	objective := lasso.Objective(opts)
+	if err := errors.Join(objective.Check(), lasso.CheckShapes(dictionary, len(x))); err != nil {
 		return nil, err
 	}
 	if matrix.FromRows(x).NonFiniteRow() >= 0 {
 		return nil, errors.New("the row holds NaN or Inf")
 	}
-	problem := lasso.NewProblem(dictionary, settings)
+	problem := lasso.NewProblem(lasso.NewDictionary(dictionary, 1), objective)
 	t := newTracker(lasso.NewRow(problem))
 	t.Load(x) // every knot is measured below, so an unsafe scale cannot go unseen
 	t.Start()

@@ -3,6 +3,7 @@ package solver
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/sparselex/sparselex/internal/fused"
 	"github.com/sparselex/sparselex/internal/lasso"
@@ -20,13 +21,15 @@ const (
 	passesPerDriftCheck = 8
 )
 
-// activeSet is the default solver. Each pass over the dictionary yields
+// activeSet takes the default solver's rows where the 16-bit table cannot: its ratio test
+// never cycles, and copes with atoms that the active ones span. Each pass over the dictionary yields
 // candidates. The best of them enters the active set, whose coefficients stay
 // optimal throughout, until none is left above its penalty.
 type activeSet struct {
 	*lasso.Row
 	set          fused.ActiveSet
 	candidates   []int32 // the atom in each lane
+	guess        []int32
 	scratch      []float32
 	passes, idle int
 }
@@ -38,6 +41,15 @@ func newActiveSet(row *lasso.Row) lasso.Tracker {
 func (a *activeSet) Start() {
 	a.set.Reset()
 	a.passes, a.idle = 0, 0
+	a.guess = append(a.guess[:0], a.Support...)
+	a.Support, a.Coef = a.Support[:0], a.Coef[:0]
+	for atoms := range slices.Chunk(a.guess, fused.Lanes) {
+		a.Propose(atoms)
+		if a.improve() == lasso.Stalled { // the first pass will meet the same atom, if it matters
+			break
+		}
+	}
+	a.idle = 0
 }
 
 func (a *activeSet) Probe(dst []float32) { a.Residual(dst) }

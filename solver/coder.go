@@ -26,11 +26,20 @@ type Code struct {
 
 // NewCoder prepares a copy of the dictionary. It ignores opts.Threads and opts.Progress.
 func NewCoder(dictionary *matrix.Dense, opts Options) (*Coder, error) {
-	if err := errors.Join(opts.Check(), lasso.CheckShapes(dictionary, dictionary.Cols)); err != nil {
+	prepared, err := Prepare(dictionary)
+	if err != nil {
+		return nil, errors.Join(opts.Check(), err)
+	}
+	return prepared.NewCoder(opts)
+}
+
+// NewCoder returns a Coder that shares the dictionary. It ignores opts.Threads and opts.Progress.
+func (d *Dictionary) NewCoder(opts Options) (*Coder, error) {
+	if err := opts.Check(); err != nil {
 		return nil, err
 	}
-	engine := lasso.NewEngine(lasso.NewProblem(dictionary.Clone(), opts.settings()), trackers[opts.Method], 1)
-	return &Coder{dictionary.Cols, sync.Pool{New: func() any { return engine.NewSingle() }}}, nil
+	engine := d.newEngine(opts)
+	return &Coder{d.Dim(), sync.Pool{New: func() any { return engine.NewSingle() }}}, nil
 }
 
 // Encode sets code to the code of x, the same as the function Encode gives. It reuses

@@ -30,11 +30,11 @@ const (
 	FISTA             Method = "fista"
 )
 
-var trackers = map[Method]func(*lasso.Row) lasso.Tracker{
-	ActiveSet:         newActiveSet,
-	CoordinateDescent: newDescent,
-	LARS:              lars.NewTracker,
-	FISTA:             newFISTA,
+var solvers = map[Method]lasso.Solver{
+	ActiveSet:         {NewTracker: newActiveSet, TableFirst: true},
+	CoordinateDescent: {NewTracker: newDescent},
+	LARS:              {NewTracker: lars.NewTracker},
+	FISTA:             {NewTracker: newFISTA},
 }
 
 // Tolerance is the largest violation of a row that has converged.
@@ -59,14 +59,29 @@ func DefaultOptions() Options {
 
 // Check reports what is wrong with the options, if anything.
 func (o Options) Check() error {
-	if trackers[o.Method] == nil {
+	if solvers[o.Method].NewTracker == nil {
 		return fmt.Errorf("there is no solver %q; use active, cd, lars or fista", o.Method)
 	}
-	return errors.Join(o.settings().Check(), parallel.CheckThreads(o.Threads))
+	return errors.Join(o.Objective().Check(), parallel.CheckThreads(o.Threads))
 }
 
-func (o Options) settings() lasso.Settings {
-	return lasso.Settings{Lambda: o.Lambda, Lambda2: o.Lambda2, Signed: o.Signed}
+// Objective is what a code minimises.
+type Objective struct {
+	Lambda  float64 // λ
+	Lambda2 float64 // λ₂, the elastic-net term
+	Signed  bool    // allow negative coefficients
+}
+
+// Check reports what is wrong with the objective, if anything.
+func (o Objective) Check() error { return lasso.Objective(o).Check() }
+
+// Objective returns what the options minimise.
+func (o Options) Objective() Objective { return Objective{o.Lambda, o.Lambda2, o.Signed} }
+
+// With returns the options with another objective.
+func (o Options) With(objective Objective) Options {
+	o.Lambda, o.Lambda2, o.Signed = objective.Lambda, objective.Lambda2, objective.Signed
+	return o
 }
 
 // Result holds the codes of a set of rows, and says how close to optimal they are.
@@ -87,22 +102,17 @@ func (r *Result) Converged() bool { return len(r.Unconverged) == 0 }
 
 // Encode returns the code of every row. A row that does not converge is no
 // error: it keeps the best code found, and is listed in the result.
+// To code more than once over the same atoms, Prepare them.
 func Encode(ctx context.Context, rows, dictionary *matrix.Dense, opts Options) (*Result, error) {
 	if err := errors.Join(opts.Check(), lasso.CheckShapes(dictionary, rows.Cols)); err != nil {
 		return nil, err
 	}
-	if err := checkFinite(rows); err != nil {
-		return nil, err
-	}
-	engine := lasso.NewEngine(lasso.NewProblem(dictionary, opts.settings()), trackers[opts.Method], opts.Threads)
-	if err := engine.CacheGram(ctx, rows); err != nil {
-		return nil, err
-	}
-	codes := make([]lasso.Code, rows.Rows)
-	if err := engine.Solve(ctx, rows, codes, opts.Progress); err != nil {
-		return nil, err
-	}
-	result := &Result{Codes: lasso.Matrix(codes, dictionary.Rows, opts.Threads), Violations: make([]float32, len(codes))}
+	prepared := Dictionary{lasso.NewDictionary(dictionary, opts.Threads)}
+	return prepared.Encode(ctx, rows, opts)
+}
+
+func newResult(codes []lasso.Code, atoms, threads int) *Result {
+	result := &Result{Codes: lasso.Matrix(codes, atoms, threads), Violations: make([]float32, len(codes))}
 	for i, code := range codes {
 		result.Objective += code.Objective / float64(len(codes))
 		result.Violations[i] = code.Violation
@@ -110,11 +120,11 @@ func Encode(ctx context.Context, rows, dictionary *matrix.Dense, opts Options) (
 		if !(code.Violation <= Tolerance) {
 			result.Unconverged = append(result.Unconverged, i)
 		}
-		if code.Refined {
+		if code.Rung == lasso.Float64 {
 			result.Refined++
 		}
 	}
-	return result, nil
+	return result
 }
 
 func checkFinite(rows *matrix.Dense) error {

@@ -131,8 +131,9 @@ func newLearner(rows *matrix.Dense, opts LearnOptions) (*learner, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.Dictionary, l.codes, l.problem = dictionary, make([]lasso.Code, l.batch.Rows), lasso.NewProblem(dictionary, opts.settings())
-	l.engine = lasso.NewEngine(l.problem, trackers[opts.Method], opts.Threads)
+	l.Dictionary, l.codes = dictionary, make([]lasso.Code, l.batch.Rows)
+	l.problem = lasso.NewProblem(lasso.NewDictionary(dictionary, opts.Threads), lasso.Objective(opts.Objective()))
+	l.engine = lasso.NewEngine(l.problem, solvers[opts.Method], opts.Threads)
 	l.stats, l.seeder = newStatistics(dictionary, opts.Threads), newReseeder(dictionary.Rows, rows.Rows)
 	return l, nil
 }

@@ -48,7 +48,13 @@ func (l *Leaders) Rate(weight, change, slack []float32) {
 	laneRate(l, weight, change, slack)
 }
 
-func (l *Leaders) reset() {
+// Place makes any position the leader of a lane.
+func (l *Leaders) Place(lane int, position int32, value float32) {
+	l.Value[lane], l.start[lane] = value, position-int32(lane)
+}
+
+// Reset leaves every lane without a leader.
+func (l *Leaders) Reset() {
 	for lane := range Lanes {
 		l.Value[lane], l.start[lane] = float32(math.Inf(-1)), 0
 	}
@@ -61,14 +67,14 @@ func (l *Leaders) offer(j int, v float32) {
 }
 
 func laneExcessGo(l *Leaders, x, limit []float32) {
-	l.reset()
+	l.Reset()
 	for j, v := range x {
 		l.offer(j, v-limit[j])
 	}
 }
 
 func laneRateGo(l *Leaders, weight, change, slack []float32) {
-	l.reset()
+	l.Reset()
 	for j, w := range weight {
 		l.offer(j, (w-change[j])/max(slack[j], 0))
 	}

@@ -26,8 +26,18 @@ type Code struct {
 	Entries   []Entry // by rising atom
 	Objective float64
 	Violation float32
-	Refined   bool // float64 finished it
+	Rung      Rung // that finished it
 }
+
+// Rung is a precision. A row goes on to the next only if one cannot finish it.
+type Rung uint8
+
+// The rungs.
+const (
+	Table Rung = iota
+	Float32
+	Float64
+)
 
 // AppendEntries appends the row's code as it stands, in terms of the caller's dictionary.
 func (r *Row) AppendEntries(entries []Entry) []Entry {
@@ -69,7 +79,7 @@ func (p *Problem) Measure(x []float32, entries []Entry, lambda float64, residual
 	}
 	for _, entry := range entries {
 		value := float64(entry.Value())
-		addScaled(residual, -value, p.dictionary.Row(int(entry.Atom())))
+		addScaled(residual, -value, p.source.Row(int(entry.Atom())))
 		objective += lambda*math.Abs(value) + p.Lambda2*value*value/2
 	}
 	for _, v := range residual {
@@ -77,7 +87,7 @@ func (p *Problem) Measure(x []float32, entries []Entry, lambda float64, residual
 	}
 	length := norm.Length(x)
 	for j, atomLength := range p.norms {
-		gradient := dot64(residual, p.dictionary.Row(j))
+		gradient := dot64(residual, p.source.Row(j))
 		off := gradient - lambda
 		if len(entries) > 0 && int(entries[0].Atom()) == j {
 			value := float64(entries[0].Value())

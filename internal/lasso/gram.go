@@ -24,27 +24,28 @@ func (p *Problem) Gram(dst []float32, atom int32, others []int32) {
 	}
 }
 
-// CacheGram stores all dot products of atoms, if that will pay for itself over
-// these rows. The cache holds the very bits that Gram would compute, so codes
-// do not depend on it.
+// CacheGram stores all dot products of atoms in float32, if that will pay for itself over
+// these rows. The cache holds the very bits that Gram would compute, so codes do not depend on it.
 func (e *Engine) CacheGram(ctx context.Context, rows *matrix.Dense) error {
 	const (
 		minDim        = 200 // below this, a dot product is as quick as a cache miss
 		lookupsPerRow = 500 // a low estimate; dense codes take about the square of their size
-		trialRows     = 8
+		trialRows     = 12
 	)
 	width := e.problem.Width()
-	if e.problem.Dim() < minDim || width > maxGramWidth {
+	if e.problem.Dim() < minDim || width > maxGramWidth || rows.Rows < 32*trialRows || e.problem.gram.Rows > 0 {
 		return nil
 	}
-	lookups := rows.Rows * lookupsPerRow
-	if lookups < width*width && rows.Rows >= 50*trialRows {
-		trial := make([]Code, trialRows)
-		if err := e.Solve(ctx, &matrix.Dense{Rows: trialRows, Cols: rows.Cols, Data: rows.Data[:trialRows*rows.Cols]}, trial, nil); err != nil {
-			return err
-		}
-		for _, code := range trial {
-			lookups += len(code.Entries) * len(code.Entries) * rows.Rows / trialRows
+	if err := e.fillTable(ctx, rows.Rows); err != nil {
+		return err
+	}
+	trial, lookups := make([]Code, trialRows), 0
+	if err := e.Solve(ctx, rows.RowRange(0, trialRows), trial, nil); err != nil {
+		return err
+	}
+	for _, code := range trial {
+		if code.Rung != Table {
+			lookups += (lookupsPerRow + len(code.Entries)*len(code.Entries)) * rows.Rows / trialRows
 		}
 	}
 	if lookups < width*width {
@@ -89,7 +90,7 @@ func (p *Problem) CanCombine(atoms int) bool { return p.Width() <= maxGramWidth 
 
 // CombineGram sets dst to the correlations of Σ weights[i]·atoms[i] with all atoms.
 func (p *Problem) CombineGram(dst, weights []float32, atoms []int32) {
-	t := &p.table
+	t := &p.gramRows
 	t.made.Do(func() { t.rows, t.filled = kernels.NewBlock(p.Width(), p.Width()), make([]sync.Once, p.Width()) })
 	for _, atom := range atoms {
 		j := int(atom)

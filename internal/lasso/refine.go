@@ -55,7 +55,7 @@ func (f *refiner) refine(ctx context.Context, r *Row, buffer []Entry) Code {
 		}
 	}
 
-	code := Code{Entries: buffer, Refined: true}
+	code := Code{Entries: buffer, Rung: Float64}
 	for i, atom := range f.support {
 		if entry := newEntry(f.Original(atom, f.coef[i])); entry.Value() != 0 && !math.IsInf(float64(entry.Value()), 0) {
 			code.Entries = append(code.Entries, entry)
@@ -69,11 +69,11 @@ func (f *refiner) refine(ctx context.Context, r *Row, buffer []Entry) Code {
 
 // unit describes a prepared atom without its rounding: it is scale times values.
 func (f *refiner) unit(atom int32) (values []float32, scale float64) {
-	j := int(atom) % f.mirror
+	j := int(atom) % f.mirror()
 	if j != int(atom) {
-		return f.dictionary.Row(j), -1 / f.norms[j]
+		return f.source.Row(j), -1 / f.norms[j]
 	}
-	return f.dictionary.Row(j), 1 / f.norms[j]
+	return f.source.Row(j), 1 / f.norms[j]
 }
 
 // score is the rate at which raising the atom's coefficient lowers the objective.

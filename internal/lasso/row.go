@@ -21,7 +21,7 @@ const (
 // Tracker is one solver's work on one Row. The engine calls Start, and then
 // Probe and Step in turn until the outcome is not Continue.
 type Tracker interface {
-	// Start begins with the row's new X and an empty code.
+	// Start begins with the row's new X. Its code is empty, unless the table has left a guess in it.
 	Start()
 	// Probe writes the vector whose correlations with all atoms the next step needs.
 	Probe(dst []float32)
@@ -43,31 +43,37 @@ type Row struct {
 	Candidates fused.Leaders // the unused atoms whose correlations most exceed their penalties
 	TopScore   float32       // the largest of those excesses, or 0
 
-	squaredError   float32
-	negated, exact []float32
-	looked         []int32
+	squaredError             float32
+	negated, exact, residual []float32
+	looked                   []int32
 }
 
 // NewRow returns an empty row of the problem.
 func NewRow(p *Problem) *Row { return &Row{Problem: p, X: NewVector(p.Atoms.Cols)} }
 
 // Load takes a new input. It reports whether its scale is safe for float32 arithmetic.
-func (r *Row) Load(x []float32) bool {
+func (r *Row) Load(x []float32) (safe bool) {
 	copy(r.X, x)
 	r.Support, r.Coef = r.Support[:0], r.Coef[:0]
-	squared := kernels.Dot(r.X, r.X)
-	r.Length = float32(math.Sqrt(float64(squared)))
-	return squared > 1e-30 && squared < 1e30
+	r.Length, safe = safeLength(x)
+	return safe
+}
+
+func safeLength(x []float32) (length float32, safe bool) {
+	squared := kernels.Dot(x, x)
+	return float32(math.Sqrt(float64(squared))), squared > 1e-30 && squared < 1e30
 }
 
 // Residual writes x − Dᵀα. It is computed afresh, so no rounding error builds up in it.
-func (r *Row) Residual(dst []float32) {
+func (r *Row) Residual(dst []float32) { r.residualOver(dst, &r.Atoms) }
+
+func (r *Row) residualOver(dst []float32, atoms *kernels.Block) {
 	r.negated = Resize(r.negated, len(r.Coef))
 	for i, c := range r.Coef {
 		r.negated[i] = -c
 	}
 	copy(dst, r.X)
-	kernels.AddRows(dst, r.negated, &r.Atoms, r.Support)
+	kernels.AddRows(dst, r.negated, atoms, r.Support)
 	r.squaredError = kernels.Dot(dst, dst)
 }
 
@@ -87,6 +93,20 @@ func (r *Row) Examine(correlations []float32) bool {
 	}
 	r.WorstDrift, r.TopScore = math.Float32frombits(worst), math.Float32frombits(top)
 	return r.violation() <= Aim
+}
+
+// Propose stands in for Examine, without a pass: it makes up to fused.Lanes unused atoms the candidates.
+func (r *Row) Propose(atoms []int32) {
+	r.residual = Resize(r.residual, len(r.X))
+	r.Residual(r.residual)
+	r.looked = append(r.looked[:0], atoms...)
+	r.Candidates.Reset()
+	r.WorstDrift, r.TopScore = 0, 0
+	for lane, correlation := range r.correlateLooked(r.residual) {
+		score := correlation - r.Penalty[atoms[lane]]
+		r.Candidates.Place(lane, atoms[lane], score)
+		r.TopScore = max(r.TopScore, score)
+	}
 }
 
 func (r *Row) violation() float32 { return max(r.WorstDrift, r.TopScore) / r.Length }

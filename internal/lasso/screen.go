@@ -21,8 +21,8 @@ type Estimate struct {
 
 // estimate is Correlate in integers.
 func (p *Problem) estimate(out, probes kernels.Block, room *fused.Probes) {
-	p.screenOnce.Do(func() { p.screen.Set(p.Atoms.RowRange(0, p.mirror), p.Dim()) })
-	p.screen.Mul(out.ColRange(0, p.mirror), probes, room)
+	screen := p.screen.get(func(s *fused.Screen) { s.Set(p.padded(false), p.Dim()) })
+	screen.Mul(out.ColRange(0, p.mirror()), probes, room)
 	p.mirrorRows(out)
 }
 

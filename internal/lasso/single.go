@@ -15,7 +15,7 @@ type Single struct {
 
 // NewSingle returns a Single for the engine's problem and solver.
 func (e *Engine) NewSingle() *Single {
-	return &Single{worker: e.newWorker(1), job: job{rows: &matrix.Dense{Rows: 1, Cols: e.problem.Dim()}, codes: make([]Code, 1)}}
+	return &Single{worker: e.newWorker(1, 1), job: job{rows: &matrix.Dense{Rows: 1, Cols: e.problem.Dim()}, codes: make([]Code, 1)}}
 }
 
 // Solve returns the code of x, whose entries are valid until the next call.

@@ -1,0 +1,30 @@
+// Package fixed holds the arithmetic of the default lasso solver: a Table of
+// atoms and of their dot products in 16-bit fixed point, a Pass that estimates a
+// residual's correlations from it, and a Tableau that solves the lasso on a few atoms.
+//
+// Rows and atoms have unit length. Each kernel has a plain twin, nameGo, beside
+// the code that calls it; kernels/_asm/portable writes the rest. Integer results are
+// the same at every kernel level.
+package fixed
+
+import (
+	"unsafe"
+
+	"github.com/sparselex/sparselex/kernels"
+)
+
+// Lanes is the number of atoms that kernels take at a time.
+const Lanes = 32
+
+func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
+
+// aligned returns n zeros that start on a cache line.
+func aligned[T int16 | uint32 | float32](n int) []T {
+	data := kernels.NewBlock(1, 1+n*int(unsafe.Sizeof(T(0)))/4).Data
+	return unsafe.Slice((*T)(unsafe.Pointer(&data[0])), n)
+}
+
+// asPairs views an even number of values as words of two, the first in the low half.
+func asPairs(values []int16) []uint32 {
+	return unsafe.Slice((*uint32)(unsafe.Pointer(&values[0])), len(values)/2)
+}

@@ -1,0 +1,98 @@
+package fixed
+
+import (
+	"context"
+	"math"
+	"sync"
+	"sync/atomic"
+
+	"github.com/sparselex/sparselex/internal/parallel"
+	"github.com/sparselex/sparselex/kernels"
+)
+
+const atomsPerTask = 4 * TileRows
+
+// Table holds atoms, and their dot products with each other, in 16 bits. A row of dot
+// products is worked out when it is first needed, and has the same bits whenever that is.
+// Many goroutines may use a Table at once.
+type Table struct {
+	dim, width int
+	one        int16   // an atom's dot product with itself
+	scale      float32 // of atoms, so that scale² = one·2¹⁵
+	atoms      rounded
+	panels     []uint32
+	gram       []int16
+
+	filling  sync.Mutex
+	filled   []atomic.Bool
+	complete atomic.Bool
+}
+
+// Set rounds atoms of unit or zero length. It allocates only the first time; later atoms must have the same shape.
+func (t *Table) Set(atoms kernels.Block, threads int) {
+	if t.gram == nil {
+		t.dim, t.width = atoms.Cols, roundUp(atoms.Rows, bandAtoms)
+		// Rounding can lengthen an atom, and its square must still fit.
+		t.one = int16(math.Pow(math.MaxInt16-1-t.roundingLength(), 2) / (1 << 15))
+		t.scale = float32(math.Sqrt(float64(t.one) * (1 << 15)))
+		t.atoms, t.filled = newRounded(t.width, t.dim), make([]atomic.Bool, atoms.Rows)
+		t.panels = aligned[uint32](t.width * t.atoms.pairs)
+		t.gram = aligned[int16](Lanes + t.width*t.width)[Lanes:] // gathers read from just before a row
+	}
+	clear(t.filled)
+	t.complete.Store(false)
+	_ = parallel.Ranges(context.Background(), threads, atoms.Rows, 4*Lanes, func(_, from, to int) {
+		padding := t.atoms.newPadding()
+		for j := from; j < to; j++ {
+			t.atoms.set(j, atoms.Row(j), t.scale, padding)
+			t.atoms.place(t.panels, j)
+		}
+	})
+}
+
+// roundingLength bounds the length of a vector's rounding error, with that of float32, in steps of the fixed point.
+func (t *Table) roundingLength() float64 { return math.Sqrt(float64(t.dim))/2 + 1 }
+
+// Unit is the value that stands for a correlation of 1. It leaves room for twice that.
+func (t *Table) Unit() float32 { return float32(t.one) / 2 }
+
+// Fill works out all rows that are missing, which is quicker than one at a time.
+func (t *Table) Fill(ctx context.Context, threads int) error {
+	t.filling.Lock()
+	defer t.filling.Unlock()
+	if t.complete.Load() {
+		return nil
+	}
+	err := parallel.Ranges(ctx, threads, len(t.filled), atomsPerTask, func(_, from, to int) { t.fill(from, to) })
+	t.complete.Store(err == nil)
+	return err
+}
+
+func (t *Table) fillRow(atom int) {
+	t.filling.Lock()
+	defer t.filling.Unlock()
+	t.fill(atom, atom+1)
+}
+
+// fill leaves alone the rows that are there, as others may be reading them.
+func (t *Table) fill(from, to int) {
+	for ; from < to; from++ {
+		end := from
+		for end < to && !t.filled[end].Load() {
+			end++
+		}
+		t.atoms.multiply(t.gram[from*t.width:], t.width, from, end-from, t.panels)
+		for ; from < end; from++ {
+			t.gram[from*t.width+from] = t.one
+			t.filled[from].Store(true)
+		}
+	}
+}
+
+// rowStart returns where an atom's row is in gram, or −1 if it is yet to be filled.
+func (t *Table) rowStart(atom int32) int32 {
+	if !t.complete.Load() && !t.filled[atom].Load() {
+		return -1
+	}
+	return atom * int32(t.width)
+}

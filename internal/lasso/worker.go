@@ -1,0 +1,154 @@
+package lasso
+
+import (
+	"context"
+
+	"github.com/sparselex/sparselex/internal/fused"
+	"github.com/sparselex/sparselex/kernels"
+)
+
+const (
+	rowsPerReport = 512
+	arenaEntries  = 1 << 15
+)
+
+// slot is a row in flight. It is empty until first needed.
+type slot struct {
+	*Row
+	tracker  Tracker
+	screener Screener // the tracker, if it is to get estimates
+	index    int
+}
+
+// worker keeps many rows in flight, so that a pass over the dictionary serves all their trackers as one matrix product.
+type worker struct {
+	*Engine
+	tabled               *tabled // nil unless the solver is TableFirst
+	slots                []slot
+	probes, correlations kernels.Block
+	rounded              fused.Probes
+	refiner              refiner
+	scratch, arena       []Entry
+	claim                int // rows are taken so many at a time
+	first, next, end     int // of those that were taken last; next is the first not yet started
+	unreported           int
+}
+
+func (e *Engine) newWorker(slots, claim int) *worker {
+	w := &worker{Engine: e, slots: make([]slot, slots), claim: claim}
+	if e.solver.TableFirst {
+		w.tabled = newTabled(e.problem, claim)
+	}
+	return w
+}
+
+func (w *worker) run(ctx context.Context, j *job) {
+	w.next, w.end = 0, 0
+	live := 0
+	for live < len(w.slots) && w.refill(ctx, j, &w.slots[live]) {
+		w.slots[live].tracker.Probe(w.probes.Row(live))
+		live++
+	}
+	for live > 0 && ctx.Err() == nil {
+		out, probes := w.correlations.RowRange(0, live), w.probes.RowRange(0, live)
+		if w.slots[0].screener != nil {
+			w.problem.estimate(out, probes, &w.rounded)
+		} else {
+			w.problem.Correlate(out, probes)
+		}
+		kept := 0
+		for i := range live {
+			s := &w.slots[i]
+			if outcome := w.step(i); outcome != Continue {
+				w.finish(ctx, j, s, outcome, Float32)
+				if !w.refill(ctx, j, s) {
+					continue
+				}
+			}
+			s.tracker.Probe(w.probes.Row(kept))
+			w.slots[kept], w.slots[i] = w.slots[i], w.slots[kept]
+			kept++
+		}
+		live = kept
+	}
+	j.meter.Add(w.unreported)
+	w.unreported = 0
+}
+
+func (w *worker) step(i int) Outcome {
+	if s := w.slots[i].screener; s != nil {
+		return s.StepScreened(Estimate{w.probes.Row(i), w.correlations.Row(i), w.rounded.Bounds[i]})
+	}
+	return w.slots[i].tracker.Step(w.correlations.Row(i))
+}
+
+// refill starts the next row that needs a tracker in s, and reports whether there was one. It finishes the rows before it.
+func (w *worker) refill(ctx context.Context, j *job, s *slot) bool {
+	if s.Row == nil {
+		s.Row = NewRow(w.problem)
+	}
+	for w.next < w.end || w.takeRows(ctx, j) {
+		s.index = w.next
+		w.next++
+		switch {
+		case !s.Load(j.rows.Row(s.index)):
+			w.finish(ctx, j, s, Stalled, Float32)
+		case w.tabled != nil && w.tabled.solve(s.Row, s.index-w.first):
+			w.finish(ctx, j, s, Optimal, Table)
+		default:
+			w.equip(s)
+			s.tracker.Start()
+			return true
+		}
+	}
+	return false
+}
+
+func (w *worker) takeRows(ctx context.Context, j *job) bool {
+	first := int(j.next.Add(int64(w.claim))) - w.claim
+	if first >= j.rows.Rows || ctx.Err() != nil {
+		return false
+	}
+	w.first, w.next, w.end = first, first, min(first+w.claim, j.rows.Rows)
+	if w.tabled != nil {
+		w.tabled.correlate(j.rows, w.first, w.end)
+	}
+	return true
+}
+
+// equip makes what a tracker needs, which most calls on a table never do.
+func (w *worker) equip(s *slot) {
+	if w.probes.Rows == 0 {
+		w.probes, w.correlations = kernels.NewBlock(len(w.slots), len(s.X)), kernels.NewBlock(len(w.slots), w.problem.Width())
+	}
+	if s.tracker == nil {
+		s.tracker = w.solver.NewTracker(s.Row)
+		if fused.CanScreen() {
+			s.screener, _ = s.tracker.(Screener)
+		}
+	}
+}
+
+func (w *worker) finish(ctx context.Context, j *job, s *slot, outcome Outcome, rung Rung) {
+	code, trusted := Code{}, false
+	if outcome == Optimal {
+		code, trusted = s.certify(w.scratch[:0])
+		code.Rung = rung
+	}
+	if !trusted {
+		code = w.refiner.refine(ctx, s.Row, w.scratch[:0])
+	}
+	w.scratch = code.Entries
+	n := len(code.Entries)
+	if len(w.arena) < n {
+		w.arena = make([]Entry, max(n, min(arenaEntries, n*j.rows.Rows)))
+	}
+	copy(w.arena, code.Entries)
+	code.Entries, w.arena = w.arena[:n:n], w.arena[n:]
+	j.codes[s.index] = code
+	w.unreported++
+	if w.unreported == rowsPerReport {
+		j.meter.Add(w.unreported)
+		w.unreported = 0
+	}
+}

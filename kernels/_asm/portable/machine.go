@@ -1,0 +1,233 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+)
+
+// block is the number of atoms that kernels take at a time, so that they have no tails.
+const block = 32
+
+type isa struct {
+	name, chosenIf string
+	bytes, vectors int // the size of a vector register, and how many a kernel may take
+}
+
+var (
+	vnni   = isa{"VNNI", "cpu.Active == cpu.AVX512 && cpu.ByteDot", 64, 31}
+	avx512 = isa{"AVX512", "cpu.Active == cpu.AVX512", 64, 31}
+	avx2   = isa{"AVX2", "cpu.Active == cpu.AVX2", 32, 15}
+	neon   = isa{"NEON", "cpu.Active == cpu.NEON", 16, 30}
+)
+
+// Operands are these types, and int for a constant.
+type (
+	gp     int    // a general register, from 1
+	vec    int    // a vector register
+	symbol string // a constant from go_asm.h
+	label  string
+	mem    struct {
+		base, index   gp
+		scale, offset int
+		field         symbol
+		argument      string
+	}
+	operand any
+)
+
+func at(base gp) mem                 { return mem{base: base} }
+func field(base gp, name symbol) mem { return mem{base: base, field: name} }
+func (a mem) by(i gp, scale int) mem { a.index, a.scale = i, scale; return a }
+func (a mem) plus(bytes int) mem     { a.offset += bytes; return a }
+func (a mem) displacement() (s string) {
+	return strings.TrimPrefix(fmt.Sprintf("%s+%d", a.field, a.offset), "+")
+}
+
+// A condition compares signed integers. Both assemblers spell them alike.
+type condition string
+
+const equal, unequal, less, atLeast, atMost, greater condition = "EQ", "NE", "LT", "GE", "LE", "GT"
+
+// backend is what differs between x86 and Arm. Destinations come first, and a last vector source may be in memory.
+type backend interface {
+	set(d gp, from operand) // 64 bits
+	set32(d gp, from mem)   // with its sign
+	put(to mem, from gp)
+	put32(to mem, from gp)
+	address(d gp, of mem)
+	integer(op integerOp, d gp, with operand)
+	jumpIf(a gp, c condition, b operand, to label)
+	prefetch(mem)
+	leave()
+
+	load(d vec, from operand)
+	store(to mem, from vec)
+	storeFirst(to mem, from vec)
+	splat(d vec, from operand) // 32 bits, from memory, a general register, or a vector's first lane
+	splat16(d vec, from mem)
+	first(d gp, from vec) // the first lane's 32 bits, with their sign
+	do(op vectorOp, d, a vec, b operand)
+	convert(op vectorOp, d, a vec)
+	shift(d, a vec, left int) // 32-bit lanes, without sign; negative is to the right
+	reciprocal(d, one, a vec) // of a value that fills a
+	fold(op vectorOp, v vec)  // combines all lanes into the first
+	// where sets the lanes of d to those of value where the comparison of a with b holds.
+	where(c comparison, d, a, b, value vec)
+	// marks sets a bit of d for each lane where the comparison holds, and clears the others.
+	marks(c comparison, d gp, a, b vec)
+	// gather16 sets d to the int16 values of row at a vector of int32 positions. It reads from two bytes before row.
+	gather16(d, spare vec, row gp, positions mem)
+	// addPairs adds the products of the 16-bit lanes of a and b, two to each 32-bit lane of a sum.
+	// A sum takes sumSize registers, until finishPairs leaves it in the first.
+	addPairs(sum []vec, a, b vec)
+	finishPairs(sum []vec)
+	sumSize() int
+}
+
+// machine emits one function.
+type machine struct {
+	isa
+	backend
+	frame
+	out           *strings.Builder
+	labels        int
+	lastGP        gp
+	vectorsInHand int
+}
+
+func newMachine(set isa, out *strings.Builder, k kernel) *machine {
+	m := &machine{isa: set, frame: newFrame(k), out: out}
+	m.backend = x86{m}
+	if set == neon {
+		m.backend = arm{m}
+	}
+	fmt.Fprintf(out, "\nTEXT ·%s%s(SB), NOSPLIT, $0-%d\n", k.name, set.name, m.size)
+	return m
+}
+
+func (m *machine) emit(format string, operands ...any) {
+	fmt.Fprintf(m.out, "\t"+format+"\n", operands...)
+}
+
+func (m *machine) gp() gp {
+	m.lastGP++
+	if int(m.lastGP) >= len(x86Registers) {
+		panic("out of general registers")
+	}
+	return m.lastGP
+}
+
+// gpOf returns a new register that holds a 64-bit value.
+func (m *machine) gpOf(value operand) gp {
+	r := m.gp()
+	m.set(r, value)
+	return r
+}
+
+func (m *machine) gpAt(place mem) gp {
+	r := m.gp()
+	m.address(r, place)
+	return r
+}
+
+// bytesOf returns a new register with the size of so many 32-bit values.
+func (m *machine) bytesOf(count mem) gp {
+	r := m.gpOf(count)
+	m.integer(shiftLeft, r, 2)
+	return r
+}
+
+func (m *machine) vec() vec { return m.vecs(1)[0] }
+
+func (m *machine) vecs(n int) (v []vec) {
+	for range n {
+		v = append(v, vec(m.vectorsInHand))
+		m.vectorsInHand++
+	}
+	if m.vectorsInHand > m.vectors {
+		panic("out of vector registers")
+	}
+	return v
+}
+
+// vecOf returns a new register that is filled with a 32-bit value.
+func (m *machine) vecOf(value operand) vec {
+	v := m.vec()
+	m.fill(v, value)
+	return v
+}
+
+func (m *machine) fill(v vec, value operand) {
+	switch value.(type) {
+	case int, symbol:
+		if value == 0 {
+			m.do(xor, v, v, v)
+			return
+		}
+		m.scope(func() { m.splat(v, m.gpOf(value)) })
+	default:
+		m.splat(v, value)
+	}
+}
+
+// scope frees the registers that body takes.
+func (m *machine) scope(body func()) {
+	general, vectors := m.lastGP, m.vectorsInHand
+	body()
+	m.lastGP, m.vectorsInHand = general, vectors
+}
+
+// nth addresses the i-th vector from a place.
+func (m *machine) nth(place mem, i int) mem { return place.plus(i * m.bytes) }
+
+func (m *machine) newLabel() label {
+	m.labels++
+	return label(fmt.Sprint("label", m.labels))
+}
+
+func (m *machine) mark(l label) { fmt.Fprintf(m.out, "%s:\n", l) }
+func (m *machine) jump(l label) { m.emit("JMP %s", l) }
+
+// unless runs body if the condition does not hold.
+func (m *machine) unless(a gp, c condition, b operand, body func()) {
+	end := m.newLabel()
+	m.jumpIf(a, c, b, end)
+	m.scope(body)
+	m.mark(end)
+}
+
+// countUp repeats body while i < limit, and adds step to i.
+func (m *machine) countUp(i gp, limit, step operand, body func()) {
+	m.unless(i, atLeast, limit, func() {
+		top := m.newLabel()
+		m.mark(top)
+		m.scope(body)
+		m.integer(add, i, step)
+		m.jumpIf(i, less, limit, top)
+	})
+}
+
+// give returns an integer.
+func (m *machine) give(value operand) {
+	m.scope(func() { m.put(m.argument("ret"), m.gpOf(value)) })
+	m.leave()
+}
+
+// putMarks stores a bit for each value of a block, set where the comparison of its vector with other holds.
+func (m *machine) putMarks(to mem, c comparison, value func(i int) vec, other vec) {
+	m.scope(func() { m.put32(to, m.blockMarks(c, value, other)) })
+}
+
+func (m *machine) blockMarks(c comparison, value func(i int) vec, other vec) gp {
+	all, lanes := m.gp(), m.bytes/c.laneBytes
+	m.marks(c, all, value(0), other)
+	for i := 1; i*lanes < block; i++ {
+		m.scope(func() {
+			some := m.gp()
+			m.marks(c, some, value(i), other)
+			m.integer(shiftLeft, some, i*lanes)
+			m.integer(orBits, all, some)
+		})
+	}
+	return all
+}

@@ -1,0 +1,54 @@
+package main
+
+type integerOp struct{ x86, arm string }
+
+var (
+	add       = integerOp{"ADDQ", "ADD"}
+	subtract  = integerOp{"SUBQ", "SUB"}
+	multiply  = integerOp{"IMULQ", "MUL"}
+	shiftLeft = integerOp{"SHLQ", "LSL"}
+	andBits   = integerOp{"ANDQ", "AND"}
+	orBits    = integerOp{"ORQ", "ORR"}
+	xorBits   = integerOp{"XORQ", "EOR"}
+)
+
+// vectorOp has x86's mnemonic, and Arm's name and encoding, as Go's assembler lacks most of NEON.
+type vectorOp struct {
+	x86, arm string
+	word     uint32
+}
+
+var (
+	addFloat      = vectorOp{"VADDPS", "FADD.4S", 0x4e20d400}
+	subFloat      = vectorOp{"VSUBPS", "FSUB.4S", 0x4ea0d400}
+	mulFloat      = vectorOp{"VMULPS", "FMUL.4S", 0x6e20dc00}
+	divFloat      = vectorOp{"VDIVPS", "FDIV.4S", 0x6e20fc00}
+	minFloat      = vectorOp{"VMINPS", "FMINNM.4S", 0x4ea0c400}
+	maxFloat      = vectorOp{"VMAXPS", "FMAXNM.4S", 0x4e20c400} // b, where a is NaN
+	addProduct    = vectorOp{"VFMADD231PS", "FMLA.4S", 0x4e20cc00}
+	subProduct    = vectorOp{"VFNMADD231PS", "FMLS.4S", 0x4ea0cc00}
+	toInteger     = vectorOp{"VCVTPS2DQ", "FCVTNS.4S", 0x4e21a800}
+	toFloat       = vectorOp{"VCVTDQ2PS", "SCVTF.4S", 0x4e21d800}
+	and           = vectorOp{"VANDPS", "AND.16B", 0x4e201c00}
+	or            = vectorOp{"VORPS", "ORR.16B", 0x4ea01c00}
+	xor           = vectorOp{"VXORPS", "EOR.16B", 0x6e201c00}
+	add32         = vectorOp{"VPADDD", "ADD.4S", 0x4ea08400}
+	max32         = vectorOp{"VPMAXSD", "SMAX.4S", 0x4ea06400}
+	add16         = vectorOp{"VPADDW", "ADD.8H", 0x4e608400}
+	sub16         = vectorOp{"VPSUBW", "SUB.8H", 0x6e608400}
+	subSaturate16 = vectorOp{"VPSUBSW", "SQSUB.8H", 0x4e602c00}
+	max16         = vectorOp{"VPMAXSW", "SMAX.8H", 0x4e606400}
+	mulRound16    = vectorOp{"VPMULHRSW", "SQRDMULH.8H", 0x6e60b400} // (a·b + 2¹⁴) >> 15
+)
+
+// A comparison of floats is false for NaN.
+type comparison struct {
+	vectorOp
+	laneBytes int
+}
+
+var (
+	greater16    = comparison{vectorOp{"VPCMPGTW", "CMGT.8H", 0x4e603400}, 2}
+	greaterFloat = comparison{vectorOp{"VCMPPS $0x1e,", "FCMGT.4S", 0x6ea0e400}, 4}
+	equalFloat   = comparison{vectorOp{"VCMPPS $0x00,", "FCMEQ.4S", 0x4e20e400}, 4}
+)

@@ -1,0 +1,111 @@
+package main
+
+// The kernels of internal/fixed/pass.go.
+
+// excess sets v, a vector of correlations, to how far they stand above their limits.
+func (m *machine) excess(v, spare vec, p gp, limits mem) {
+	m.do(xor, spare, v, field(p, "Pass_mirror"))
+	m.do(max16, v, v, spare)
+	m.do(subSaturate16, v, v, limits)
+}
+
+var pass = kernel{name: "pass", parameters: "p *Pass", body: func(m *machine) {
+	p, perBlock := m.gpOf(m.argument("p")), halfBytes/m.bytes
+	best, blocks, current, weight := m.vecs(perBlock), m.vecs(perBlock), m.vecOf(0), m.vec()
+	for i := range perBlock {
+		m.fill(best[i], -0x7fff8000)
+		m.fill(blocks[i], 0)
+	}
+	termsEnd, off, last := m.gpOf(field(p, "Pass_termCount")), m.gpOf(0), m.gp()
+	m.address(termsEnd, field(p, "Pass_terms").by(termsEnd, 8))
+	for _, strip := range []int{max(8, 4*perBlock), 2 * perBlock} {
+		m.set(last, field(p, "Pass_now").plus(8))
+		m.integer(shiftLeft, last, 1)
+		m.integer(subtract, last, strip*m.bytes-1)
+		m.countUp(off, last, strip*m.bytes, func() {
+			column := func(slice symbol) gp {
+				start := m.gpOf(field(p, slice))
+				m.integer(add, start, off)
+				return start
+			}
+			sums, spare := m.vecs(strip), m.vec()
+			first, table, term := column("Pass_first"), column("Pass_table"), m.gpAt(field(p, "Pass_terms"))
+			for i, sum := range sums {
+				m.load(sum, m.nth(at(first), i))
+			}
+			m.countUp(term, termsEnd, 8, func() {
+				row := m.gp()
+				m.set32(row, field(term, "term_row"))
+				m.address(row, at(table).by(row, 2))
+				m.splat(weight, field(term, "term_weight"))
+				for i, sum := range sums {
+					m.do(mulRound16, spare, weight, m.nth(at(row), i))
+					m.do(sub16, sum, sum, spare)
+				}
+			})
+			now, barred := column("Pass_now"), column("Pass_barred")
+			m.fill(weight, 0x00010001)
+			for i, sum := range sums {
+				m.store(m.nth(at(now), i), sum)
+				m.excess(sum, spare, p, m.nth(at(barred), i))
+				m.where(greater16, blocks[i%perBlock], sum, best[i%perBlock], current)
+				m.do(max16, best[i%perBlock], best[i%perBlock], sum)
+				if (i+1)%perBlock == 0 {
+					m.do(add16, current, current, weight)
+				}
+			}
+		})
+	}
+	for i := range perBlock {
+		m.store(m.nth(field(p, "Pass_best"), i), best[i])
+		m.store(m.nth(field(p, "Pass_block"), i), blocks[i])
+	}
+	m.choose(p, best)
+	m.leave()
+}}
+
+// choose marks the lanes whose best atoms are violated, and those that are to join the working set.
+func (m *machine) choose(p gp, best []vec) {
+	ofBest := func(i int) vec { return best[i] }
+	m.putMarks(field(p, "Pass_violated"), greater16, ofBest, m.vecOf(0))
+	violated := m.gp()
+	m.set32(violated, field(p, "Pass_violated"))
+	m.unless(violated, equal, 0, func() {
+		// Each lane has room for so many better ones, and loses one for each that it meets.
+		room, minusOne, other, less := m.vecs(len(best)), m.vecOf(-1), m.vec(), m.vec()
+		for _, v := range room {
+			m.fill(v, symbol("(const_admitted*0x10001)"))
+		}
+		for lane := range block {
+			m.splat16(other, field(p, "Pass_best").plus(2*lane))
+			for i, v := range room {
+				m.do(add16, less, v, minusOne)
+				m.where(greater16, v, other, best[i], less)
+			}
+		}
+		m.fill(other, 0)
+		chosen := m.blockMarks(greater16, func(i int) vec { return room[i] }, other)
+		m.fill(other, symbol("((0x10000-const_nearEnough)*0x10001)"))
+		m.integer(andBits, chosen, m.blockMarks(greater16, ofBest, other))
+		m.put32(field(p, "Pass_chosen"), chosen)
+	})
+}
+
+var near = kernel{name: "near", parameters: "p *Pass", body: func(m *machine) {
+	p := m.gpOf(m.argument("p"))
+	now, limits, marks := m.gpOf(field(p, "Pass_now")), m.gpOf(field(p, "Pass_limits")), m.gpOf(field(p, "Pass_marks"))
+	end := m.gpOf(field(p, "Pass_now").plus(8))
+	m.address(end, at(now).by(end, 2))
+	floor, v, spare := m.vec(), m.vec(), m.vec()
+	m.splat16(floor, field(p, "Pass_floor"))
+	m.countUp(now, end, halfBytes, func() {
+		m.putMarks(at(marks), greater16, func(i int) vec {
+			m.load(v, m.nth(at(now), i))
+			m.excess(v, spare, p, m.nth(at(limits), i))
+			return v
+		}, floor)
+		m.integer(add, limits, halfBytes)
+		m.integer(add, marks, 4)
+	})
+	m.leave()
+}}

@@ -1,0 +1,29 @@
+package solver
+
+import (
+	"context"
+
+	"github.com/sparselex/sparselex/internal/lasso"
+	"github.com/sparselex/sparselex/matrix"
+)
+
+// Work says how rows were coded. All figures are means over the rows.
+type Work struct {
+	Rungs                               [3]float64 // the share that each finished
+	Passes, Pivots, Lanes, Measurements float64    // on the table
+	NonZeros                            float64
+	CachedGram                          bool
+}
+
+func (d *Dictionary) Work(rows *matrix.Dense, opts Options) (w Work) {
+	codes, n := make([]lasso.Code, rows.Rows), float64(rows.Rows)
+	engine := d.newEngine(opts)
+	_ = engine.Solve(context.Background(), rows, codes, nil)
+	for _, code := range codes {
+		w.Rungs[code.Rung] += 1 / n
+		w.NonZeros += float64(len(code.Entries)) / n
+	}
+	e := engine.Effort()
+	w.Passes, w.Pivots, w.Lanes, w.Measurements = float64(e.Passes)/n, float64(e.Pivots)/n, float64(e.Lanes)/n, float64(e.Measurements)/n
+	return w
+}
