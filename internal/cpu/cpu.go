@@ -35,7 +35,7 @@ func (l Level) Includes(other Level) bool { return other == l || other < l && ot
 // SettingError is not nil if SPARSELEX_KERNELS names no level; Active is then the best one.
 var Active, SettingError = capped(Best(), os.Getenv(Variable))
 
-// ByteDot says whether one instruction sums four products of bytes: VNNI, or Arm's SDOT. Only tests change it.
+// ByteDot says whether one instruction sums products of integers: VNNI, or Arm's SDOT. No result depends on it. Only tests change it.
 var ByteDot = cpuid.CPU.Supports(cpuid.AVX512VNNI) || cpuid.CPU.Supports(cpuid.ASIMDDP)
 
 // L1Bytes is the size of a core's first data cache, or a common size where the processor does not say.

@@ -1,6 +1,10 @@
 package fused
 
-import "github.com/sparselex/sparselex/kernels"
+import (
+	"math/bits"
+
+	"github.com/sparselex/sparselex/kernels"
+)
 
 // ActiveSet is the dense state of one row's lasso: Size atoms in use, and
 // Lanes candidates that may join them. Everything past Size in Coef, and in
@@ -66,7 +70,9 @@ func (s *ActiveSet) Blocker() int {
 
 // Advance moves the coefficients and scores by step along the direction, and
 // returns the lane that now has the highest score.
-func (s *ActiveSet) Advance(step float32) int { return advance(s, step) }
+func (s *ActiveSet) Advance(step float32) int {
+	return bits.TrailingZeros(uint(advance(s, step))) % Lanes
+}
 
 // Enter makes the candidate that Direction was called for the last active atom.
 func (s *ActiveSet) Enter(lane int, coef float32) {
@@ -115,6 +121,7 @@ func directionGo(s *ActiveSet, lane int) float32 {
 	return fastest
 }
 
+// advanceGo returns a bit for at least one of the lanes with the highest score.
 func advanceGo(s *ActiveSet, step float32) int {
 	for i, u := range s.u[:s.Size] {
 		s.Coef[i] = max(s.Coef[i]-step*u, 0)
@@ -126,7 +133,7 @@ func advanceGo(s *ActiveSet, step float32) int {
 			best = lane
 		}
 	}
-	return best
+	return 1 << best
 }
 
 // rankOneGo adds scale·u·uᵀ to the inverse.

@@ -5,10 +5,10 @@ package fused
 import "github.com/sparselex/sparselex/internal/cpu"
 
 //go:noescape
-func screenNEON(out *float32, row *chunk, panel *uint32, panels, steps int, add bool)
+func screenNEON(out *float32, row *chunk, panel *uint32, panels, steps int, add, hasSDOT bool)
 
 // CanScreen reports whether a Screen is faster than float32 at the active level.
-func CanScreen() bool { return cpu.Active != cpu.Go && cpu.ByteDot }
+func CanScreen() bool { return cpu.Active != cpu.Go }
 
 func quantize(dst *chunk, x []float32) (kept, lost float32) { return quantizeGo(dst, x) }
 
@@ -18,6 +18,6 @@ func screen(out []float32, stride int, rows []chunk, panel []uint32, panels, ste
 		return
 	}
 	for i := range rows {
-		screenNEON(&out[i*stride], &rows[i], &panel[0], panels, steps, add)
+		screenNEON(&out[i*stride], &rows[i], &panel[0], panels, steps, add, cpu.ByteDot)
 	}
 }

@@ -14,17 +14,17 @@ func Sweep(coef, score, step []float32, gram *kernels.Block) float32 {
 	if n == 0 {
 		return 0
 	}
-	return sweep(coef, score, step, gram)
+	return sweep(coef[:n], score, step, gram.Data, gram.Stride)
 }
 
-func sweepGo(coef, score, step []float32, gram *kernels.Block) float32 {
+func sweepGo(coef, score, step, gram []float32, stride int) float32 {
 	var largest float32
-	n := gram.Rows
+	n := len(coef)
 	for j := range n {
 		if change := max(step[j]*score[j], -coef[j]); change != 0 {
 			coef[j] += change
 			largest = max(largest, change, -change)
-			kernels.Axpy(-change, gram.Data[j*gram.Stride:][:n], score[:n])
+			kernels.Axpy(-change, gram[j*stride:][:n], score[:n])
 		}
 	}
 	return largest

@@ -12,7 +12,6 @@ import (
 var generators = map[string][]func(isa){
 	"vector": {dot, axpy, dotRows, addRows, transposeBand},
 	"gemm":   {gemmStrips},
-	"lasso":  {laneExcess, laneRate, direction, advance, rankOne, sweep, shrink, nonZeros, exceeding},
 	"screen": {quantize, screens},
 	"tile":   {scoreRows, sigmoidRows, scatterProducts, prefetchRows},
 }
