@@ -59,6 +59,8 @@ type run struct {
 	Options
 	loader *job.Loader
 	method job.Method
+	// atoms is the source's dictionary, prepared once for all languages, which are coded one at a time.
+	atoms *solver.Dictionary
 }
 
 func newRun(opts Options) (*run, error) {
@@ -119,7 +121,7 @@ func Add(ctx context.Context, path string, targets []vectors.Files, opts Options
 	if builder.Method != Method || coding == nil {
 		return nil, fmt.Errorf("%s is a %s model; vectors can be added only to one that sparselex mamus built", path, builder.Method)
 	}
-	opts.Solver.Lambda, opts.Solver.Lambda2, opts.Solver.Signed, opts.NonZeros = coding.Lambda, coding.Lambda2, coding.Signed, coding.NonZeros
+	opts.Solver.Options, opts.NonZeros = opts.Solver.With(job.Objective(coding)), coding.NonZeros
 	opts.Preprocess, opts.Dictionary, opts.Map, opts.Refine = settings.Preprocess, "", cmp.Or(opts.Map, settings.Map), settings.Refine
 	r, err := newRun(opts)
 	err = cmp.Or(err, r.loader.Prepare(targets...))
@@ -159,21 +161,28 @@ func (r *run) codeSource(ctx context.Context, source *job.Language) (err error) 
 func (r *run) code(ctx context.Context, language, source *job.Language) (err error) {
 	opts, record := r.Solver.Options, language.Record
 	defer job.Time(&record.Statistics, "encode")()
-	if opts.Progress = r.loader.Reporter().Stage(language.Name, "coding"); r.NonZeros > 0 {
+	if r.atoms == nil {
+		r.atoms, err = solver.Prepare(source.Dictionary)
+		if err != nil {
+			return err
+		}
+	}
+	opts.Progress = r.loader.Reporter().Stage(language.Name, "coding")
+	if r.NonZeros > 0 {
 		if opts.Lambda = 0.2 * job.MeanLength(language.Vectors); opts.Lambda > 0 {
-			opts.Lambda, err = job.FindLambda(ctx, language.Vectors, source.Dictionary, opts, r.NonZeros)
+			opts.Lambda, err = job.FindLambda(ctx, language.Vectors, r.atoms, opts, r.NonZeros)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	result, err := solver.Encode(ctx, language.Vectors, source.Dictionary, opts)
+	result, err := r.atoms.Encode(ctx, language.Vectors, opts)
 	if err != nil {
 		return fmt.Errorf("%s: %w", language.Name, err)
 	}
 	r.loader.Reporter().WarnIfEmpty(language.Name, result.Codes, language.Vectors, opts.Lambda, "--lambda")
 	record.Settings.Map, record.Settings.Refine = r.Map, r.Refine
-	record.Settings.Coding = &model.Coding{Lambda: opts.Lambda, Lambda2: opts.Lambda2, Signed: opts.Signed, Solver: string(opts.Method), NonZeros: r.NonZeros}
+	record.Settings.Coding = job.Coding(opts, r.NonZeros)
 	language.Codes, record.Statistics.Codes = result.Codes, job.CodeStatistics(result)
 	return nil
 }

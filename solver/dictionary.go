@@ -3,6 +3,7 @@ package solver
 import (
 	"context"
 	"errors"
+	"sync"
 
 	"github.com/sparselex/sparselex/internal/lasso"
 	"github.com/sparselex/sparselex/matrix"
@@ -11,14 +12,29 @@ import (
 // Dictionary is atoms prepared for coding, under any objective and with any
 // solver. It never changes, and many goroutines may use it at once. With up to
 // 4,096 atoms, it comes to hold a table of 2·atoms² bytes.
-type Dictionary struct{ prepared *lasso.Dictionary }
+type Dictionary struct {
+	prepared *lasso.Dictionary
+	idle     sync.Pool // of *engine, so that a call with a few rows need not make one
+}
+
+// engine is a lasso.Engine, with what it was made for.
+type engine struct {
+	*lasso.Engine
+	purpose
+}
+
+type purpose struct {
+	Objective
+	method  Method
+	threads int
+}
 
 // Prepare copies the atoms, one a row.
 func Prepare(atoms *matrix.Dense) (*Dictionary, error) {
 	if err := lasso.CheckShapes(atoms, atoms.Cols); err != nil {
 		return nil, err
 	}
-	return &Dictionary{lasso.NewDictionary(atoms.Clone(), 1)}, nil
+	return &Dictionary{prepared: lasso.NewDictionary(atoms.Clone(), 1)}, nil
 }
 
 // Atoms returns the number of atoms.
@@ -35,7 +51,8 @@ func (d *Dictionary) Encode(ctx context.Context, rows *matrix.Dense, opts Option
 	if err := checkFinite(rows); err != nil {
 		return nil, err
 	}
-	engine := d.newEngine(opts)
+	engine := d.takeEngine(opts)
+	defer d.idle.Put(engine)
 	if err := engine.CacheGram(ctx, rows); err != nil {
 		return nil, err
 	}
@@ -44,6 +61,14 @@ func (d *Dictionary) Encode(ctx context.Context, rows *matrix.Dense, opts Option
 		return nil, err
 	}
 	return newResult(codes, d.Atoms(), opts.Threads), nil
+}
+
+func (d *Dictionary) takeEngine(opts Options) *engine {
+	wanted := purpose{opts.Objective(), opts.Method, opts.Threads}
+	if last, _ := d.idle.Get().(*engine); last != nil && last.purpose == wanted {
+		return last
+	}
+	return &engine{d.newEngine(opts), wanted}
 }
 
 func (d *Dictionary) newEngine(opts Options) *lasso.Engine {

@@ -107,7 +107,7 @@ func Encode(ctx context.Context, rows, dictionary *matrix.Dense, opts Options) (
 	if err := errors.Join(opts.Check(), lasso.CheckShapes(dictionary, rows.Cols)); err != nil {
 		return nil, err
 	}
-	prepared := Dictionary{lasso.NewDictionary(dictionary, opts.Threads)}
+	prepared := Dictionary{prepared: lasso.NewDictionary(dictionary, opts.Threads)}
 	return prepared.Encode(ctx, rows, opts)
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/sparselex/sparselex/internal/lasso"
 	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/norm"
+	"github.com/sparselex/sparselex/internal/parallel"
 	"github.com/sparselex/sparselex/matrix"
 )
 
@@ -72,7 +73,7 @@ func Learn(ctx context.Context, rows *matrix.Dense, opts LearnOptions) (*Learned
 		return nil, err
 	}
 	k, m := float64(opts.Atoms), float64(rows.Cols)
-	err := memory.Check(4*(k*k+6*k*m+m*float64(min(opts.BatchSize, rows.Rows))), fmt.Sprintf("learning %d atoms", opts.Atoms), "lower --atoms")
+	err := memory.Check(4*(k*k+6*k*m+m*float64(min(opts.BatchSize, rows.Rows)))+lasso.TableBytes(opts.Atoms), fmt.Sprintf("learning %d atoms", opts.Atoms), "lower --atoms")
 	if err != nil {
 		return nil, err
 	}
@@ -115,6 +116,7 @@ func Learn(ctx context.Context, rows *matrix.Dense, opts LearnOptions) (*Learned
 type learner struct {
 	Learned
 	rows, batch *matrix.Dense
+	drawn       []int // the batch's rows
 	codes       []lasso.Code
 	batches     int // done so far
 
@@ -131,7 +133,7 @@ func newLearner(rows *matrix.Dense, opts LearnOptions) (*learner, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.Dictionary, l.codes = dictionary, make([]lasso.Code, l.batch.Rows)
+	l.Dictionary, l.drawn, l.codes = dictionary, make([]int, l.batch.Rows), make([]lasso.Code, l.batch.Rows)
 	l.problem = lasso.NewProblem(lasso.NewDictionary(dictionary, opts.Threads), lasso.Objective(opts.Objective()))
 	l.engine = lasso.NewEngine(l.problem, solvers[opts.Method], opts.Threads)
 	l.stats, l.seeder = newStatistics(dictionary, opts.Threads), newReseeder(dictionary.Rows, rows.Rows)
@@ -139,21 +141,39 @@ func newLearner(rows *matrix.Dense, opts LearnOptions) (*learner, error) {
 }
 
 func (l *learner) step(ctx context.Context) error {
-	for i := range l.batch.Rows {
-		copy(l.batch.Row(i), l.rows.Row(l.deck.draw()))
-	}
+	squares := l.drawBatch()
 	if err := l.engine.Solve(ctx, l.batch, l.codes, nil); err != nil {
 		return err
 	}
 	l.batches++
 	sparse := lasso.Matrix(l.codes, l.Dictionary.Rows, l.stats.threads)
-	if err := l.stats.update(ctx, l.batch, sparse, keptShare(l.batches)); err != nil {
+	l.stats.forget(keptShare(l.batches), squares)
+	if err := l.stats.update(ctx, l.batch, sparse); err != nil {
 		return err
 	}
 	l.Reseeded += l.seeder.reseed(l.stats, l.batch, l.codes)
 	l.problem.Refresh()
 	l.Objective, l.NonZeros = meanObjective(l.codes), sparse.MeanNonZeros()
 	return nil
+}
+
+// drawBatch fills the batch, and returns the sum of the squares of its values.
+func (l *learner) drawBatch() (squares float64) {
+	const rowsPerTask = 256
+	for i := range l.drawn {
+		l.drawn[i] = l.deck.draw()
+	}
+	lengths := make([]float64, (len(l.drawn)+rowsPerTask-1)/rowsPerTask)
+	_ = parallel.Ranges(context.Background(), l.stats.threads, len(l.drawn), rowsPerTask, func(_, from, to int) {
+		for i := from; i < to; i++ {
+			copy(l.batch.Row(i), l.rows.Row(l.drawn[i]))
+		}
+		lengths[from/rowsPerTask] = norm.Length(l.batch.RowRange(from, to).Data)
+	})
+	for _, length := range lengths {
+		squares += length * length
+	}
+	return squares
 }
 
 func (l *learner) state() checkpoint.State {

@@ -2,7 +2,6 @@ package solver
 
 import (
 	"context"
-	"math"
 
 	"github.com/sparselex/sparselex/internal/norm"
 	"github.com/sparselex/sparselex/internal/parallel"
@@ -10,10 +9,7 @@ import (
 	"github.com/sparselex/sparselex/matrix"
 )
 
-const (
-	atomsPerBlock = 96
-	atomsPerTask  = 12
-)
+const atomsPerBlock = 48
 
 // statistics sum up the batches seen so far, as A = Σ w·ααᵀ and B = Σ w·αxᵀ.
 // The dictionary D that suits them best minimises ½·tr(DᵀAD) − tr(DᵀB).
@@ -25,8 +21,8 @@ type statistics struct {
 	// weight is w for the newest batch. Raising it forgets the older ones without a pass over A.
 	weight float64
 
-	gradient, change kernels.Block // of one block of atoms
-	counting         []int32       // 0, 1, 2, …
+	gradients []kernels.Block // of each worker's block of atoms
+	counting  []int32         // 0, 1, 2, …
 }
 
 func newStatistics(dictionary *matrix.Dense, threads int) *statistics {
@@ -34,7 +30,9 @@ func newStatistics(dictionary *matrix.Dense, threads int) *statistics {
 	s := &statistics{
 		dictionary: dictionary, threads: threads,
 		a: kernels.NewBlock(k, k), b: kernels.NewBlock(k, m), atoms: kernels.NewBlock(k, m),
-		gradient: kernels.NewBlock(atomsPerBlock, m), change: kernels.NewBlock(atomsPerBlock, m),
+	}
+	for range min(threads, 1+k/atomsPerBlock) {
+		s.gradients = append(s.gradients, kernels.NewBlock(atomsPerBlock, m))
 	}
 	s.copyDictionary()
 	for i := range int32(atomsPerBlock) {
@@ -49,35 +47,40 @@ func (s *statistics) copyDictionary() {
 	}
 }
 
-// update keeps the given share of the past, adds a batch, and makes one pass of
-// block coordinate descent over the atoms. Each block's gradient is a matrix
-// product; within a block, atoms see the changes of those before them.
-func (s *statistics) update(ctx context.Context, batch *matrix.Dense, codes *matrix.CSR, keep float64) error {
-	s.forget(batch, keep)
-	uses, rows := codes.Transposed(), batch.Block()
-	for first := 0; first < s.a.Rows; first += atomsPerBlock {
-		n := min(atomsPerBlock, s.a.Rows-first)
-		err := parallel.Ranges(ctx, s.threads, n, atomsPerTask, func(_, from, to int) {
-			for i := from; i < to; i++ {
-				s.accumulate(first+i, uses, codes, &rows)
-				gradient := s.gradient.Row(i)
-				clear(gradient)
-				kernels.Axpy(-1, s.b.Row(first+i), gradient)
-			}
-			kernels.MulAdd(s.gradient.RowRange(from, to), s.a.RowRange(first+from, first+to), s.atoms)
-		})
-		if err != nil {
-			return err
-		}
-		s.descend(first, n)
+// update adds a batch, and makes one pass of block coordinate descent over the atoms, in which
+// each sees the new values of those before it. Workers take blocks of atoms in order. Nearly all
+// of a block's work needs no result of the blocks just before it, so they hardly wait.
+func (s *statistics) update(ctx context.Context, batch *matrix.Dense, codes *matrix.CSR) error {
+	uses, rows, k := codes.Transposed(), batch.Block(), s.a.Rows
+	updated := make([]chan struct{}, (k+atomsPerBlock-1)/atomsPerBlock)
+	for block := range updated {
+		updated[block] = make(chan struct{})
 	}
-	return nil
+	return parallel.Ranges(ctx, s.threads, k, atomsPerBlock, func(worker, from, to int) {
+		own, gradient := from/atomsPerBlock, s.gradients[worker].RowRange(0, to-from)
+		defer close(updated[own])
+		for j := from; j < to; j++ {
+			s.accumulate(j, uses, codes, &rows)
+			clear(gradient.Row(j - from))
+			kernels.Axpy(-1, s.b.Row(j), gradient.Row(j-from))
+		}
+		for i := range updated {
+			block := (own + i) % len(updated) // later blocks cannot change before this one has
+			if block < own {
+				<-updated[block]
+			}
+			first, end := block*atomsPerBlock, min((block+1)*atomsPerBlock, k)
+			kernels.MulAdd(gradient, s.a.RowRange(from, to).ColRange(first, end), s.atoms.RowRange(first, end))
+		}
+		s.descend(from, gradient)
+	})
 }
 
-func (s *statistics) forget(batch *matrix.Dense, keep float64) {
+// forget keeps a share of the past, before a batch whose values' squares have the given sum.
+func (s *statistics) forget(keep, squares float64) {
 	const tooHeavy, negligible = 1e8, 1e-20
 	// With this weight a batch's sums are near 1, whatever the scale of the rows.
-	base := 1 / max(math.Pow(norm.Length(batch.Data), 2), 1e-30)
+	base := 1 / max(squares, 1e-30)
 	if s.weight > 0 && s.weight/keep < tooHeavy*base {
 		s.weight /= keep
 		return
@@ -110,19 +113,20 @@ func (s *statistics) accumulate(j int, uses, codes *matrix.CSR, rows *kernels.Bl
 	kernels.AddRows(s.b.Row(j), weights, rows, users)
 }
 
-func (s *statistics) descend(first, n int) {
-	for i := range n {
+// descend updates a block of atoms in turn. Each row of gradient ends as its atom's change.
+func (s *statistics) descend(first int, gradient kernels.Block) {
+	for i := range gradient.Rows {
 		j := first + i
-		a, atom, gradient, change := s.a.Row(j), s.atoms.Row(j), s.gradient.Row(i), s.change.Row(i)
-		clear(change)
+		a, atom, row := s.a.Row(j), s.atoms.Row(j), gradient.Row(i)
 		if a[j] < 1e-18 {
+			clear(row)
 			continue
 		}
-		kernels.AddRows(gradient, a[first:j], &s.change, s.counting[:i])
-		kernels.Axpy(-1, atom, change)
-		kernels.Axpy(-1/a[j], gradient, atom)
+		kernels.AddRows(row, a[first:j], &gradient, s.counting[:i])
+		kernels.Axpy(-1/a[j], row, atom)
 		norm.Project(atom)
-		kernels.Axpy(1, atom, change)
+		copy(row, atom)
+		kernels.Axpy(-1, s.dictionary.Row(j), row)
 		copy(s.dictionary.Row(j), atom)
 	}
 }

@@ -98,10 +98,11 @@ var operations = map[string]func(request, context.Context, []*matrix.Dense, *Rep
 }
 
 func (q request) encode(ctx context.Context, inputs []*matrix.Dense, reply *Reply) error {
-	if isFew(inputs[0], inputs[1]) {
-		return q.encodeFew(inputs[0], inputs[1], reply)
+	dictionary, err := prepare(inputs[1])
+	if err != nil {
+		return err
 	}
-	result, err := solver.Encode(ctx, inputs[0], inputs[1], q.Options)
+	result, err := dictionary.Encode(ctx, inputs[0], q.Options)
 	if err == nil {
 		reply.addCodes(result.Codes)
 		reply.warnOfUnconverged(len(result.Unconverged))

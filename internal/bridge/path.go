@@ -11,7 +11,7 @@ import (
 
 // knots returns a row's path, up to where it has MaxNonZeros atoms or MaxKnots knots.
 func (q request) knots(ctx context.Context, x []float32, dictionary *matrix.Dense) (codes *matrix.CSR, converged bool, err error) {
-	path, err := lars.Path(ctx, x, dictionary, lars.Options{Lambda: q.Lambda, Lambda2: q.Lambda2, Signed: q.Signed})
+	path, err := lars.Path(ctx, x, dictionary, lars.Options(q.Objective()))
 	if err != nil {
 		return nil, false, err
 	}

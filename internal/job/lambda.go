@@ -28,12 +28,12 @@ func MeanLength(rows *matrix.Dense) (mean float64) {
 
 // FindLambda returns a λ that gives a sample of the rows just under so many
 // non-zeros each, or a small one if none gives as many. opts.Lambda is the first guess.
-func FindLambda(ctx context.Context, rows, dictionary *matrix.Dense, opts solver.Options, nonZeros float64) (float64, error) {
+func FindLambda(ctx context.Context, rows *matrix.Dense, dictionary *solver.Dictionary, opts solver.Options, nonZeros float64) (float64, error) {
 	sample := Spread(rows, 2000)
 	dense, sparse, least := 0.0, math.Inf(1), MeanLength(sample)/200
 	opts.Progress, opts.Lambda = nil, max(opts.Lambda, least)
 	for range 20 {
-		result, err := solver.Encode(ctx, sample, dictionary, opts)
+		result, err := dictionary.Encode(ctx, sample, opts)
 		if err != nil {
 			return 0, err
 		}

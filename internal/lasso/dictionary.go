@@ -120,8 +120,14 @@ func fillMirror(values []float32) {
 	kernels.Axpy(-1, values[:half], values[half:])
 }
 
-// suitsTable reports whether passes over a table of 2·atoms² bytes beat passes over the atoms.
-func (d *Dictionary) suitsTable() bool { return d.Count() <= 4096 }
+// TableBytes returns the size of the 16-bit table of so many atoms, or 0 if passes over the atoms themselves are quicker.
+func TableBytes(atoms int) float64 {
+	const maxAtoms = 4096
+	if atoms > maxAtoms {
+		return 0
+	}
+	return 2 * float64(atoms*atoms)
+}
 
 func (d *Dictionary) fixedTable() *fixed.Table {
 	return d.table.get(func(t *fixed.Table) { t.Set(d.unit.RowRange(0, d.Count()), d.threads) })

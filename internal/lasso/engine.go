@@ -27,7 +27,7 @@ type Engine struct {
 
 // NewEngine returns an engine that uses up to the given number of threads.
 func NewEngine(p *Problem, solver Solver, threads int) *Engine {
-	solver.TableFirst = solver.TableFirst && p.suitsTable()
+	solver.TableFirst = solver.TableFirst && TableBytes(p.Count()) > 0
 	return &Engine{p, solver, make([]*worker, threads)}
 }
 

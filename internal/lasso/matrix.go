@@ -9,7 +9,7 @@ import (
 
 // Matrix gathers codes into a sparse matrix with the given number of atoms.
 func Matrix(codes []Code, atoms, threads int) *matrix.CSR {
-	const rowsPerTask = 4096
+	const rowsPerTask = 512
 	m := &matrix.CSR{Rows: len(codes), Cols: atoms, Offsets: make([]int, len(codes)+1)}
 	for i, code := range codes {
 		m.Offsets[i+1] = m.Offsets[i] + len(code.Entries)

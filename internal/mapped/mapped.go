@@ -123,9 +123,10 @@ func (s *Space) convert(ctx context.Context, from *os.File, h npy.Header, n int)
 // Encode is solver.Encode by blocks, with the codes in scratch files. It leaves out each row's violation.
 func (s *Space) Encode(ctx context.Context, rows, dictionary *matrix.Dense, opts solver.Options) (*solver.Result, error) {
 	const blockRows = 1 << 16
+	prepared, atomsErr := solver.Prepare(dictionary)
 	indices, indicesErr := s.scratch()
 	values, err := s.scratch()
-	if err = cmp.Or(indicesErr, err); err != nil {
+	if err = cmp.Or(atomsErr, indicesErr, err); err != nil {
 		return nil, err
 	}
 	codes, progress := &matrix.CSR{Rows: rows.Rows, Cols: dictionary.Rows, Offsets: make([]int, 1, rows.Rows+1)}, opts.Progress
@@ -134,7 +135,7 @@ func (s *Space) Encode(ctx context.Context, rows, dictionary *matrix.Dense, opts
 		if progress != nil {
 			opts.Progress = func(done, _ int) { progress(first+done, rows.Rows) }
 		}
-		block, err := solver.Encode(ctx, rows.RowRange(first, min(first+blockRows, rows.Rows)), dictionary, opts)
+		block, err := prepared.Encode(ctx, rows.RowRange(first, min(first+blockRows, rows.Rows)), opts)
 		if err == nil {
 			err = cmp.Or(write(indices, block.Codes.Indices), write(values, block.Codes.Values))
 		}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/sparselex/sparselex/eval"
+	"github.com/sparselex/sparselex/internal/job"
 	"github.com/sparselex/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/mamus"
 	"github.com/sparselex/sparselex/model"
@@ -24,7 +25,7 @@ func Sweep(ctx context.Context, m *model.Model, lambdas []float64, oracles []eva
 		return table, fmt.Errorf("%s is a %s model; only one that sparselex mamus built can be swept", m.Path, m.Method)
 	}
 	opts.Preprocess, opts.Force = nil, true
-	opts.Solver.Atoms, opts.Solver.Lambda2, opts.Solver.Signed = m.Atoms, settings.Coding.Lambda2, settings.Coding.Signed
+	opts.Solver.Atoms, opts.Solver.Options = m.Atoms, opts.Solver.With(job.Objective(settings.Coding))
 	if l := settings.Learning; l != nil {
 		opts.Solver.Batches, opts.Solver.BatchSize, opts.Solver.Seed = l.Batches, l.BatchSize, l.Seed
 	}
