@@ -146,6 +146,27 @@ func TestTranslationsShareAtoms(t *testing.T) {
 	}
 }
 
+func TestARisingObjectiveIsNotConvergence(t *testing.T) {
+	const setback = 5
+	opts := smallOptions()
+	opts.Iterations, opts.Tolerance = 200, 1e-3
+	r, source, target := startedPair(t, opts, sample(t))
+	r.loader.Progress = func(_, _ string, done, _ int) {
+		if done == setback {
+			kernels.Axpy(-2, slices.Clone(target.Dictionary.Data), target.Dictionary.Data)
+		}
+	}
+	testkit.Check(t, r.optimize(t.Context(), source, target))
+	result := target.Record.Statistics.Optimization
+	before, after, last := result.Trace[setback-1][1], result.Trace[setback][1], result.Trace[result.Iterations-1][1]
+	if after <= before {
+		t.Fatalf("negated atoms took the objective from %g to %g, which is no rise", before, after)
+	}
+	if result.Status != string(solver.Converged) || last >= after || last > result.Trace[result.Iterations-2][1] {
+		t.Errorf("the objective rose to %g, and ended at %g after %d iterations: %s", after, last, result.Iterations, result.Status)
+	}
+}
+
 // BenchmarkIteration times one round over 5,000 words a language, with 100 dimensions and 1,200 atoms.
 func BenchmarkIteration(b *testing.B) {
 	const words, dim = 5000, 100

@@ -15,6 +15,9 @@ import (
 	"github.com/sparselex/sparselex/solver"
 )
 
+// rounding is the share of the objective by which float32 alone may raise it at a minimum.
+const rounding = 1e-6
+
 // optimize improves the sides in turn, and fills in their records.
 func (r *run) optimize(ctx context.Context, sides ...*side) error {
 	last, start := sides[len(sides)-1], time.Now()
@@ -53,18 +56,23 @@ func (r *run) optimize(ctx context.Context, sides ...*side) error {
 		for _, s := range sides {
 			objective, words = objective+s.fit(), words+s.Codes.Rows
 		}
-		if objective /= float64(words); objective > before && momentum > 0 {
-			momentum = 0
-		} else if momentum = min((1+2*momentum)/3, limit); before-objective <= r.Tolerance*objective {
-			progress.Status = string(solver.Converged)
+		objective /= float64(words)
+		if fall := before - objective; fall < 0 && momentum > 0 || fall < -rounding*objective {
+			momentum = 0 // a step overshot, which says nothing of how near the minimum is
+		} else {
+			momentum = min((1+2*momentum)/3, limit)
+			if fall <= r.Tolerance*objective {
+				progress.Status = string(solver.Converged)
+			}
 		}
 		progress.Iterations++
-		if progress.Trace = append(progress.Trace, [2]float64{time.Since(start).Seconds(), objective}); report != nil {
+		progress.Trace = append(progress.Trace, [2]float64{time.Since(start).Seconds(), objective})
+		if report != nil {
 			report(progress.Iterations, r.Iterations)
 		}
 	}
 	if progress.Status != string(solver.Converged) {
-		r.loader.Reporter().Warnf("%s: the objective was still falling after %d iterations; more --iterations would lower it", last.Name, r.Iterations)
+		r.loader.Reporter().Warnf("%s: the objective was still changing after %d iterations; more --iterations would lower it", last.Name, r.Iterations)
 	}
 	for i, s := range sides {
 		r.record(s, progress, residuals[i])
