@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sparselex/sparselex/internal/inspect"
+	"github.com/sparselex/sparselex/internal/ui"
 )
 
 type inspectCommand struct {
@@ -29,5 +30,5 @@ func (c *inspectCommand) run(ctx context.Context, e *environment) (*outcome, err
 	for _, oddity := range findings.Oddities {
 		fmt.Fprintf(&text, "%-14s %s\n", "odd", oddity)
 	}
-	return &outcome{fields, text.String()}, nil
+	return &outcome{fields, ui.PrintableLines(text.String())}, nil
 }

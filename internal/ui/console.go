@@ -74,7 +74,7 @@ func (c *Console) Progress(label string, done, total int, note string) {
 		s.bar.SetCurrent(int64(done))
 	} else if tenths := 10 * done / total; tenths > s.tenths && time.Since(s.printed) > quietSpell {
 		s.tenths, s.printed = tenths, time.Now()
-		fmt.Fprintf(c.out, "%s:%s\n", label, s.describe(done, total, note))
+		fmt.Fprintf(c.out, "%s:%s\n", Printable(label), s.describe(done, total, note))
 	}
 }
 
@@ -88,11 +88,11 @@ func (c *Console) begin(label string, done int) {
 	s := &stage{label: label, start: time.Now(), printed: time.Now(), first: done}
 	c.stage = s
 	if c.bars == nil {
-		fmt.Fprintln(c.out, label)
+		fmt.Fprintln(c.out, Printable(label))
 		return
 	}
 	s.status.Store("")
-	s.bar = c.bars.AddBar(0, mpb.PrependDecorators(decor.Name(label)),
+	s.bar = c.bars.AddBar(0, mpb.PrependDecorators(decor.Name(Printable(label))),
 		mpb.AppendDecorators(decor.Any(func(decor.Statistics) string { return s.status.Load().(string) })))
 }
 
@@ -106,7 +106,7 @@ func (c *Console) end() {
 func (s *stage) describe(done, total int, note string) string {
 	text := fmt.Sprintf(" %d%%", 100*done/total)
 	if note != "" {
-		text += ", " + note
+		text += ", " + Printable(note)
 	}
 	if done > s.first {
 		left := float64(time.Since(s.start)) * float64(max(total-done, 0)) / float64(done-s.first)

@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/mattn/go-runewidth"
 )
@@ -15,7 +13,13 @@ import (
 type Table [][]string
 
 // NewTable starts a table.
-func NewTable(headings ...string) *Table { return &Table{headings} }
+func NewTable(headings ...string) *Table {
+	row := make([]string, len(headings))
+	for i, heading := range headings {
+		row[i] = Printable(heading)
+	}
+	return &Table{row}
+}
 
 // Add appends a row.
 func (t *Table) Add(cells ...any) {
@@ -56,18 +60,3 @@ func (t *Table) String() string {
 
 // Fixed formats v with so many decimals.
 func Fixed(v float64, decimals int) string { return strconv.FormatFloat(v, 'f', decimals, 64) }
-
-// Printable escapes control characters and bytes that are not UTF-8, so that a word cannot drive the terminal.
-func Printable(text string) string {
-	var out strings.Builder
-	for len(text) > 0 {
-		c, size := utf8.DecodeRuneInString(text)
-		if unicode.IsControl(c) || c == utf8.RuneError && size == 1 {
-			out.WriteString(strings.Trim(strconv.Quote(text[:size]), `"`))
-		} else {
-			out.WriteString(text[:size])
-		}
-		text = text[size:]
-	}
-	return out.String()
-}

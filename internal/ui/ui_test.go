@@ -15,6 +15,30 @@ func TestTableAlignsAndEscapes(t *testing.T) {
 	}
 }
 
+func TestNothingShownCanDriveTheTerminal(t *testing.T) {
+	const raw, escaped = "a\x1b[2J\u009b\r\u202eb\u2067", `a\x1b[2J\u009b\r\u202eb\u2067`
+	var out strings.Builder
+	console := NewConsole(&out)
+	console.Warn(raw)
+	console.Progress(raw, 0, 2, raw)
+	console.stage.printed = time.Time{}
+	console.Progress(raw, 1, 2, raw)
+	table := NewTable(raw)
+	table.Add(raw)
+	out.WriteString(PrintableLines(raw + "\n"))
+	out.WriteString(table.String())
+	if got := out.String(); strings.Count(got, escaped) != 7 || strings.Count(got, "\n") != 6 || PrintableLines(got) != got {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestOrdinaryTextIsShownAsItIs(t *testing.T) {
+	const text = "שלום\u200f می\u200cشود ශ්\u200dරී \"C:\\é\" \ufffd"
+	if got := Printable(text); got != text {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestPlainProgressIsAFewLines(t *testing.T) {
 	var out strings.Builder
 	console := NewConsole(&out)
