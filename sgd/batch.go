@@ -2,6 +2,7 @@ package sgd
 
 import (
 	"math"
+	"math/rand/v2"
 
 	"github.com/sparselex/sparselex/internal/fused"
 )
@@ -13,6 +14,7 @@ const lanes = fused.TileLanes
 type batch struct {
 	from, to *language // of the inputs, and of the contexts
 	size     int
+	words    [lanes]int32 // that the inputs are centred on
 	// Input i is the mean of the rows parts[ends[i-1]:ends[i]] of from.inputs.
 	parts []int32
 	ends  [lanes]int
@@ -26,7 +28,8 @@ func (b *batch) reset(from, to *language, contexts []int32) {
 }
 
 // add ends an input, whose parts have been appended.
-func (b *batch) add(first, last, skip int) {
+func (b *batch) add(word int32, first, last, skip int) {
+	b.words[b.size] = word
 	b.ends[b.size], b.first[b.size], b.last[b.size], b.skip[b.size] = len(b.parts), first, last, skip
 	b.size++
 }
@@ -47,27 +50,19 @@ func (b *batch) positives(i, from, to int) int {
 	return max(last-first+1, 0)
 }
 
-// repeats returns how often an input's word stands in the batch, on average and rounded.
-func (b *batch) repeats() int {
-	var words [lanes]int32
-	matches := b.size
-	for i := range b.size {
-		words[i] = b.input(i)[0]
-		for _, earlier := range words[:i] {
-			if earlier == words[i] {
-				matches += 2
-			}
-		}
-	}
-	return (matches + b.size/2) / b.size
-}
-
 // updater takes a step down a batch's loss: over its positive pairs, the sum of
 // −log σ(h·c) and of −log σ(−h·n) for Negative draws of n. As in word2vec and
 // fastText, each part of a mean h takes the whole of h's step.
 type updater interface {
 	// step adds the loss before it to measure, unless that is nil.
 	step(b *batch, rate float32, measure *loss)
+}
+
+func newUpdater(opts Options, rng *rand.PCG) updater {
+	if opts.Update == Pairwise {
+		return newPairwise(opts, rng)
+	}
+	return newBlock(opts, rng)
 }
 
 type loss struct{ sum, pairs float64 }

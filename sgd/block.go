@@ -24,6 +24,8 @@ const (
 type block struct {
 	rng      *rand.PCG
 	negative int
+	counter  rowCounter
+	pairwise *pairwise // for crowded tiles
 
 	inputs, panel, steps kernels.Block // the inputs as rows and as columns, and their steps
 	rows                 []int32       // the positive contexts, and then the negatives
@@ -33,8 +35,9 @@ type block struct {
 
 var everyLane = []int32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}
 
-func newBlock(opts Options, rng *rand.PCG) updater {
+func newBlock(opts Options, rng *rand.PCG) *block {
 	u := &block{rng: rng, negative: opts.Negative, inputs: kernels.NewBlock(lanes, opts.Dim), steps: kernels.NewBlock(lanes, opts.Dim)}
+	u.pairwise = newPairwise(opts, rng)
 	u.panel = kernels.NewBlock(u.inputs.Stride, lanes)
 	u.tile = kernels.NewBlock(lanes+2*maxPositives+sharedNegatives, lanes).Data
 	for lane := range lanes {
@@ -48,14 +51,19 @@ func (u *block) step(b *batch, rate float32, measure *loss) {
 	for i := range b.size {
 		most = max(most, b.positives(i, from, to))
 	}
-	tiles := 1
-	if load := rate * float32((1+u.negative)*b.repeats()); most > maxPositives || float32(most)*load > loneLoad {
+	tiles, repeats := 1, u.counter.inputRepeats(b)
+	if load := rate * float32((1+u.negative)*repeats.words); most > maxPositives || most > 1 && float32(most)*load > loneLoad {
 		most = int(min(max(repeatedLoad/load, 1), maxPositives))
 		tiles = (to - from + most - 1) / most
 	}
 	shared := min(sharedNegatives, 2*most*u.negative)
 	for t := range tiles {
-		u.stepTile(b, from+(to-from)*t/tiles, from+(to-from)*(t+1)/tiles, shared, rate, measure)
+		start, end := from+(to-from)*t/tiles, from+(to-from)*(t+1)/tiles
+		if u.crowded(b, start, end, repeats, rate) {
+			u.pairwise.stepRange(b, start, end, rate, measure)
+		} else {
+			u.stepTile(b, start, end, shared, rate, measure)
+		}
 	}
 }
 

@@ -58,7 +58,7 @@ func randomParameters(rng *rand.Rand) (block kernels.Block, exact []float64) {
 func TestStepsFollowFiniteDifferences(t *testing.T) {
 	const rate, h = 1e-4, 1e-5
 	kerneltest.EachLevel(t, func(t *testing.T) {
-		for update, newUpdater := range map[Update]func(Options, *rand.PCG) updater{Block: newBlock, Pairwise: newPairwise} {
+		for _, update := range []Update{Block, Pairwise} {
 			for parts := 1; parts <= 3; parts += 2 {
 				rng, l := testkit.Rand(2), &language{negatives: corpus.NewSampler([]int64{9, 8, 7, 6, 5, 4, 3, 2, 1, 1, 1, 1})}
 				var inputs, contexts []float64
@@ -70,10 +70,10 @@ func TestStepsFollowFiniteDifferences(t *testing.T) {
 					for range parts {
 						b.parts = append(b.parts, rng.Int32N(testWords))
 					}
-					b.add(max(i-4, 0), min(i+3, 11), i)
+					b.add(b.contexts[i], max(i-4, 0), min(i+3, 11), i)
 				}
 				var measured loss
-				newUpdater(Options{Dim: testDim, Negative: testNegative}, rand.NewPCG(1, 1)).step(&b, rate, &measured)
+				newUpdater(Options{Update: update, Dim: testDim, Negative: testNegative}, rand.NewPCG(1, 1)).step(&b, rate, &measured)
 				testkit.WantNear(t, "the loss", measured.sum, exactLoss(update, &b, inputs, contexts), 0.2)
 
 				check := func(after kernels.Block, exact []float64, share int) {

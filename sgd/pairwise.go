@@ -14,16 +14,24 @@ type pairwise struct {
 	input, change, sum []float32
 }
 
-func newPairwise(opts Options, rng *rand.PCG) updater {
+func newPairwise(opts Options, rng *rand.PCG) *pairwise {
 	scratch := kernels.NewBlock(3, opts.Dim)
 	return &pairwise{rng, opts.Negative, scratch.Row(0), scratch.Row(1), scratch.Row(2)}
 }
 
 func (p *pairwise) step(b *batch, rate float32, measure *loss) {
+	p.stepRange(b, 0, len(b.contexts), rate, measure)
+}
+
+// stepRange trains the inputs on their positives among contexts[from:to].
+func (p *pairwise) stepRange(b *batch, from, to int, rate float32, measure *loss) {
 	for i := range b.size {
+		if b.positives(i, from, to) == 0 {
+			continue
+		}
 		b.from.mean(p.input, b.input(i))
 		clear(p.sum)
-		for at := b.first[i]; at <= b.last[i]; at++ {
+		for at := max(b.first[i], from); at <= min(b.last[i], to-1); at++ {
 			if at == b.skip[i] {
 				continue
 			}

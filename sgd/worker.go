@@ -38,9 +38,7 @@ type tally struct {
 
 func newWorker(opts *Options, cache *corpus.Cache) *worker {
 	w := &worker{opts: opts, readers: [2]*corpus.Reader{cache.NewReader(), cache.NewReader()}, numbers: make([]uint32, 0, stretchBytes)}
-	if w.updater = newBlock(*opts, &w.rng); opts.Update == Pairwise {
-		w.updater = newPairwise(*opts, &w.rng)
-	}
+	w.updater = newUpdater(*opts, &w.rng)
 	return w
 }
 
@@ -85,14 +83,14 @@ func (w *worker) monolingual(l *language) {
 			first, last := max(at-reach, start), min(at+reach, len(words)-1)
 			if w.opts.Model == SkipGram {
 				b.parts = l.appendParts(b.parts, words[at])
-				b.add(first, last, at)
+				b.add(words[at], first, last, at)
 			} else {
 				for near := first; near <= last; near++ {
 					if near != at {
 						b.parts = l.appendParts(b.parts, words[near])
 					}
 				}
-				b.add(at, at, -1)
+				b.add(words[at], at, at, -1)
 			}
 			if b.size == lanes {
 				w.flush()
@@ -119,7 +117,8 @@ func (w *worker) crossLingual(languages [2]*language) {
 			w.batch.reset(l, languages[1-side], contexts)
 			for at := 0; at < len(words) && len(contexts) > 0; at++ {
 				w.batch.parts = l.appendParts(w.batch.parts, words[at])
-				if w.batch.add(0, len(contexts)-1, -1); w.batch.size == lanes {
+				w.batch.add(words[at], 0, len(contexts)-1, -1)
+				if w.batch.size == lanes {
 					w.flush()
 				}
 			}
