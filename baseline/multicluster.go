@@ -12,6 +12,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sparselex/sparselex/internal/checkpoint"
+	tokens "github.com/sparselex/sparselex/internal/corpus"
 	"github.com/sparselex/sparselex/internal/job"
 	"github.com/sparselex/sparselex/internal/tokenize"
 	"github.com/sparselex/sparselex/model"
@@ -44,14 +46,20 @@ func MultiCluster(ctx context.Context, path string, source ClusterInput, targets
 		return nil, err
 	}
 	run, err := job.TrainingIdentity(corpus, opts.Options)
-	links := clusters{}
-	for _, target := range targets {
-		if err == nil {
-			err = cmp.Or(links.read(target, source.Language, opts.Options), run.AddFile("the lexicon of "+target.Language, target.Lexicon))
-		}
-	}
 	if err != nil {
 		return nil, err
+	}
+	lexicons := make([]*vectors.Lexicon, len(targets))
+	for i, target := range targets {
+		if target.Lexicon == "" {
+			return nil, fmt.Errorf("%s has no lexicon, so nothing would tie it to %s; give it one", target.Language, source.Language)
+		}
+		if lexicons[i], err = vectors.ReadLexicon(target.Lexicon, opts.Warn); err != nil {
+			return nil, err
+		}
+		if err := run.AddFile("the lexicon of "+target.Language, target.Lexicon); err != nil {
+			return nil, err
+		}
 	}
 	header := model.Manifest{Method: "multicluster", Source: source.Language, Aligned: true, Run: run.With("the method", "multicluster")}
 	builder, err := model.Create(ctx, path, header, model.BuildOptions{Force: opts.Force, Resume: opts.Resume, Warn: opts.Warn})
@@ -59,11 +67,20 @@ func MultiCluster(ctx context.Context, path string, source ClusterInput, targets
 		return nil, err
 	}
 	defer builder.Close()
-	if !builder.HasAllOrNone(names) {
-		opts.CacheDir = cmp.Or(opts.CacheDir, filepath.Dir(filepath.Clean(builder.Path)))
-		if err := links.train(builder, corpus, opts.Options); err != nil {
-			return nil, err
-		}
+	if builder.HasAllOrNone(names) {
+		return builder.Commit()
+	}
+	tokenizer, err := tokens.ChooseTokenizer(opts.Tokenizer, checkpoint.From(builder.Context()))
+	if err != nil {
+		return nil, err
+	}
+	links := clusters{}
+	for i, target := range targets {
+		links.join(lexicons[i], target.Language, source.Language, tokenizer)
+	}
+	opts.CacheDir = cmp.Or(opts.CacheDir, filepath.Dir(filepath.Clean(builder.Path)))
+	if err := links.train(builder, corpus, opts.Options, tokenizer); err != nil {
+		return nil, err
 	}
 	return builder.Commit()
 }
@@ -82,29 +99,20 @@ func (c clusters) root(word string) string {
 	return root
 }
 
-func (c clusters) read(target ClusterInput, source string, opts sgd.Options) error {
-	if target.Lexicon == "" {
-		return fmt.Errorf("%s has no lexicon, so nothing would tie it to %s; give it one", target.Language, source)
-	}
-	lexicon, err := vectors.ReadLexicon(target.Lexicon, opts.Warn)
-	if err != nil {
-		return err
-	}
-	name := func(language, word string) string {
-		return language + ":" + tokenize.Tokenizer(opts.Tokenizer).Normalize(word)
-	}
+// join merges the clusters of each pair's words, spelled as the tokenizer spells them.
+func (c clusters) join(lexicon *vectors.Lexicon, target, source string, tokenizer tokenize.Tokenizer) {
+	name := func(language, word string) string { return language + ":" + tokenizer.Normalize(word) }
 	for _, entry := range lexicon.Entries {
 		if lexicon.LeftLanguage == source {
 			entry.Left, entry.Right = entry.Right, entry.Left
 		}
-		if a, b := c.root(name(target.Language, entry.Left)), c.root(name(source, entry.Right)); a != b {
+		if a, b := c.root(name(target, entry.Left)), c.root(name(source, entry.Right)); a != b {
 			c[a] = b
 		}
 	}
-	return nil
 }
 
-func (c clusters) train(builder *model.Builder, corpus sgd.Corpus, opts sgd.Options) error {
+func (c clusters) train(builder *model.Builder, corpus sgd.Corpus, opts sgd.Options, tokenizer tokenize.Tokenizer) error {
 	const together = "all"
 	var lock sync.Mutex
 	start, texts := time.Now(), slices.Clone(corpus.Texts)
@@ -133,7 +141,9 @@ func (c clusters) train(builder *model.Builder, corpus sgd.Corpus, opts sgd.Opti
 			return fmt.Errorf("no word of %s is in the first column of its lexicon; put the %s word first on each line", text.Path, text.Language)
 		}
 		embedding.Checksums = map[string]uint32{text.Path: trained.Checksums[text.Path]}
-		if err := job.Put(builder, job.Trained(text.Language, embedding, opts, seconds)); err != nil {
+		language := job.Trained(text.Language, embedding, opts, seconds)
+		language.Record.Tokenizer = string(tokenizer)
+		if err := job.Put(builder, language); err != nil {
 			return err
 		}
 	}

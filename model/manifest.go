@@ -41,7 +41,8 @@ type Manifest struct {
 type Language struct {
 	Dim      int      `json:"dim"`
 	Settings Settings `json:"settings"`
-	// Tokenizer is how training split text into words. It is empty for vectors that were read from a file.
+	// Tokenizer is how training split text: "space", "words2", or "words" for that one's first version.
+	// It is empty for vectors that were read from a file.
 	Tokenizer string `json:"tokenizer"`
 	// Means holds the mean that each centring step subtracted.
 	Means      [][]float32 `json:"centering_means,omitempty"`

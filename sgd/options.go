@@ -52,6 +52,7 @@ type Options struct {
 	Sample   float64 // words more frequent than this share are thinned out; 0 keeps all
 	Rate     float64 // the first learning rate, which falls in a line towards 0
 	// Tokenizer is "words" (runs of letters, marks and digits, in lower case) or "space" (text that is split already).
+	// "words" is the newest version, unless a resumed run began with another. "words1" and "words2" fix the version.
 	Tokenizer string
 
 	// With Subwords, a word is the mean of its own row and those of its
@@ -79,13 +80,14 @@ type Progress struct {
 func DefaultOptions() Options {
 	return Options{
 		Model: SkipGram, Update: Block, Dim: 100, Window: 5, Negative: 5, Epochs: 5, MinCount: 5, Sample: 1e-3, Rate: 0.025,
-		Tokenizer: string(tokenize.Words), MinN: 3, MaxN: 6, Buckets: 2_000_000, Seed: 1, Threads: parallel.DefaultThreads(),
+		Tokenizer: tokenize.Latest, MinN: 3, MaxN: 6, Buckets: 2_000_000, Seed: 1, Threads: parallel.DefaultThreads(),
 	}
 }
 
 // Check reports what is wrong with the options, if anything.
 func (o Options) Check() error {
-	problems := []error{tokenize.Tokenizer(o.Tokenizer).Check(), parallel.CheckThreads(o.Threads)}
+	_, unknownTokenizer := tokenize.FromOption(o.Tokenizer)
+	problems := []error{unknownTokenizer, parallel.CheckThreads(o.Threads)}
 	within := func(name string, value, low, high int) {
 		if value < low || value > high {
 			problems = append(problems, fmt.Errorf("%s is %d; it must be from %d to %d", name, value, low, high))

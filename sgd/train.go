@@ -11,7 +11,6 @@ import (
 	"github.com/sparselex/sparselex/internal/checkpoint"
 	"github.com/sparselex/sparselex/internal/corpus"
 	"github.com/sparselex/sparselex/internal/parallel"
-	"github.com/sparselex/sparselex/internal/tokenize"
 )
 
 // Result holds the trained languages, and figures from training them.
@@ -29,6 +28,7 @@ type trainer struct {
 	languages []*language
 	schedule  schedule
 	store     *checkpoint.Store
+	stage     string
 
 	mutex sync.Mutex // guards the rest
 	tally            // loss is a moving average
@@ -42,7 +42,12 @@ func Train(ctx context.Context, c Corpus, opts Options) (*Result, error) {
 	if err := errors.Join(opts.Check(), c.Check()); err != nil {
 		return nil, err
 	}
-	t := &trainer{opts: opts, cache: &corpus.Cache{Tokenizer: tokenize.Tokenizer(opts.Tokenizer), Threads: opts.Threads, Warn: opts.Warn}}
+	t := &trainer{opts: opts, store: checkpoint.From(ctx)}
+	tokenizer, err := corpus.ChooseTokenizer(opts.Tokenizer, t.store)
+	if err != nil {
+		return nil, err
+	}
+	t.cache, t.stage = &corpus.Cache{Tokenizer: tokenizer, Threads: opts.Threads, Warn: opts.Warn}, corpus.Stage(tokenizer)
 	if err := t.cache.Open(opts.CacheDir); err != nil {
 		return nil, err
 	}
@@ -50,22 +55,19 @@ func Train(ctx context.Context, c Corpus, opts Options) (*Result, error) {
 	if err := t.load(ctx, c); err != nil {
 		return nil, err
 	}
-	t.store = checkpoint.From(ctx)
-	if _, err := t.store.Load(stage, t.state()); err != nil {
+	if _, err := t.store.Load(t.stage, t.state()); err != nil {
 		return nil, err
 	}
 	t.start = time.Now()
 	parallel.Run(min(opts.Threads, t.total()), func(int) { t.work(ctx) })
 	if t.err == nil && t.steps < t.total() {
-		t.err = t.store.Pause(ctx, stage, t.state)
+		t.err = t.store.Pause(ctx, t.stage, t.state)
 	}
 	if t.err != nil {
 		return nil, t.err
 	}
 	return t.result()
 }
-
-const stage = "train"
 
 // state needs no generator, since each step seeds its own.
 func (t *trainer) state() checkpoint.State {
@@ -111,7 +113,7 @@ func (t *trainer) exchange(ctx context.Context, done tally, err error) (step int
 		}
 	}
 	if t.err == nil && t.store.Due() { // other workers end their tasks meanwhile, and wait here
-		t.err = t.store.Save(stage, t.state())
+		t.err = t.store.Save(t.stage, t.state())
 	}
 	t.report(Progress{Done: t.steps, Total: t.total(), WordsPerSecond: t.speed(), Loss: t.loss.mean()})
 	if t.err != nil || ctx.Err() != nil || t.steps == t.total() {

@@ -12,7 +12,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/sparselex/sparselex/internal/checkpoint"
+	tokens "github.com/sparselex/sparselex/internal/corpus"
 	"github.com/sparselex/sparselex/internal/job"
+	"github.com/sparselex/sparselex/internal/tokenize"
 	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/sgd"
 )
@@ -85,7 +88,7 @@ func Add(ctx context.Context, path string, corpus sgd.Corpus, opts Options) (*mo
 		corpus.Fixed[name] = &sgd.Embedding{Words: stored.Words, Vectors: stored.Vectors, Contexts: stored.Contexts}
 	}
 	o, t := opts.Options, pivot.Settings.Training
-	o.Dim, o.Tokenizer, o.Model, o.Update = pivot.Dim, pivot.Tokenizer, sgd.Model(t.Model), sgd.Update(t.Update)
+	o.Dim, o.Tokenizer, o.Model, o.Update = pivot.Dim, tokenize.Tokenizer(pivot.Tokenizer).Option(), sgd.Model(t.Model), sgd.Update(t.Update)
 	o.Window, o.Negative, o.Epochs, o.MinCount, o.Sample, o.Rate = t.Window, t.Negative, t.Epochs, t.MinCount, t.Sample, t.Rate
 	o.Subwords, o.MinN, o.MaxN, o.Buckets, o.Seed = t.Buckets > 0, t.MinN, t.MaxN, t.Buckets, t.Seed
 	if len(corpus.Fixed) == len(languages(corpus)) {
@@ -137,6 +140,10 @@ func train(builder *model.Builder, corpus sgd.Corpus, opts sgd.Options) (*model.
 	if opts.CacheDir == "" {
 		opts.CacheDir = filepath.Dir(filepath.Clean(builder.Path))
 	}
+	tokenizer, err := tokens.ChooseTokenizer(opts.Tokenizer, checkpoint.From(builder.Context()))
+	if err != nil {
+		return nil, nil, err
+	}
 	start := time.Now()
 	result, err := sgd.Train(builder.Context(), corpus, opts)
 	if err != nil {
@@ -144,7 +151,9 @@ func train(builder *model.Builder, corpus sgd.Corpus, opts sgd.Options) (*model.
 	}
 	for _, name := range names {
 		seconds := time.Since(start).Seconds() / float64(len(names)) // they were trained together
-		if err := job.Put(builder, job.Trained(name, result.Languages[name], opts, seconds)); err != nil {
+		language := job.Trained(name, result.Languages[name], opts, seconds)
+		language.Record.Tokenizer = string(tokenizer)
+		if err := job.Put(builder, language); err != nil {
 			return nil, nil, err
 		}
 	}

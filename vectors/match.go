@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
+	"github.com/sparselex/sparselex/internal/tokenize"
 )
 
 // Vocabulary finds the words of one language.
@@ -27,7 +27,8 @@ func NewVocabulary(language string, words []string) *Vocabulary {
 	return v
 }
 
-func fold(word string) string { return norm.NFC.String(strings.ToLower(word)) }
+// fold merges the two small sigmas, since vocabularies spell a final Σ either way.
+func fold(word string) string { return strings.ReplaceAll(tokenize.Words.Normalize(word), "ς", "σ") }
 
 // Find returns the row of word: its exact spelling if that is there, and
 // otherwise one that is equal to it in lower case and Unicode's form NFC.

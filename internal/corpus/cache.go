@@ -162,7 +162,7 @@ func (w *writer) inspect(p *piece) error {
 	if w.text.Tokens == 0 && bytes.IndexByte(p.text, '\n') < 0 && bytes.Count(p.text, []byte("\r")) > 1 {
 		return fmt.Errorf("%s:1: lines end in a carriage return alone; save the file with Unix or Windows line ends", w.text.Path)
 	}
-	if w.Tokenizer == tokenize.Words && w.Warn != nil && !w.warned && !utf8.Valid(p.text) {
+	if w.Tokenizer != tokenize.Space && w.Warn != nil && !w.warned && !utf8.Valid(p.text) {
 		at := strings.IndexByte(strings.ToValidUTF8(strings.ReplaceAll(string(p.text), "\x00", " "), "\x00"), 0)
 		w.Warn(fmt.Sprintf("%s:%d: some bytes are not UTF-8, and split the words that they are in; if the file has another encoding, convert it", w.text.Path, line(at)))
 		w.warned = true

@@ -7,6 +7,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -14,19 +16,41 @@ import (
 type Tokenizer string
 
 const (
-	// Words takes runs of letters, marks and digits, in lower case and Unicode's
-	// form NFC. It keeps U+200C inside a word, and takes Han characters one at a time.
-	Words Tokenizer = "words"
+	// Words takes runs of letters, marks and digits, in lower case and Unicode's form NFC, and Han
+	// characters one at a time. Invisible format characters do not end a word, and only those that spell it are kept.
+	Words Tokenizer = "words2"
+	// Words1 is the first version of Words, which stored models and checkpoints still need.
+	// It splits at every format character but U+200C, and lowers a final Σ to σ.
+	Words1 Tokenizer = "words"
 	// Space splits at ASCII white space, and changes nothing.
 	Space Tokenizer = "space"
 )
 
-// Check rejects an unknown tokenizer.
-func (t Tokenizer) Check() error {
-	if t != Words && t != Space {
-		return fmt.Errorf("there is no tokenizer %q; use words or space", t)
+// Known reports whether t is one of the tokenizers.
+func (t Tokenizer) Known() bool { return t == Words || t == Words1 || t == Space }
+
+// Latest is the option that asks for the newest version of Words.
+const Latest = "words"
+
+// FromOption returns the tokenizer that an option of training asks for.
+func FromOption(option string) (Tokenizer, error) {
+	switch option {
+	case Latest, Words.Option():
+		return Words, nil
+	case Words1.Option():
+		return Words1, nil
+	case Space.Option():
+		return Space, nil
 	}
-	return nil
+	return "", fmt.Errorf("there is no tokenizer %q; use words or space", option)
+}
+
+// Option returns the option that asks for t and no later version.
+func (t Tokenizer) Option() string {
+	if t == Words1 {
+		return "words1"
+	}
+	return string(t)
 }
 
 type class uint8
@@ -35,14 +59,27 @@ const (
 	separator class = iota
 	letter
 	han
-	joiner
+	joiner // part of a word if it stands between two letters
 )
+
+const (
+	zeroWidthSpace          = '\u200b'
+	zeroWidthNonJoiner      = '\u200c'
+	zeroWidthJoiner         = '\u200d'
+	mongolianVowelSeparator = '\u180e'
+)
+
+// isFormat reports whether c is invisible and marks no break between words, like a soft hyphen or a joiner.
+func isFormat(c rune) bool {
+	return unicode.Is(unicode.Cf, c) && c != zeroWidthSpace && !unicode.Is(unicode.Prepended_Concatenation_Mark, c)
+}
 
 func classOf(c rune) class {
 	switch {
-	case c == 0x200c:
-		return joiner
 	case !unicode.IsLetter(c) && !unicode.IsMark(c) && !unicode.IsDigit(c):
+		if isFormat(c) {
+			return joiner
+		}
 		return separator
 	case c >= 0x2e80 && unicode.Is(unicode.Han, c):
 		return han
@@ -89,7 +126,7 @@ func (t Tokenizer) Next(text []byte) (start, end int) {
 			return start, at
 		case end == 0:
 			start = at
-		case kind != joiner:
+		case kind != joiner || t == Words1 && c != zeroWidthNonJoiner:
 			return start, end
 		}
 	}
@@ -101,7 +138,22 @@ func (t Tokenizer) Normalize(token string) string {
 	if t == Space {
 		return token
 	}
-	return norm.NFC.String(strings.ToLower(norm.NFC.String(token)))
+	if t == Words {
+		token = strings.Map(dropLayout, token)
+	}
+	token = norm.NFC.String(token)
+	if t == Words && strings.ContainsRune(token, 'Σ') { // the one letter whose lower case depends on its place
+		token = cases.Lower(language.Und).String(token)
+	}
+	return norm.NFC.String(strings.ToLower(token))
+}
+
+// dropLayout is for strings.Map. It drops the format characters that are no part of a word's spelling.
+func dropLayout(c rune) rune {
+	if c >= utf8.RuneSelf && isFormat(c) && c != zeroWidthNonJoiner && c != zeroWidthJoiner && c != mongolianVowelSeparator {
+		return -1
+	}
+	return c
 }
 
 // Split returns the words of text.
@@ -120,7 +172,7 @@ func (t Tokenizer) Cut(text []byte) int {
 	for end := len(text); end > 0; {
 		c, size := utf8.DecodeLastRune(text[:end])
 		// A carriage return may yet be followed by its line feed, and an error by the rest of its character.
-		if c != '\r' && (isSpace(text[end-1]) || t == Words && c != utf8.RuneError && (classOf(c) == separator || classOf(c) == han)) {
+		if c != '\r' && (isSpace(text[end-1]) || t != Space && c != utf8.RuneError && (classOf(c) == separator || classOf(c) == han)) {
 			return end
 		}
 		end -= size

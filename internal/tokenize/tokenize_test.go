@@ -24,12 +24,32 @@ func TestSplit(t *testing.T) {
 	}
 }
 
+func TestFormatCharactersAndCapitalsMakeNoNewWords(t *testing.T) {
+	for _, c := range []struct{ text, want, first string }{
+		{"ශ්\u200dරී क्\u200dष", "ශ්\u200dරී क्\u200dष", "ශ් රී क् ष"},
+		{"Donau\u00addampf\u00adschiff", "donaudampfschiff", "donau dampf schiff"},
+		{"cafe\u00ad\u0301", "café", "cafe \u0301"},
+		{"a\u2060b\u200fc\ufeffd", "abcd", "a b c d"},
+		{"\u200da\u00ad \u00ad b\u200bc", "a b c", "a b c"},
+		{"می\u200cشود", "می\u200cشود", "می\u200cشود"},
+		{"ΝΟΜΟΣ νομος Νομος", "νομος νομος νομος", "νομοσ νομος νομος"},
+		{"ΣΕΙΣ\u00adΜΌΣ, Σ İz", "σεισμός σ iz", "σεισ μόσ σ iz"},
+	} {
+		for tokenizer, want := range map[Tokenizer]string{Words: c.want, Words1: c.first} {
+			if got := strings.Join(tokenizer.Split(c.text), " "); got != want {
+				t.Errorf("%s: %q gives %q, want %q", tokenizer, c.text, got, want)
+			}
+		}
+	}
+}
+
 func FuzzCutSplitsNoToken(f *testing.F) {
 	for at := range uint8(30) {
+		f.Add("a\u00adb क्\u200dष\u200d ΟΣ\u00adΟΣ.", at)
 		f.Add("ab می\u200cشود,起初x\r\ne\u0301 z", at)
 	}
 	f.Fuzz(func(t *testing.T, text string, at uint8) {
-		for _, tokenizer := range []Tokenizer{Words, Space} {
+		for _, tokenizer := range []Tokenizer{Words, Words1, Space} {
 			cut := tokenizer.Cut([]byte(text[:min(int(at), len(text))]))
 			if got := append(tokenizer.Split(text[:cut]), tokenizer.Split(text[cut:])...); !slices.Equal(got, tokenizer.Split(text)) {
 				t.Errorf("%s: a cut at %d gives %q", tokenizer, cut, got)

@@ -1,0 +1,25 @@
+package corpus
+
+import (
+	"github.com/sparselex/sparselex/internal/checkpoint"
+	"github.com/sparselex/sparselex/internal/tokenize"
+)
+
+// Stage names the checkpoints of training. Their rows follow the vocabulary, so the name tells the versions of Words apart.
+func Stage(t tokenize.Tokenizer) string {
+	if t == tokenize.Words {
+		return "train " + string(t)
+	}
+	return "train"
+}
+
+// ChooseTokenizer returns the tokenizer that option asks for, in the version that the store's run began with.
+func ChooseTokenizer(option string, store *checkpoint.Store) (tokenize.Tokenizer, error) {
+	if option == tokenize.Latest {
+		found, err := store.Load(Stage(tokenize.Words1), nil)
+		if found || err != nil {
+			return tokenize.Words1, err
+		}
+	}
+	return tokenize.FromOption(option)
+}
