@@ -26,11 +26,14 @@ type Model struct {
 	Path string
 }
 
-// Open reads a model's manifest.
+// Open reads a model's manifest, and rejects one that contradicts itself.
 func Open(path string) (*Model, error) {
 	manifest, err := readManifest(path)
 	if err != nil {
 		return nil, err
+	}
+	if err := manifest.check(); err != nil {
+		return nil, damaged(filepath.Join(path, manifestFile), err)
 	}
 	return &Model{*manifest, path}, nil
 }
@@ -60,7 +63,7 @@ func (m *Model) Words(language string) ([]string, error) {
 	}
 	words := strings.Split(string(text), "\n")
 	if words = words[:len(words)-1]; len(words) != record.Statistics.Words {
-		return nil, damaged(path, fmt.Errorf("it has %d words, not %d", len(words), record.Statistics.Words))
+		return nil, damaged(path, fmt.Errorf("it has %d words, but %s says %d", len(words), manifestFile, record.Statistics.Words))
 	}
 	return words, nil
 }
@@ -138,7 +141,7 @@ func (l *Language) loadShaped(path string, rows, cols int) (*matrix.Dense, error
 
 func checkShape(path string, rows, cols, wantRows, wantCols int) error {
 	if rows != wantRows || cols != wantCols {
-		return damaged(path, fmt.Errorf("it is %d×%d, not %d×%d", rows, cols, wantRows, wantCols))
+		return damaged(path, fmt.Errorf("it is %d×%d, but %s says %d×%d", rows, cols, manifestFile, wantRows, wantCols))
 	}
 	return nil
 }

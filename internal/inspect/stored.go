@@ -3,11 +3,14 @@ package inspect
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/transgram"
 )
 
 func (f *Findings) model(path string) error {
@@ -26,7 +29,56 @@ func (f *Findings) model(path string) error {
 		}
 	}
 	f.Facts = []Fact{{"format", m.Format}, {"method", m.Method}, {"languages", m.Names()}, {"words", words}, {"dim", m.Languages[m.Source].Dim}, {"atoms", m.Atoms}}
-	return m.Verify()
+	if err := m.Verify(); err != nil {
+		return err
+	}
+	for _, name := range m.Names() {
+		if err := readLanguage(m, name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// readLanguage reads each of a language's arrays, which compares its shape with the manifest.
+func readLanguage(m *model.Model, name string) error {
+	if _, err := m.Words(name); err != nil {
+		return err
+	}
+	if _, err := m.Vectors(name); err != nil {
+		return err
+	}
+	if m.Method == transgram.Method {
+		if _, err := m.Contexts(name); err != nil {
+			return err
+		}
+	}
+	if m.Atoms == 0 {
+		return nil
+	}
+	if _, err := m.LanguageDictionary(name); err != nil {
+		return err
+	}
+	return readCodes(m, name)
+}
+
+func readCodes(m *model.Model, name string) error {
+	codes, err := m.Codes(name)
+	if err != nil {
+		return err
+	}
+	contradiction := func(claim, found string) error {
+		return fmt.Errorf("%s is damaged: it says that the codes of %s %s, but %s; restore it from a copy, or build the model again",
+			filepath.Join(m.Path, "model.json"), name, claim, found)
+	}
+	stated, coding := m.Languages[name].Statistics.Codes, m.Languages[name].Settings.Coding
+	if stated != nil && math.Abs(stated.NonZeros-codes.MeanNonZeros()) > 0.01 {
+		return contradiction(fmt.Sprintf("have %.2f non-zeros a word", stated.NonZeros), fmt.Sprintf("they have %.2f", codes.MeanNonZeros()))
+	}
+	if coding != nil && !coding.Signed && slices.ContainsFunc(codes.Values, func(value float32) bool { return value < 0 }) {
+		return contradiction("are not signed", "some are negative")
+	}
+	return nil
 }
 
 func (f *Findings) checkpoint(folder string) error {
