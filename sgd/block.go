@@ -108,9 +108,11 @@ func (u *block) stepInputs(b *batch, tile []float32) {
 	}
 	clear(u.steps.Data)
 	fused.ScatterTransposed(&u.steps, everyLane[:b.size], tile, &b.to.contexts, u.rows)
+	data, stride := b.from.inputs.Data, b.from.inputs.Stride // Row costs a tenth of CBOW's time here
 	for i := range b.size {
+		step := u.steps.Row(i)
 		for _, row := range b.input(i) {
-			kernels.Axpy(1, u.steps.Row(i), b.from.inputs.Row(int(row)))
+			kernels.Axpy(1, step, data[int(row)*stride:][:len(step)])
 		}
 	}
 }

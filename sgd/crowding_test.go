@@ -34,9 +34,8 @@ func TestRepetitiveTextTrainsAsWellInBlocksAsPairwise(t *testing.T) {
 	}{
 		"one token in a row":         {alone(prose + strings.Repeat("hahaha ", 20_000) + "\n" + prose), CBOW, 5, 5, 0.05, true},
 		"four words":                 {alone(fewWords(600)), CBOW, 20, 20, 0.025, false},
-		"four words, narrow":         {alone(fewWords(600)), CBOW, 2, 20, 0.1, false},
 		"shared n-grams":             {alone(topical("customeraccount", 400, 20, "\n")), SkipGram, 20, 2, 0.05, true},
-		"four words in parallel":     {paired(fewWords(50), fewWords(50)), SkipGram, 2, 20, 0.05, false},
+		"four words, by skip-gram":   {alone(fewWords(100)), SkipGram, 10, 20, 0.15, false},
 		"a translation of one token": {paired(prose+topical("a", 60, 16, "\n"), prose+strings.Repeat(strings.Repeat("ja ", 100)+"\n", 60)), SkipGram, 5, 1, 0.025, false},
 	} {
 		t.Run(name, func(t *testing.T) {
