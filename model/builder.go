@@ -2,10 +2,8 @@ package model
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -47,11 +45,13 @@ type Arrays struct {
 type Builder struct {
 	// Model is what has been written so far. For a new model, its Path is PATH.partial.
 	Model
-	target  string
-	store   *checkpoint.Store // nil unless a new model is unfinished
-	ctx     context.Context
-	unlock  func()
-	changed bool
+	target    string
+	store     *checkpoint.Store // nil unless a new model is unfinished
+	ctx       context.Context
+	unlock    func()
+	changed   bool
+	force     bool
+	extending bool
 }
 
 // Create starts a new model at path, with the method, source and run of header.
@@ -64,7 +64,10 @@ func Create(ctx context.Context, path string, header Manifest, opts BuildOptions
 		return nil, err
 	}
 	header.Format, header.Languages = Format, map[string]*Language{}
-	b := &Builder{Model: Model{header, target + ".partial"}, target: target, ctx: ctx}
+	b := &Builder{Model: Model{header, checkpoint.Folder(target)}, target: target, ctx: ctx}
+	if err := files.CheckLock(target); err != nil {
+		return nil, err
+	}
 	if b.unlock, err = files.TryLock(target); err != nil {
 		return nil, err
 	}
@@ -78,8 +81,9 @@ func Create(ctx context.Context, path string, header Manifest, opts BuildOptions
 func (b *Builder) begin(opts BuildOptions) (err error) {
 	if old, err := readManifest(b.target); err == nil && opts.Resume {
 		if err := checkpoint.Identity(old.Run).Match(b.Run, b.target); err == nil {
-			_ = checkpoint.Remove(b.Path) // a kill may have left the model that this one replaced
-			if b.Model = (Model{*old, b.target}); opts.Warn != nil {
+			b.tidy()
+			b.Model = Model{*old, b.target}
+			if opts.Warn != nil {
 				opts.Warn(b.target + " is complete already")
 			}
 			return nil
@@ -90,13 +94,12 @@ func (b *Builder) begin(opts BuildOptions) (err error) {
 	if err := checkVacant(b.target, opts.Force); err != nil {
 		return err
 	}
-	b.changed = true
-	if whole, err := readManifest(b.Path); err == nil && opts.Resume && maps.Equal(whole.Run, b.Run) {
-		b.Manifest = *whole // only the last rename is left to do
-		return nil
-	}
+	b.changed, b.force = true, opts.Force
 	if b.store, err = checkpoint.Open(b.Path, maps.Clone(b.Run), checkpoint.Options{Resume: opts.Resume, Force: opts.Force, Warn: opts.Warn}); err != nil {
 		return err
+	}
+	if old, err := os.Stat(b.target); err == nil {
+		_ = os.Chmod(b.Path, old.Mode()|0o700) // the unfinished model is as private as the one it replaces
 	}
 	run := b.Run
 	b.Run = nil
@@ -113,6 +116,9 @@ func Extend(ctx context.Context, path string) (*Builder, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := files.CheckLock(target); err != nil {
+		return nil, err
+	}
 	unlock, err := files.Lock(ctx, target)
 	if err != nil {
 		return nil, err
@@ -125,21 +131,8 @@ func Extend(ctx context.Context, path string) (*Builder, error) {
 		unlock()
 		return nil, err
 	}
-	return &Builder{Model: *m, target: path, ctx: ctx, unlock: unlock}, nil
-}
-
-func checkVacant(path string, replace bool) error {
-	entries, err := os.ReadDir(path)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && len(entries) == 0 {
-		return nil
-	}
-	if _, err := os.Stat(filepath.Join(path, manifestFile)); err != nil {
-		return fmt.Errorf("%s exists and is not a model, so it will not be replaced; choose another name", path)
-	}
-	if !replace {
-		return fmt.Errorf("%s is a model already; use --force to replace it, or choose another name", path)
-	}
-	return checkpoint.CheckOnlyOurs(path)
+	undoAdditions(path)
+	return &Builder{Model: *m, extending: true, target: path, ctx: ctx, unlock: unlock}, nil
 }
 
 // Context returns the builder's context. Long loops that get it keep their checkpoints in the unfinished model.
@@ -161,7 +154,10 @@ func (b *Builder) CheckNew(languages ...string) error {
 			return fmt.Errorf("%s has %s already; add it under another name, or build the model again", b.target, language)
 		}
 	}
-	return CheckNames(append(b.Names(), languages...)...)
+	if err := CheckNames(append(b.Names(), languages...)...); err != nil || !b.extending {
+		return err
+	}
+	return checkRoomFor(b.Path, languages)
 }
 
 // Put writes a language's files, and fills in the record's sizes. The record may change until Commit.
@@ -192,8 +188,16 @@ func (b *Builder) Put(language string, record *Language, arrays Arrays) error {
 	for i, output := range outputs {
 		outputs[i].Content = record.summing(output)
 	}
+	if b.extending {
+		if err := announceAddition(b.Path, language); err != nil {
+			return err
+		}
+	}
 	if err := files.WriteAll(outputs...); err != nil {
 		return err
+	}
+	for _, output := range outputs {
+		b.keepMode(output.Path)
 	}
 	record.Dim, record.Statistics.Words = arrays.Vectors.Cols, len(arrays.Words)
 	if b.Languages[language], b.changed = record, true; b.store == nil {
@@ -214,21 +218,60 @@ func (b *Builder) Commit() (*Model, error) {
 		return nil, err
 	}
 	files.RemoveTemporary(b.Path)
-	if partial := b.Path; partial != b.target {
-		b.store, b.Path = nil, b.target // from here on, Close must not discard finished work
-		checkpoint.Drop(partial)
-		if err := files.SwapIn(partial, b.Path); err != nil {
-			return nil, fmt.Errorf("the model is complete in %s, but could not be moved into place: %w", partial, err)
+	if b.Path != b.target {
+		if err := b.moveIntoPlace(); err != nil {
+			return nil, fmt.Errorf("the model is complete in %s, but could not be moved into place: %w", b.Path, err)
 		}
-		_ = checkpoint.Remove(partial) // the old model; if it stays, the next Create reports why
 	}
 	return &b.Model, nil
+}
+
+// moveIntoPlace swaps the finished model with the one at the target. Whichever
+// a kill leaves in the run's folder has a record there, which says that it is ours.
+func (b *Builder) moveIntoPlace() error {
+	b.store = nil // from here on, Close must not discard finished work
+	checkpoint.DropState(b.Path)
+	if err := checkVacant(b.target, b.force); err != nil { // again, as the run may have been long
+		return err
+	}
+	undoAdditions(b.target)
+	b.keepMode(filepath.Join(b.Path, manifestFile))
+	_ = checkpoint.Discard(b.target) // there may be no old model, or one that cannot be removed
+	err := files.SwapIn(b.Path, b.target)
+	checkpoint.Drop(b.target)
+	if err != nil {
+		return err
+	}
+	files.CopyMode(b.target, b.Path)
+	_ = checkpoint.Remove(b.Path) // the old model; if it stays, the next Create reports why
+	b.Path = b.target
+	return nil
+}
+
+// tidy removes what a kill in moveIntoPlace may have left.
+func (b *Builder) tidy() {
+	checkpoint.Drop(b.target)
+	if !checkpoint.Unfinished(b.Path) {
+		_ = checkpoint.Remove(b.Path)
+	}
+}
+
+// keepMode gives a new file the mode of the one that it replaces, or else of the manifest at the target.
+func (b *Builder) keepMode(path string) {
+	original := filepath.Join(b.target, filepath.Base(path))
+	if b.extending || !files.Exists(original) {
+		original = filepath.Join(b.target, manifestFile)
+	}
+	files.CopyMode(path, original)
 }
 
 // Close releases the lock. A new model that was not committed is discarded, unless it is worth resuming.
 func (b *Builder) Close() {
 	if b.store != nil {
 		b.store.Abandon(b.ctx)
+	}
+	if b.extending {
+		undoAdditions(b.Path)
 	}
 	b.unlock()
 }

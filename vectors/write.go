@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"strconv"
 	"strings"
 
@@ -66,14 +67,24 @@ func (s *Set) Save(ctx context.Context, path string, format Format, threads int)
 	})
 }
 
-// SaveWithWords writes an array to path and, unless words is nil, its words to
-// WordsPath(path). Neither appears until both are complete.
+// SaveWithWords writes an array to path, and its words to WordsPath(path).
+// Neither appears until both are complete. If words is nil, the list of the
+// array that is replaced goes too, unless another array shares it. A pipe or
+// device gets the array alone.
 func SaveWithWords(path string, array func(io.Writer) error, words []string) error {
-	outputs := []files.Output{{Path: path, Content: array}}
-	if words != nil {
-		outputs = append(outputs, files.Output{Path: WordsPath(path), Content: func(w io.Writer) error { return WriteWords(w, words) }})
+	if files.IsStream(path) {
+		return files.Write(path, array)
 	}
-	return files.WriteAll(outputs...)
+	list := WordsPath(path)
+	if words != nil {
+		return files.WriteAll(files.Output{Path: path, Content: array},
+			files.Output{Path: list, Content: func(w io.Writer) error { return WriteWords(w, words) }})
+	}
+	stale := files.Exists(list) && files.Exists(path) && files.Namesakes(path) == nil
+	if err := files.Write(path, array); err != nil || !stale {
+		return err
+	}
+	return os.Remove(list)
 }
 
 // WriteWords writes one word a line.

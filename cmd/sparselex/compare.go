@@ -29,7 +29,7 @@ type compareCommand struct {
 	Lambda      float64  `help:"λ of mamus." default:"0.1"`
 	RivalLambda float64  `help:"λ of multisparse and bisparse, whose vectors are not normalised." default:"2"`
 	NonZeros    float64  `name:"nonzeros" placeholder:"N" help:"Search each method's λ, from those values, until a word has about N non-zeros."`
-	Plot        string   `placeholder:"FILE.svg" help:"Draw each method's progress against time."`
+	Plot        string   `type:"output" placeholder:"FILE.svg" help:"Draw each method's progress against time."`
 	couplingFlags
 	seedFlag
 }
@@ -81,7 +81,7 @@ func (c *compareCommand) method(e *environment, name string) (compare.Method, er
 		}}, opts.Check()
 }
 
-// setup checks every path, and reads the test lexicons.
+// setup checks every input, and reads the test lexicons.
 func (c *compareCommand) setup(e *environment) (setup compare.Setup, err error) {
 	if len(c.Targets) == 0 || !(c.NonZeros >= 0) || !(min(c.Lambda, c.RivalLambda) > 0) {
 		return setup, usagef("name at least one language in --targets, and keep --nonzeros and each λ positive")
@@ -91,19 +91,14 @@ func (c *compareCommand) setup(e *environment) (setup compare.Setup, err error) 
 	if setup.Inputs, err = c.files(c.Source); err != nil || testErr != nil {
 		return setup, usage(err, testErr)
 	}
-	var read []string
 	for _, input := range setup.Inputs {
-		read = append(read, input.Vectors, input.Lexicon, tests[input.Language])
 		if path := tests[input.Language]; path != "" {
 			if setup.Tests[input.Language], err = vectors.ReadLexicon(path, e.Warn); err != nil {
 				return setup, err
 			}
 		}
 	}
-	if c.Plot != "" {
-		err = files.CheckOutput(c.Plot, read...)
-	}
-	return setup, cmp.Or(err, (&job.Loader{Threads: e.threads}).Prepare(setup.Inputs...))
+	return setup, (&job.Loader{Threads: e.threads}).Prepare(setup.Inputs...)
 }
 
 func (c *compareCommand) run(ctx context.Context, e *environment) (*outcome, error) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"path/filepath"
 
 	"github.com/sparselex/sparselex/internal/files"
 	"github.com/sparselex/sparselex/model"
@@ -13,21 +12,26 @@ import (
 
 type convertCommand struct {
 	Input  string `arg:"" help:"Word vectors: word2vec, fastText or GloVe text, word2vec binary, a fastText .bin model, or .npy."`
-	Output string `short:"o" required:"" placeholder:"FILE" help:"The extension sets the format: .vec or .txt (word2vec text), .bin (word2vec binary), .glove or .npy. Add .gz or .zst to compress."`
+	Output string `short:"o" type:"output" required:"" placeholder:"FILE" help:"The extension sets the format: .vec or .txt (word2vec text), .bin (word2vec binary), .glove or .npy. Add .gz or .zst to compress. - prints word2vec text."`
 	maxWordsFlag
 }
 
+// formatOf goes by an output's extension. A stream without one gets text.
+func formatOf(output string) (vectors.Format, error) {
+	if files.Extension(output) == "" && files.IsStream(output) {
+		return vectors.Word2VecText, nil
+	}
+	return vectors.FormatOf(output)
+}
+
 func (c *convertCommand) run(ctx context.Context, e *environment) (*outcome, error) {
-	format, err := vectors.FormatOf(c.Output)
+	format, err := formatOf(c.Output)
 	if err != nil {
 		return nil, usage(err)
 	}
-	if err := checkPaths(c.Output, c.Input); err != nil {
-		return nil, err
-	}
 	set, err := e.readVectors(ctx, c.Input, c.MaxWords)
 	if err == nil && format == vectors.NPY {
-		err = checkWordsOutput(set, c.Output, c.Input)
+		err = wordListOf(c.Output, c.Input).check(e, set.Words)
 	}
 	if err == nil {
 		err = set.Save(ctx, c.Output, format, e.threads)
@@ -43,7 +47,7 @@ func (c *convertCommand) run(ctx context.Context, e *environment) (*outcome, err
 
 type exportCommand struct {
 	modelArgument
-	Output    string      `short:"o" required:"" placeholder:"FILE" help:"Where to write. Add .gz or .zst to compress."`
+	Output    string      `short:"o" type:"output" required:"" placeholder:"FILE" help:"Where to write, or - for standard output. Add .gz or .zst to compress."`
 	Format    string      `help:"mamus: lines of 'lang:word v1 … vk', as in the paper. word2vec: the same under a header, for gensim." enum:"mamus,word2vec" default:"mamus"`
 	Space     model.Space `help:"Write dense vectors or codes (default: codes for mamus, dense for word2vec)." enum:",dense,codes" default:""`
 	Languages []string    `placeholder:"LANG" help:"Write only these languages. In word2vec format, a single one has no lang: before its words."`
@@ -52,10 +56,6 @@ type exportCommand struct {
 func (c *exportCommand) run(ctx context.Context, e *environment) (*outcome, error) {
 	m, err := model.Open(c.Model)
 	if err != nil {
-		return nil, err
-	}
-	ownFiles, _ := filepath.Glob(filepath.Join(c.Model, "*"))
-	if err := files.CheckOutput(c.Output, ownFiles...); err != nil {
 		return nil, err
 	}
 	word2vec := c.Format == "word2vec"

@@ -15,7 +15,7 @@ import (
 )
 
 type demoCommand struct {
-	Output string `short:"o" placeholder:"MODEL" help:"Keep the model in this folder, to try other commands on."`
+	Output string `short:"o" type:"output" placeholder:"MODEL" help:"Keep the model in this folder, to try other commands on."`
 	Force  bool   `help:"Replace a model that is there."`
 	seedFlag
 }

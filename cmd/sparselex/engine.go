@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -48,6 +47,14 @@ func (e *environment) reporter() job.Reporter {
 	}}
 }
 
+// scratchFolder returns where to keep large temporary files: beside the output, if it has a folder.
+func scratchFolder(output string) string {
+	if files.IsStream(output) {
+		return os.TempDir()
+	}
+	return filepath.Dir(output)
+}
+
 // timed adds how and how long the command ran to its fields.
 func (e *environment) timed(start time.Time, fields object) object {
 	fields["seconds"], fields["threads"], fields["kernels"] = time.Since(start).Seconds(), e.threads, kernels.Level()
@@ -57,7 +64,7 @@ func (e *environment) timed(start time.Time, fields object) object {
 
 type learnCommand struct {
 	rowsFlags
-	Output string `short:"o" required:"" placeholder:"D.npy" help:"Where to write the dictionary, one atom a row."`
+	Output string `short:"o" type:"output" required:"" placeholder:"D.npy" help:"Where to write the dictionary, one atom a row."`
 	learningFlags
 	Initial string `placeholder:"D.npy" help:"Start from this dictionary, which sets the number of atoms."`
 	resumeFlag
@@ -72,19 +79,16 @@ func (c *learnCommand) run(ctx context.Context, e *environment) (*outcome, error
 	if err := usage(opts.Check()); err != nil {
 		return nil, err
 	}
-	if err := checkPaths(c.Output, c.Rows, c.Initial); err != nil {
-		return nil, err
-	}
 	identify := func() (checkpoint.Identity, error) {
 		run := job.LearningIdentity(opts).With("--preprocess", c.Preprocess.list, "--max-words", c.MaxWords)
 		return run, errors.Join(run.AddFile("the file of rows", c.Rows), run.AddFile("--initial", c.Initial))
 	}
-	return c.checkpointed(ctx, e, c.Output, identify, func(ctx context.Context) (*outcome, error) { return c.learn(ctx, e, opts) })
+	return c.checkpointed(ctx, e, checkpoint.Receipt{Output: c.Output}, identify, func(ctx context.Context) (*outcome, error) { return c.learn(ctx, e, opts) })
 }
 
 func (c *learnCommand) learn(ctx context.Context, e *environment, opts solver.LearnOptions) (*outcome, error) {
 	start := time.Now()
-	space := &mapped.Space{Folder: filepath.Dir(c.Output)}
+	space := &mapped.Space{Folder: scratchFolder(c.Output)}
 	defer space.Close()
 	set, err := c.read(ctx, e, space)
 	if err != nil {
@@ -104,7 +108,7 @@ func (c *learnCommand) learn(ctx context.Context, e *environment, opts solver.Le
 	if opts.Batches > 0 && learned.NonZeros < 0.1 {
 		e.Warn(fmt.Sprintf("nearly all codes are empty, so little was learned; try a --lambda below %g, or --preprocess unit", opts.Lambda))
 	}
-	if err := learned.Dictionary.SaveNPY(c.Output); err != nil {
+	if err := vectors.SaveWithWords(c.Output, learned.Dictionary.WriteNPY, nil); err != nil {
 		return nil, err
 	}
 	return &outcome{
@@ -117,21 +121,10 @@ func (c *learnCommand) learn(ctx context.Context, e *environment, opts solver.Le
 	}, nil
 }
 
-// checkPaths reports every input that cannot be read, and an output that cannot be written. Empty inputs are passed over.
-func checkPaths(output string, inputs ...string) error {
-	var problems []error
-	for _, input := range inputs {
-		if input != "" {
-			problems = append(problems, files.CheckInput(input))
-		}
-	}
-	return errors.Join(append(problems, files.CheckOutput(output, inputs...))...)
-}
-
 type encodeCommand struct {
 	rowsFlags
 	Dictionary string `required:"" placeholder:"D.npy" help:"The atoms, as rows or as columns."`
-	Output     string `short:"o" required:"" placeholder:"CODES.npz" help:"Where to write the codes, for scipy.sparse.load_npz. Words go to CODES.words.txt."`
+	Output     string `short:"o" type:"output" required:"" placeholder:"CODES.npz" help:"Where to write the codes, for scipy.sparse.load_npz. Words go to CODES.words.txt."`
 	codingFlags
 }
 
@@ -144,20 +137,19 @@ func (c *encodeCommand) run(ctx context.Context, e *environment) (*outcome, erro
 	if err := usage(opts.Check()); err != nil {
 		return nil, err
 	}
-	if err := checkPaths(c.Output, c.Rows, c.Dictionary); err != nil {
-		return nil, err
-	}
-	space := &mapped.Space{Folder: filepath.Dir(c.Output)}
+	space := &mapped.Space{Folder: scratchFolder(c.Output)}
 	defer space.Close()
 	set, err := c.read(ctx, e, space)
-	if err == nil {
-		err = checkWordsOutput(set, c.Output, c.Rows)
-	}
 	if err != nil {
 		return nil, err
 	}
 	dictionary, err := e.reporter().LoadDictionary(c.Dictionary, set.Rows.Cols)
 	if err != nil {
+		return nil, err
+	}
+	list := wordListOf(c.Output, c.Rows)
+	list.disregard(c.Dictionary, dictionary.Rows)
+	if err := list.check(e, set.Words); err != nil {
 		return nil, err
 	}
 	opts.Progress = e.Stage("coding")
@@ -182,20 +174,6 @@ func (c *encodeCommand) run(ctx context.Context, e *environment) (*outcome, erro
 		fmt.Sprintf("Wrote %s: %d codes over %d atoms, in %.2f s.\nObjective %.8f, %.1f non-zeros a row, violation %.1e.\n",
 			c.Output, set.Rows.Rows, dictionary.Rows, time.Since(start).Seconds(), result.Objective, result.Codes.MeanNonZeros(), result.Violation),
 	}, unconverged(c.Rows, result.Unconverged, set.Words)
-}
-
-// checkWordsOutput checks the word list that goes beside an array. It may be the input's own only if no word was left out.
-func checkWordsOutput(set *vectors.Set, output, input string) error {
-	if set.Words == nil {
-		return nil
-	}
-	path := vectors.WordsPath(output)
-	if files.Extension(input) == ".npy" && files.Same(path, vectors.WordsPath(input)) {
-		if text, _ := os.ReadFile(path); bytes.Count(bytes.TrimRight(text, "\r\n"), []byte("\n")) >= len(set.Words) {
-			return fmt.Errorf("cannot write %s: it holds the words of %s, and some would be lost; choose another name than %s", path, input, output)
-		}
-	}
-	return files.CheckOutput(path, input)
 }
 
 // unconverged names the first rows that did not converge, by their words if they have any.

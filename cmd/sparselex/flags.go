@@ -2,11 +2,13 @@ package main
 
 import (
 	"fmt"
+	"reflect"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/bisparse"
+	"github.com/sparselex/sparselex/internal/files"
 	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/solver"
 	"github.com/sparselex/sparselex/vectors"
@@ -23,6 +25,19 @@ func defaults() kong.Vars {
 		vars[name] = fmt.Sprint(value)
 	}
 	return vars
+}
+
+// decodeOutput reads a flag of type "output", where - means standard output.
+func decodeOutput(ctx *kong.DecodeContext, target reflect.Value) error {
+	var path string
+	if err := ctx.Scan.PopValueInto("path", &path); err != nil {
+		return err
+	}
+	if path == "-" {
+		path = files.Stdout
+	}
+	target.SetString(path)
+	return nil
 }
 
 type solverFlag struct {
@@ -93,7 +108,7 @@ type modelArgument struct {
 }
 
 type modelOutput struct {
-	Output string `short:"o" required:"" placeholder:"MODEL" help:"The model folder to write."`
+	Output string `short:"o" type:"output" required:"" placeholder:"MODEL" help:"The model folder to write."`
 	Force  bool   `help:"Replace a model that is there, once the new one is complete."`
 	resumeFlag
 }

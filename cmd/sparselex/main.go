@@ -3,7 +3,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -12,10 +11,12 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/sparselex/sparselex/internal/cpu"
+	"github.com/sparselex/sparselex/internal/files"
 	"github.com/sparselex/sparselex/internal/parallel"
 	"github.com/sparselex/sparselex/internal/ui"
 )
@@ -102,7 +103,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	parser := kong.Must(&line, kong.Name("sparselex"), kong.WithHyphenPrefixedParameters(true), kong.Writers(stdout, stderr), kong.Exit(func(int) { helped = true }),
 		kong.Description("Exact sparse coding, and multilingual word vectors built on it."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, NoExpandSubcommands: true, WrapUpperBound: 110}),
-		kong.WithHyphenPrefixedParameters(true), defaults())
+		kong.NamedMapper("output", kong.MapperFunc(decodeOutput)), defaults())
 	parsed, err := parser.Parse(routeScript(args))
 	if helped {
 		return 0
@@ -117,7 +118,14 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 				e.given[element.Flag.Name] = true
 			}
 		}
-		result, err = parsed.Selected().Target.Addr().Interface().(command).run(ctx, e)
+		selected := parsed.Selected().Target.Addr().Interface().(command)
+		var touched footprint
+		if touched, err = footprintOf(selected); err == nil {
+			result, err = e.run(ctx, selected, touched)
+		}
+		if files.IsStdout(touched.file) {
+			stdout = stderr // the data has standard output to itself
+		}
 		e.Close()
 	}
 	if errors.Is(err, context.Canceled) {
@@ -135,18 +143,36 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	return 1
 }
 
-func printOutcome(w io.Writer, result *outcome, failure error, asJSON bool) error {
-	if result == nil {
-		result = &outcome{fields: object{}}
+// run checks a command's paths, and runs it. A wait on a pipe cannot be
+// cancelled, so an interrupted command that has nothing to save is left behind
+// unless it soon ends by itself.
+func (e *environment) run(ctx context.Context, c command, touched footprint) (*outcome, error) {
+	if err := touched.check(); err != nil {
+		return nil, err
 	}
-	if !asJSON {
-		_, err := io.WriteString(w, result.text)
-		return err
+	if touched.endsByItself() {
+		return c.run(ctx, e)
 	}
-	if failure != nil {
-		result.fields["error"] = failure.Error()
+	var result *outcome
+	ended := make(chan error, 1)
+	go func() {
+		var err error
+		result, err = c.run(ctx, e)
+		ended <- err
+	}()
+	const patience = 500 * time.Millisecond
+	interrupted := ctx.Done()
+	var overdue <-chan time.Time
+	for {
+		select {
+		case err := <-ended:
+			return result, err
+		case <-interrupted:
+			interrupted, overdue = nil, time.Tick(patience)
+		case <-overdue:
+			if !files.Writing() {
+				return nil, ctx.Err()
+			}
+		}
 	}
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(result.fields)
 }

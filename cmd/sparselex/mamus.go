@@ -96,9 +96,6 @@ func (c *addCommand) Help() string {
 func (c *addCommand) run(ctx context.Context, e *environment) (*outcome, error) {
 	start, opts := time.Now(), mamus.DefaultOptions()
 	opts.BuildOptions, opts.Map, opts.Solver.Method, opts.Solver.Threads = c.buildOptions(e, steps{}, modelOutput{}), c.Map, c.Solver, e.threads
-	if len(c.Targets) == 0 {
-		return nil, usagef("name the languages to add with --targets")
-	}
 	if len(c.Parallel) > 0 {
 		return c.train(ctx, e)
 	}

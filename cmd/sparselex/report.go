@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -13,7 +12,7 @@ import (
 
 type reportCommand struct {
 	modelArgument
-	Output  string    `short:"o" required:"" placeholder:"FILE.html" help:"Where to write the page."`
+	Output  string    `short:"o" type:"output" required:"" placeholder:"FILE.html" help:"Where to write the page."`
 	Top     positive  `help:"Words to show for each atom and language." default:"8"`
 	Results []string  `placeholder:"FILE.json" sep:"none" help:"What an evaluation printed with --json. May be repeated."`
 	Sweep   []float64 `placeholder:"λ" help:"Learn and code again at each of these λ, such as 0.1,0.2,0.3,0.4,0.5."`
@@ -34,11 +33,7 @@ func (c *reportCommand) run(ctx context.Context, e *environment) (*outcome, erro
 		return nil, err
 	}
 	oracles, err := languageFiles("--oracle", c.Oracle, m.Names())
-	read := slices.Clone(c.Results)
-	for _, oracle := range oracles {
-		read = append(read, oracle.Path)
-	}
-	if err = cmp.Or(err, files.CheckOutput(c.Output, read...)); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	page, err := report.New(m, int(c.Top))

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
 
 	"github.com/sparselex/sparselex/internal/checkpoint"
 	"github.com/sparselex/sparselex/internal/files"
@@ -13,27 +12,30 @@ type resumeFlag struct {
 	Resume bool `help:"Go on from where the same command was stopped. If it has finished, do nothing."`
 }
 
-// checkpointed runs work, which writes one file, with its checkpoints in OUTPUT.partial.
-func (f resumeFlag) checkpointed(ctx context.Context, e *environment, output string, identify func() (checkpoint.Identity, error), work func(context.Context) (*outcome, error)) (*outcome, error) {
-	info, err := os.Stat(output)
-	if err == nil && !info.Mode().IsRegular() { // a pipe or device has no folder beside it
+// checkpointed runs work, which writes the receipt's output, with its checkpoints in OUTPUT.partial.
+func (f resumeFlag) checkpointed(ctx context.Context, e *environment, receipt checkpoint.Receipt, identify func() (checkpoint.Identity, error), work func(context.Context) (*outcome, error)) (*outcome, error) {
+	output, folder := receipt.Output, checkpoint.Folder(receipt.Output)
+	if files.IsStream(output) {
 		return work(ctx)
 	}
-	exists, folder := err == nil, output+".partial"
 	unlock, err := files.TryLock(output)
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	if _, err := os.Stat(folder); err != nil && exists && f.Resume {
-		return &outcome{
-			object{"output": output, "complete": true},
-			fmt.Sprintf("%s is there, and no run of it is unfinished. Leave out --resume to write it again.\n", output),
-		}, nil
-	}
 	run, err := identify()
 	if err != nil {
 		return nil, err
+	}
+	if f.Resume && files.Exists(output) && !checkpoint.Unfinished(folder) {
+		if err := receipt.Match(run); err != nil {
+			return nil, err
+		}
+		_ = checkpoint.Remove(folder) // a kill may have cut its removal short
+		return &outcome{
+			object{"output": output, "complete": true},
+			fmt.Sprintf("%s is complete already. Leave out --resume to write it again.\n", output),
+		}, nil
 	}
 	store, err := checkpoint.Open(folder, run, checkpoint.Options{Resume: f.Resume, Warn: e.Warn})
 	if err != nil {
@@ -43,6 +45,9 @@ func (f resumeFlag) checkpointed(ctx context.Context, e *environment, output str
 	if err != nil {
 		store.Abandon(ctx)
 		return result, err
+	}
+	if err := receipt.Write(run); err != nil {
+		e.Warn(fmt.Sprintf("%v; --resume will not know that %s is complete", err, output))
 	}
 	return result, checkpoint.Remove(folder)
 }

@@ -1,11 +1,10 @@
 package main
 
 import (
-	"bufio"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/sparselex/sparselex/align"
+	"github.com/sparselex/sparselex/baseline"
 	"github.com/sparselex/sparselex/internal/files"
 	"github.com/sparselex/sparselex/mamus"
 	"github.com/sparselex/sparselex/model"
@@ -27,8 +27,8 @@ type scriptCommand struct {
 	TargetLangID       string  `name:"target-lang-id" default:"fr" help:"The language to write. It may be the source's."`
 	DictionaryFile     string  `placeholder:"FILE" help:"A lexicon, the target's word first (default: identical spellings)."`
 	DictionaryFallback bool    `help:"Use identical spellings if the lexicon does not exist."`
-	OutPath            string  `required:"" placeholder:"FILE" help:"The text file that the codes are appended to."`
-	Lda                float64 `default:"0.1" help:"λ."`
+	OutPath            string  `type:"output" required:"" placeholder:"FILE" help:"The text file that the codes are appended to."`
+	Lda                float64 `default:"0.1" help:"λ. With 0, the mapped dense vectors are written instead of codes."`
 	K                  int     `name:"K" default:"1200" help:"Number of atoms."`
 	PreprocSteps       string  `enum:"intact,unit,unit-center,center,center-unit" default:"unit" help:"One of ${enum}."`
 	TrafoType          string  `enum:"isometric,pinv" default:"isometric" help:"One of ${enum}."`
@@ -69,9 +69,15 @@ func (c *scriptCommand) options(e *environment) (opts mamus.Options, err error) 
 	return opts, usage(err, opts.Check())
 }
 
+func (c *scriptCommand) usesLexicon() bool {
+	_, err := os.Stat(c.DictionaryFile)
+	fallsBack := c.DictionaryFallback && errors.Is(err, fs.ErrNotExist)
+	return c.DictionaryFile != "" && c.TargetLangID != c.SourceLangID && !fallsBack
+}
+
 // lexicon returns the path of the pairs to use, which it may write to folder.
 func (c *scriptCommand) lexicon(e *environment, folder string) (string, error) {
-	if _, err := os.Stat(c.DictionaryFile); c.DictionaryFile == "" || c.DictionaryFallback && errors.Is(err, fs.ErrNotExist) {
+	if !c.usesLexicon() {
 		return "", nil
 	}
 	if c.MaxAlignedWords <= 0 {
@@ -94,7 +100,7 @@ func (c *scriptCommand) lexicon(e *environment, folder string) (string, error) {
 
 func (c *scriptCommand) run(ctx context.Context, e *environment) (*outcome, error) {
 	opts, err := c.options(e)
-	if err = cmp.Or(err, files.CheckOutput(c.OutPath, c.SourceEmbedding, c.TargetEmbedding, c.DictionaryFile)); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	folder, err := os.MkdirTemp("", "sparselex-script-")
@@ -102,45 +108,51 @@ func (c *scriptCommand) run(ctx context.Context, e *environment) (*outcome, erro
 		return nil, err
 	}
 	defer os.RemoveAll(folder)
-	var targets []vectors.Files
-	if c.TargetLangID != c.SourceLangID {
-		lexicon, err := c.lexicon(e, folder)
-		if err != nil {
-			return nil, err
-		}
-		targets = []vectors.Files{{Language: c.TargetLangID, Vectors: c.TargetEmbedding, Lexicon: lexicon}}
-	}
-	m, err := mamus.Run(ctx, filepath.Join(folder, "model"), vectors.Files{Language: c.SourceLangID, Vectors: c.SourceEmbedding}, targets, opts)
+	m, err := c.build(ctx, e, folder, opts)
 	if err != nil {
 		return nil, err
 	}
-	words, err := c.appendCodes(ctx, e, m)
+	export := model.DefaultExportOptions()
+	export.Languages, export.Threads = []string{c.TargetLangID}, e.threads
+	if c.Lda == 0 {
+		export.Space = model.DenseSpace
+	}
+	words := 0
+	err = files.Append(ctx, c.OutPath, func(w io.Writer) (err error) {
+		words, err = m.Export(ctx, w, export)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
 	return &outcome{object{"output": c.OutPath, "words": words}, fmt.Sprintf("Appended %d words to %s.\n", words, c.OutPath)}, nil
 }
 
-// appendCodes takes back what it wrote if it fails.
-func (c *scriptCommand) appendCodes(ctx context.Context, e *environment, m *model.Model) (int, error) {
-	unlock, err := files.TryLock(c.OutPath)
-	if err != nil {
-		return 0, err
+// build makes a model in folder that has the language to write.
+func (c *scriptCommand) build(ctx context.Context, e *environment, folder string, opts mamus.Options) (*model.Model, error) {
+	path := filepath.Join(folder, "model")
+	source := vectors.Files{Language: c.SourceLangID, Vectors: c.SourceEmbedding}
+	var targets []vectors.Files
+	switch {
+	case c.TargetLangID != c.SourceLangID:
+		lexicon, err := c.lexicon(e, folder)
+		if err != nil {
+			return nil, err
+		}
+		targets = []vectors.Files{{Language: c.TargetLangID, Vectors: c.TargetEmbedding, Lexicon: lexicon}}
+	case c.TargetEmbedding != "" && !files.Same(c.TargetEmbedding, c.SourceEmbedding):
+		// More words of the source's language need its atoms, and no map.
+		if c.Lda > 0 {
+			learned, err := mamus.Run(ctx, filepath.Join(folder, "source"), source, nil, opts)
+			if err != nil {
+				return nil, err
+			}
+			opts.Dictionary = filepath.Join(learned.Path, "dictionary.npy")
+		}
+		source.Vectors = c.TargetEmbedding
 	}
-	defer unlock()
-	file, err := os.OpenFile(c.OutPath, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
-	if err != nil {
-		return 0, err
+	if c.Lda == 0 {
+		return baseline.Align(ctx, path, source, targets, baseline.AlignOptions{BuildOptions: opts.BuildOptions, Map: opts.Map, Threads: e.threads})
 	}
-	before, err := file.Stat()
-	if err != nil {
-		return 0, errors.Join(err, file.Close())
-	}
-	w, opts := bufio.NewWriter(file), model.DefaultExportOptions()
-	opts.Languages, opts.Threads = []string{c.TargetLangID}, e.threads
-	words, err := m.Export(ctx, w, opts)
-	if err = cmp.Or(err, w.Flush(), file.Close()); err != nil {
-		return 0, errors.Join(err, os.Truncate(c.OutPath, before.Size()))
-	}
-	return words, nil
+	return mamus.Run(ctx, path, source, targets, opts)
 }

@@ -58,7 +58,7 @@ func describeTraining(o *outcome, result *sgd.Result) *outcome {
 
 type trainCommand struct {
 	Corpus        []string `arg:"" help:"Text with one sentence a line, or with no line breaks at all; plain or compressed."`
-	Output        string   `short:"o" required:"" placeholder:"OUT.vec" help:"Where to write the vectors. The extension sets the format, as for convert."`
+	Output        string   `short:"o" type:"output" required:"" placeholder:"OUT.vec" help:"Where to write the vectors. The extension sets the format, as for convert."`
 	trainingFlags `set:"dim=100"`
 	resumeFlag
 }
@@ -69,22 +69,26 @@ func (c *trainCommand) Help() string {
 
 func (c *trainCommand) run(ctx context.Context, e *environment) (*outcome, error) {
 	opts := c.options(e)
-	format, err := vectors.FormatOf(c.Output)
-	if err = usage(err, opts.Check()); err == nil {
-		err = checkPaths(c.Output, c.Corpus...)
-	}
-	if err != nil {
+	format, err := formatOf(c.Output)
+	if err = usage(err, opts.Check()); err != nil {
 		return nil, err
 	}
 	if opts.CacheDir == "" {
-		opts.CacheDir = filepath.Dir(c.Output)
+		opts.CacheDir = scratchFolder(c.Output)
+	}
+	receipt := checkpoint.Receipt{Output: c.Output}
+	if format == vectors.NPY {
+		receipt.Words = vectors.WordsPath(c.Output)
+		if err := wordListOf(c.Output).checkAhead(); err != nil {
+			return nil, err
+		}
 	}
 	var corpus sgd.Corpus
 	for _, path := range c.Corpus {
 		corpus.Texts = append(corpus.Texts, sgd.Text{Language: "the corpus", Path: path})
 	}
 	identify := func() (checkpoint.Identity, error) { return job.TrainingIdentity(corpus, opts) }
-	return c.checkpointed(ctx, e, c.Output, identify, func(ctx context.Context) (*outcome, error) { return c.train(ctx, e, corpus, opts, format) })
+	return c.checkpointed(ctx, e, receipt, identify, func(ctx context.Context) (*outcome, error) { return c.train(ctx, e, corpus, opts, format) })
 }
 
 func (c *trainCommand) train(ctx context.Context, e *environment, corpus sgd.Corpus, opts sgd.Options, format vectors.Format) (*outcome, error) {
@@ -94,6 +98,11 @@ func (c *trainCommand) train(ctx context.Context, e *environment, corpus sgd.Cor
 		return nil, err
 	}
 	trained := result.Languages[corpus.Texts[0].Language]
+	if format == vectors.NPY {
+		if err := wordListOf(c.Output).check(e, trained.Words); err != nil {
+			return nil, err
+		}
+	}
 	// Training is done, so a late Ctrl-C must not throw it away.
 	if err := (&vectors.Set{Words: trained.Words, Rows: trained.Vectors}).Save(context.WithoutCancel(ctx), c.Output, format, e.threads); err != nil {
 		return nil, err

@@ -125,9 +125,6 @@ func (c *addCommand) train(ctx context.Context, e *environment) (*outcome, error
 	if err != nil {
 		return nil, err
 	}
-	if len(c.Vectors)+len(c.Lexicon) > 0 || slices.ContainsFunc(c.Targets, func(name string) bool { return m.Languages[name] != nil }) {
-		return nil, usagef("--parallel goes without --vectors and --lexicon, and adds only languages other than %s", strings.Join(m.Names(), ", "))
-	}
 	corpus, err := c.corpus(m.Source, c.Targets, m.Names())
 	if err != nil {
 		return nil, err

@@ -12,7 +12,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"sync"
 	"time"
 
@@ -45,6 +44,8 @@ type record struct {
 	Run     Identity        `json:"run"`
 	Seconds float64         `json:"seconds"`        // of work so far
 	Done    json.RawMessage `json:"done,omitempty"` // the stages that are complete
+	// Discarded marks a folder that is being emptied, or is about to be.
+	Discarded bool `json:"discarded,omitempty"`
 }
 
 // Options say how Open treats what an earlier run left.
@@ -64,11 +65,14 @@ func Open(folder string, run Identity, opts Options) (*Store, error) {
 		}
 	}
 	s.postpone(0)
-	found, err := s.read()
+	if err := checkOurs(folder); err != nil {
+		return nil, err
+	}
+	found, err := s.record.read(filepath.Join(folder, recordFile))
 	switch {
 	case opts.Resume && err != nil:
 		return nil, err
-	case opts.Resume && found:
+	case opts.Resume && found && !s.record.Discarded:
 		if err := s.record.Run.Match(run, folder); err != nil {
 			return nil, err
 		}
@@ -81,7 +85,7 @@ func Open(folder string, run Identity, opts Options) (*Store, error) {
 		return nil, fmt.Errorf("%s holds %.0f s of an unfinished run; add --resume to go on with it, or delete it", folder, s.record.Seconds)
 	}
 	s.record = record{Format: format, Run: run}
-	if err := Clear(folder); err != nil {
+	if err := Remove(folder); err != nil {
 		return nil, err
 	}
 	if err := os.MkdirAll(folder, 0o777); err != nil {
@@ -90,17 +94,16 @@ func Open(folder string, run Identity, opts Options) (*Store, error) {
 	return s, s.write()
 }
 
-func (s *Store) read() (found bool, err error) {
-	path := filepath.Join(s.Folder, recordFile)
+func (r *record) read(path string) (found bool, err error) {
 	text, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	}
 	if err == nil {
-		err = json.Unmarshal(text, &s.record)
+		err = json.Unmarshal(text, r)
 	}
-	if s.record.Format > format {
-		return false, fmt.Errorf("%s has format %d, but this sparselex reads up to %d; upgrade it", path, s.record.Format, format)
+	if r.Format > format {
+		return false, fmt.Errorf("%s has format %d, but this sparselex reads up to %d; upgrade it", path, r.Format, format)
 	}
 	if err != nil {
 		return false, damaged(path, err)
@@ -114,7 +117,11 @@ func damaged(path string, cause error) error {
 
 func (s *Store) write() error {
 	s.record.Seconds = time.Since(s.start).Seconds()
-	return files.Write(filepath.Join(s.Folder, recordFile), func(w io.Writer) error { return json.NewEncoder(w).Encode(s.record) })
+	return s.record.write(filepath.Join(s.Folder, recordFile))
+}
+
+func (r record) write(path string) error {
+	return files.Write(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(r) })
 }
 
 // SetDone records the stages that are complete.
@@ -153,52 +160,6 @@ func (s *Store) Abandon(ctx context.Context) {
 	if ctx.Err() == nil && time.Since(s.start).Seconds() < precious {
 		_ = Remove(s.Folder)
 	}
-}
-
-// Drop removes the checkpoints from a folder, and leaves the rest.
-func Drop(folder string) {
-	_ = os.Remove(filepath.Join(folder, stateFile))
-	_ = os.Remove(filepath.Join(folder, recordFile))
-}
-
-var ourFile = regexp.MustCompile(`^(model\.json|dictionary\.npy|checkpoint\.(json|npz)|\.sparselex-.*\.tmp|\.DS_Store|[\w-]+\.(words\.txt|codes\.npz|(vectors|map|contexts|dictionary)\.npy))$`)
-
-// CheckOnlyOurs rejects a folder that holds anything but the files of a model or a run.
-func CheckOnlyOurs(folder string) error {
-	entries, err := os.ReadDir(folder)
-	for _, entry := range entries {
-		if entry.IsDir() || !ourFile.MatchString(entry.Name()) {
-			return fmt.Errorf("%s is no part of a model, and would be lost; move it out of %s first", filepath.Join(folder, entry.Name()), folder)
-		}
-	}
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return err
-}
-
-// Clear empties a folder that passes CheckOnlyOurs. The records go first, so that a kill leaves none that lacks its files.
-func Clear(folder string) error {
-	if err := CheckOnlyOurs(folder); err != nil {
-		return err
-	}
-	Drop(folder)
-	_ = os.Remove(filepath.Join(folder, "model.json"))
-	entries, _ := os.ReadDir(folder)
-	for _, entry := range entries {
-		if err := os.Remove(filepath.Join(folder, entry.Name())); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// Remove is Clear, and removes the folder too.
-func Remove(folder string) error {
-	if err := Clear(folder); err != nil {
-		return err
-	}
-	return os.RemoveAll(folder)
 }
 
 type key struct{}

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -27,25 +28,46 @@ func Write(path string, content func(io.Writer) error) error {
 }
 
 // WriteAll writes each output to a temporary file beside its path, and renames
-// them into place once all are on disk. Paths that end in .gz or .zst are
-// compressed. A pipe or device is written to directly.
+// them into place once all are on disk. A file that is replaced keeps its mode.
+// Paths that end in .gz or .zst are compressed. A stream is written to directly.
 func WriteAll(outputs ...Output) error {
+	packed := make([]Output, len(outputs))
+	for i, output := range outputs {
+		packed[i] = Output{output.Path, func(w io.Writer) error { return encode(w, output) }}
+	}
+	return writeAll(packed...)
+}
+
+// staging counts the temporary files that are on their way to becoming outputs.
+var staging atomic.Int32
+
+// Writing reports whether ending the process now would cut a file short. Streams do not count.
+func Writing() bool { return staging.Load() > 0 }
+
+// writeAll hands each output its file as it is, without buffer or packing.
+func writeAll(outputs ...Output) error {
 	var staged [][2]string
 	defer func() {
 		for _, names := range staged {
 			_ = os.Remove(names[0]) // gone already, unless something failed
+			staging.Add(-1)
 		}
 	}()
 	for _, output := range outputs {
+		if IsStream(output.Path) {
+			if err := writeStream(output.Path, output.Content); err != nil {
+				return cannotWrite(output.Path, err)
+			}
+			continue
+		}
 		file, target, err := create(output.Path)
 		if err != nil {
 			return err
 		}
-		if target != "" {
-			staged = append(staged, [2]string{file.Name(), target})
-		}
-		err = encode(file, output)
-		if err == nil && target != "" {
+		staged = append(staged, [2]string{file.Name(), target})
+		staging.Add(1)
+		err = output.Content(file)
+		if err == nil {
 			err = file.Sync()
 		}
 		if err = errors.Join(err, file.Close()); err != nil {
@@ -60,41 +82,41 @@ func WriteAll(outputs ...Output) error {
 	return nil
 }
 
-// create opens a temporary file that is to become target, or with no target, the stream at path.
+// create opens a temporary file that is to become target.
 func create(path string) (file *os.File, target string, err error) {
-	if isStream(path) {
-		file, err = os.OpenFile(path, os.O_WRONLY, 0)
-		return file, "", err
-	}
 	target = Resolve(path)
+	mode := fs.FileMode(0o666)
+	if old, err := os.Stat(target); err == nil {
+		mode = old.Mode().Perm()
+	}
 	temporary := filepath.Join(filepath.Dir(target), ".sparselex-"+rand.Text()[:12]+".tmp")
-	if file, err = os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err != nil {
+	if file, err = os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode); err != nil {
 		return nil, "", cannotWrite(path, err)
 	}
+	CopyMode(temporary, target) // the umask may have narrowed it
 	return file, target, nil
+}
+
+// CopyMode gives path the mode of original, if that exists and the file system has modes.
+func CopyMode(path, original string) {
+	if info, err := os.Stat(original); err == nil {
+		_ = os.Chmod(path, info.Mode())
+	}
+}
+
+// IsTemporary reports whether a file's name is that of an output still being written.
+func IsTemporary(name string) bool {
+	return strings.HasPrefix(name, ".sparselex-") && strings.HasSuffix(name, ".tmp")
 }
 
 // RemoveTemporary removes what killed writers left in a folder whose lock the caller holds.
 func RemoveTemporary(folder string) {
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
-		if ours, _ := filepath.Match(".sparselex-*.tmp", entry.Name()); ours {
+		if IsTemporary(entry.Name()) {
 			_ = os.Remove(filepath.Join(folder, entry.Name()))
 		}
 	}
-}
-
-func isStream(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && !info.Mode().IsRegular() && !info.IsDir()
-}
-
-// Resolve follows symbolic links, so that replacing path replaces what it points to.
-func Resolve(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return filepath.Clean(path)
 }
 
 func encode(file io.Writer, output Output) (err error) {
@@ -111,8 +133,12 @@ func encode(file io.Writer, output Output) (err error) {
 		file = packer
 		defer func() { err = errors.Join(err, packer.Close()) }()
 	}
-	buffered := bufio.NewWriterSize(file, 1<<18)
-	if err := output.Content(buffered); err != nil {
+	return buffer(file, output.Content)
+}
+
+func buffer(w io.Writer, content func(io.Writer) error) error {
+	buffered := bufio.NewWriterSize(w, 1<<18)
+	if err := content(buffered); err != nil {
 		return err
 	}
 	return buffered.Flush()
@@ -130,9 +156,9 @@ func cannotWrite(path string, err error) error {
 	return fmt.Errorf("cannot write %s: %w", path, err)
 }
 
-// CheckOutput reports why Write would fail on path, or would destroy one of the inputs.
-func CheckOutput(path string, inputs ...string) error {
-	if isStream(path) {
+// CheckOutput reports why Write would fail on path.
+func CheckOutput(path string) error {
+	if IsStream(path) {
 		return nil
 	}
 	if strings.EqualFold(filepath.Ext(path), ".zip") {
@@ -141,21 +167,9 @@ func CheckOutput(path string, inputs ...string) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return fmt.Errorf("cannot write %s: it is a folder; name a file", path)
 	}
-	for _, input := range inputs {
-		if Same(path, input) {
-			return fmt.Errorf("cannot write %s: it is also an input; choose another name", path)
-		}
-	}
 	file, _, err := create(path)
 	if err != nil {
 		return err
 	}
 	return errors.Join(file.Close(), os.Remove(file.Name()))
-}
-
-// Same reports whether two paths lead to one existing file.
-func Same(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
 }

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"crypto/rand"
 	"errors"
 	"io/fs"
 	"os"
@@ -8,7 +9,7 @@ import (
 
 // SwapIn renames the folder fresh to path. If a folder is at path, it ends up
 // at fresh. On Linux and macOS that is one atomic step. Where it cannot be, a
-// crash may leave the old folder at path.old, but never loses either.
+// crash may leave the old folder at path.old-XXXXXX, but never loses either.
 func SwapIn(fresh, path string) error {
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		return os.Rename(fresh, path)
@@ -16,7 +17,7 @@ func SwapIn(fresh, path string) error {
 	if exchange(fresh, path) == nil {
 		return nil
 	}
-	old := path + ".old"
+	old := path + ".old-" + rand.Text()[:6]
 	if err := os.Rename(path, old); err != nil {
 		return err
 	}

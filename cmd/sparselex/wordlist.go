@@ -1,0 +1,70 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/sparselex/sparselex/internal/files"
+	"github.com/sparselex/sparselex/vectors"
+)
+
+// wordList is the X.words.txt of an array that is to be written. X.npy and X.npz
+// share it, so whether it may be written depends on the words.
+type wordList struct {
+	path, array string
+	sharers     []string // the other arrays that take their words from it
+}
+
+func wordListOf(array string, inputs ...string) *wordList {
+	l := &wordList{path: vectors.WordsPath(array), array: array}
+	if files.IsStream(array) {
+		return l
+	}
+	l.sharers = files.Namesakes(array)
+	for _, input := range inputs {
+		if files.SamePlace(l.path, vectors.WordsPath(input)) && files.IsArray(input) {
+			l.sharers = append(l.sharers, input)
+		}
+	}
+	return l
+}
+
+// disregard lets codes be named like their dictionary, unless the list has a word for each of its atoms.
+func (l *wordList) disregard(dictionary string, atoms int) {
+	if len(l.sharers) == 0 {
+		return
+	}
+	if words, _ := vectors.ReadWords(l.path); len(words) != atoms {
+		l.sharers = slices.DeleteFunc(l.sharers, func(array string) bool { return files.Same(array, dictionary) })
+	}
+}
+
+// check rejects words, which may be nil, that would change how another array is read, and a list that would stay to mislabel this one.
+func (l *wordList) check(e *environment, words []string) error {
+	if files.IsStream(l.array) {
+		if words != nil {
+			e.Warn(l.array + " gets the rows without their words; write to a file to keep both")
+		}
+		return nil
+	}
+	present, _ := vectors.ReadWords(l.path) // one that cannot be read differs from any words
+	switch {
+	case words == nil && files.Exists(l.path) && (!files.Exists(l.array) || files.Namesakes(l.array) != nil):
+		return fmt.Errorf("cannot write %s: its rows have no words, but would be read under those of %s; move that, or choose another name", l.array, l.path)
+	case words != nil && len(l.sharers) > 0 && !slices.Equal(words, present):
+		return l.clash()
+	}
+	return nil
+}
+
+// checkAhead is for words that take long to find. Only a rerun may yet bring the same ones.
+func (l *wordList) checkAhead() error {
+	if len(l.sharers) > 0 && !files.Exists(l.array) {
+		return l.clash()
+	}
+	return nil
+}
+
+func (l *wordList) clash() error {
+	return fmt.Errorf("cannot write %s: %s takes its words from %s too, and they would be lost or changed; move it, or choose another name", l.array, l.sharers[0], l.path)
+}
