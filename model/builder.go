@@ -50,8 +50,8 @@ type Builder struct {
 	ctx       context.Context
 	unlock    func()
 	changed   bool
-	force     bool
-	extending bool
+	force     bool // a model at the target may be replaced
+	extending bool // languages are added to a model in place
 }
 
 // Create starts a new model at path, with the method, source and run of header.
@@ -65,9 +65,6 @@ func Create(ctx context.Context, path string, header Manifest, opts BuildOptions
 	}
 	header.Format, header.Languages = Format, map[string]*Language{}
 	b := &Builder{Model: Model{header, checkpoint.Folder(target)}, target: target, ctx: ctx}
-	if err := files.CheckLock(target); err != nil {
-		return nil, err
-	}
 	if b.unlock, err = files.TryLock(target); err != nil {
 		return nil, err
 	}
@@ -114,9 +111,6 @@ func Extend(ctx context.Context, path string) (*Builder, error) {
 	}
 	target, err := filepath.Abs(files.Resolve(path))
 	if err != nil {
-		return nil, err
-	}
-	if err := files.CheckLock(target); err != nil {
 		return nil, err
 	}
 	unlock, err := files.Lock(ctx, target)

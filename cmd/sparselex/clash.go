@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -20,7 +21,6 @@ type footprint struct {
 
 	file         string // an output
 	withWords    bool   // the file has a word list beside it
-	appended     bool
 	checkpointed bool
 
 	newModel   string // an output that replaces the folder
@@ -50,11 +50,6 @@ func (f footprint) checkOutput() error {
 	}
 	if err := f.checkFolders(read); err != nil {
 		return err
-	}
-	if locked := f.locked(); locked != "" {
-		if err := files.CheckLock(locked); err != nil {
-			return err
-		}
 	}
 	if f.file == "" {
 		return nil
@@ -91,9 +86,6 @@ func (f footprint) read() (read []reading) {
 
 func (f footprint) written() []string {
 	written := []string{f.file, f.newModel, f.wordList(), f.workFolder()}
-	if locked := f.locked(); locked != "" {
-		written = append(written, locked+".lock")
-	}
 	if f.checkpointed && !files.IsStream(f.file) {
 		written = append(written, checkpoint.Receipt{Output: f.file}.Path())
 	}
@@ -107,31 +99,14 @@ func (f footprint) wordList() string {
 	return vectors.WordsPath(f.file)
 }
 
-// locked returns the path that the command holds a lock on, if any.
-func (f footprint) locked() string {
+// workFolder returns where the command keeps its checkpoints, if it has any.
+func (f footprint) workFolder() string {
 	switch {
 	case f.newModel != "":
-		return absolute(f.newModel)
-	case f.grownModel != "":
-		return absolute(f.grownModel)
-	case files.IsStream(f.file):
-		return ""
-	case f.appended:
-		return files.Resolve(f.file)
-	case f.checkpointed:
-		return f.file
-	}
-	return ""
-}
-
-func absolute(path string) string {
-	full, _ := filepath.Abs(files.Resolve(path)) // the builder reports a failure
-	return full
-}
-
-func (f footprint) workFolder() string {
-	if locked := f.locked(); locked != "" && (f.checkpointed || f.newModel != "") {
-		return checkpoint.Folder(locked)
+		folder, _ := filepath.Abs(files.Resolve(f.newModel)) // the builder reports a failure
+		return checkpoint.Folder(folder)
+	case f.checkpointed && !files.IsStream(f.file):
+		return checkpoint.Folder(f.file)
 	}
 	return ""
 }
@@ -166,15 +141,12 @@ func (f footprint) checkFolders(read []reading) error {
 	return nil
 }
 
+func (f footprint) output() string { return cmp.Or(f.file, f.newModel, f.grownModel) }
+
 func (f footprint) refuse(path, role string) error {
-	output := f.file + f.newModel + f.grownModel
+	output := f.output()
 	if path == output {
 		return fmt.Errorf("cannot write %s: it is %s; choose another name", output, role)
 	}
 	return fmt.Errorf("cannot write %s: that also writes %s, and it is %s; choose another name", output, path, role)
-}
-
-// endsByItself reports whether an interrupted command is worth waiting for: it has files to leave in order, and no pipe to wait on.
-func (f footprint) endsByItself() bool {
-	return len(f.written()) > 0 && !files.IsStream(f.file) && !slices.ContainsFunc(f.inputs, files.IsPipe)
 }

@@ -79,6 +79,9 @@ func (c *learnCommand) run(ctx context.Context, e *environment) (*outcome, error
 	if err := usage(opts.Check()); err != nil {
 		return nil, err
 	}
+	if err := wordListOf(c.Output).checkForAtoms(); err != nil {
+		return nil, err
+	}
 	identify := func() (checkpoint.Identity, error) {
 		run := job.LearningIdentity(opts).With("--preprocess", c.Preprocess.list, "--max-words", c.MaxWords)
 		return run, errors.Join(run.AddFile("the file of rows", c.Rows), run.AddFile("--initial", c.Initial))
@@ -108,7 +111,7 @@ func (c *learnCommand) learn(ctx context.Context, e *environment, opts solver.Le
 	if opts.Batches > 0 && learned.NonZeros < 0.1 {
 		e.Warn(fmt.Sprintf("nearly all codes are empty, so little was learned; try a --lambda below %g, or --preprocess unit", opts.Lambda))
 	}
-	if err := vectors.SaveWithWords(c.Output, learned.Dictionary.WriteNPY, nil); err != nil {
+	if err := learned.Dictionary.SaveNPY(c.Output); err != nil {
 		return nil, err
 	}
 	return &outcome{

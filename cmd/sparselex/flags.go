@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 
@@ -32,6 +33,9 @@ func decodeOutput(ctx *kong.DecodeContext, target reflect.Value) error {
 	var path string
 	if err := ctx.Scan.PopValueInto("path", &path); err != nil {
 		return err
+	}
+	if path == "" && ctx.Value.Required {
+		return errors.New("the path is empty")
 	}
 	if path == "-" {
 		path = files.Stdout

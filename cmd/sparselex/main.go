@@ -10,8 +10,8 @@ import (
 	"os/signal"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"syscall"
-	"time"
 
 	"github.com/alecthomas/kong"
 
@@ -93,6 +93,23 @@ func main() {
 	os.Exit(execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
+// run checks a command's paths, and runs it.
+func (e *environment) run(ctx context.Context, c command, touched footprint) (*outcome, error) {
+	if err := touched.check(); err != nil {
+		return nil, err
+	}
+	if !touched.mayWaitOnPipe() {
+		return c.run(ctx, e)
+	}
+	var result atomic.Pointer[outcome]
+	err := abandonIfStuck(ctx, func() error {
+		finished, err := c.run(ctx, e)
+		result.Store(finished)
+		return err
+	})
+	return result.Load(), err
+}
+
 // execute runs one command line, and returns the exit status.
 func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	if len(args) == 0 {
@@ -131,7 +148,9 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted; a command that takes --resume can go on from here")
 	}
-	if err = errors.Join(err, printOutcome(stdout, result, err, line.JSON)); err == nil {
+	failure := err
+	printErr := abandonIfStuck(ctx, func() error { return printOutcome(stdout, result, failure, line.JSON) })
+	if err = errors.Join(failure, printErr); err == nil {
 		return 0
 	}
 	for problem := range strings.SplitSeq(err.Error(), "\n") {
@@ -141,38 +160,4 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		return 2
 	}
 	return 1
-}
-
-// run checks a command's paths, and runs it. A wait on a pipe cannot be
-// cancelled, so an interrupted command that has nothing to save is left behind
-// unless it soon ends by itself.
-func (e *environment) run(ctx context.Context, c command, touched footprint) (*outcome, error) {
-	if err := touched.check(); err != nil {
-		return nil, err
-	}
-	if touched.endsByItself() {
-		return c.run(ctx, e)
-	}
-	var result *outcome
-	ended := make(chan error, 1)
-	go func() {
-		var err error
-		result, err = c.run(ctx, e)
-		ended <- err
-	}()
-	const patience = 500 * time.Millisecond
-	interrupted := ctx.Done()
-	var overdue <-chan time.Time
-	for {
-		select {
-		case err := <-ended:
-			return result, err
-		case <-interrupted:
-			interrupted, overdue = nil, time.Tick(patience)
-		case <-overdue:
-			if !files.Writing() {
-				return nil, ctx.Err()
-			}
-		}
-	}
 }

@@ -78,7 +78,7 @@ func TestAModelIsReplacedOnlyWithForceAndOnlyWhole(t *testing.T) {
 	if !maps.Equal(contents("m/*"), before) {
 		t.Fatal("a failed run changed the model")
 	}
-	fail(t, 1, "mamus --source en -o . --force"+small, "not a model")
+	fail(t, 1, "mamus --source en -o . --force"+small, "the folder of en.vec")
 	succeed(t, "mamus --source en -o m --force"+small)
 	if len(contents("m/es.*")) > 0 || len(contents("*")) != len(beside) {
 		t.Error("files of the old model are left")

@@ -22,11 +22,7 @@ func printOutcome(w io.Writer, result *outcome, failure error, asJSON bool) erro
 		}
 		return printJSON(w, result.fields)
 	}
-	lines := strings.Split(result.text, "\n")
-	for i, line := range lines {
-		lines[i] = ui.Printable(line)
-	}
-	_, err := io.WriteString(w, strings.Join(lines, "\n"))
+	_, err := io.WriteString(w, ui.PrintableLines(result.text))
 	return err
 }
 

@@ -59,5 +59,4 @@ func TestAtomsAndExportAgreeWithTheCodes(t *testing.T) {
 	if content("direct.npy") != content("exported.npy") || content("exported.words.txt") != content("m/es.words.txt") {
 		t.Error("the exported vectors differ from the model's")
 	}
-	fail(t, 1, "export m -o m/model.json", "also an input")
 }

@@ -56,5 +56,8 @@ func (c *reportCommand) run(ctx context.Context, e *environment) (*outcome, erro
 		}
 		page.Tables = append(page.Tables, table)
 	}
-	return &outcome{object{"output": c.Output}, "Wrote " + c.Output + "\n"}, files.Write(c.Output, page.Write)
+	if err := files.Write(c.Output, page.Write); err != nil {
+		return nil, err
+	}
+	return &outcome{object{"output": c.Output}, "Wrote " + c.Output + "\n"}, nil
 }

@@ -50,7 +50,7 @@ func (l *wordList) check(e *environment, words []string) error {
 	present, _ := vectors.ReadWords(l.path) // one that cannot be read differs from any words
 	switch {
 	case words == nil && files.Exists(l.path) && (!files.Exists(l.array) || files.Namesakes(l.array) != nil):
-		return fmt.Errorf("cannot write %s: its rows have no words, but would be read under those of %s; move that, or choose another name", l.array, l.path)
+		return l.mislabels()
 	case words != nil && len(l.sharers) > 0 && !slices.Equal(words, present):
 		return l.clash()
 	}
@@ -63,6 +63,18 @@ func (l *wordList) checkAhead() error {
 		return l.clash()
 	}
 	return nil
+}
+
+// checkForAtoms rejects a list that a dictionary would be read under. One that belongs to another array, such as its codes, may stay.
+func (l *wordList) checkForAtoms() error {
+	if len(l.sharers) == 0 && files.Exists(l.path) && !files.IsStream(l.array) {
+		return l.mislabels()
+	}
+	return nil
+}
+
+func (l *wordList) mislabels() error {
+	return fmt.Errorf("cannot write %s: its rows have no words, but would be read under those of %s; move that, or choose another name", l.array, l.path)
 }
 
 func (l *wordList) clash() error {

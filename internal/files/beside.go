@@ -1,7 +1,6 @@
 package files
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 
@@ -35,12 +34,4 @@ func Namesakes(path string) (arrays []string) {
 		}
 	}
 	return arrays
-}
-
-// CheckLock rejects a path whose lock would take over another program's file. Our locks are empty.
-func CheckLock(path string) error {
-	if info, err := os.Lstat(path + ".lock"); err == nil && (info.Size() > 0 || !info.Mode().IsRegular()) {
-		return fmt.Errorf("cannot write %s: its lock would replace %s.lock, which sparselex did not write; move that, or choose another name", path, path)
-	}
-	return nil
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/sparselex/sparselex/internal/files"
 	"github.com/sparselex/sparselex/model"
-	"github.com/sparselex/sparselex/vectors"
 )
 
 // footprintOf knows the paths of every command that writes. One that only reads has an empty footprint.
@@ -17,8 +16,8 @@ func footprintOf(c command) (f footprint, err error) {
 		f = footprint{inputs: []string{c.Input}, file: c.Output, withWords: files.Extension(c.Output) == ".npy"}
 	case *trainCommand:
 		f = footprint{inputs: c.Corpus, file: c.Output, withWords: files.Extension(c.Output) == ".npy", checkpointed: true}
-	case *learnCommand: // it has no words to write, but removes those of the array that it replaces
-		f = footprint{inputs: []string{c.Rows, c.Initial}, file: c.Output, withWords: files.Exists(vectors.WordsPath(c.Output)), checkpointed: true}
+	case *learnCommand:
+		f = footprint{inputs: []string{c.Rows, c.Initial}, file: c.Output, checkpointed: true}
 	case *encodeCommand:
 		f = footprint{inputs: []string{c.Rows, c.Dictionary}, file: c.Output, withWords: true}
 	case *exportCommand:
@@ -26,7 +25,7 @@ func footprintOf(c command) (f footprint, err error) {
 	case *reportCommand:
 		return c.footprint()
 	case *scriptCommand:
-		f = footprint{inputs: []string{c.SourceEmbedding, c.TargetEmbedding}, file: c.OutPath, appended: true}
+		f = footprint{inputs: []string{c.SourceEmbedding, c.TargetEmbedding}, file: c.OutPath}
 		if c.usesLexicon() || files.Exists(c.DictionaryFile) {
 			f.inputs = append(f.inputs, c.DictionaryFile)
 		}
