@@ -27,12 +27,17 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func start(t *testing.T, line string) (*exec.Cmd, *strings.Builder) {
+func subprocess(t *testing.T, line string) (*exec.Cmd, *strings.Builder) {
 	var stderr strings.Builder
 	command := exec.CommandContext(t.Context(), testkit.Must(os.Executable()), strings.Fields(line)...)
 	command.Env, command.Stderr = append(os.Environ(), "BE_SPARSELEX=1", "SPARSELEX_CHECKPOINT_EVERY=10ms"), &stderr
-	testkit.Check(t, command.Start())
 	return command, &stderr
+}
+
+func start(t *testing.T, line string) (*exec.Cmd, *strings.Builder) {
+	command, stderr := subprocess(t, line)
+	testkit.Check(t, command.Start())
+	return command, stderr
 }
 
 // interrupt reports whether the signal stopped the command before it could finish.
