@@ -54,7 +54,7 @@ func footprintOf(c command) (f footprint, err error) {
 		f.inputs = append(c.Mono.all(append([]string{c.Source}, c.Targets...)), c.Lexicon.all(c.Targets)...)
 	case *transgramCommand:
 		f.newModel = c.Output
-		f.inputs, err = c.textFlags.paths(c.Pivot, c.Targets, nil)
+		f.inputs, err = c.textPaths(c.Pivot, c.Targets, nil)
 	case *addCommand:
 		return c.footprint()
 	}
@@ -79,11 +79,11 @@ func (c *addCommand) footprint() (footprint, error) {
 	switch {
 	case err != nil:
 	case len(c.Parallel) == 0:
-		f.inputs, err = c.languageFlags.paths("")
+		f.inputs, err = c.paths("")
 	case len(c.Vectors)+len(c.Lexicon) > 0 || slices.ContainsFunc(c.Targets, func(name string) bool { return m.Languages[name] != nil }):
 		err = usagef("--parallel goes without --vectors and --lexicon, and adds only languages other than %s", strings.Join(m.Names(), ", "))
 	default:
-		f.inputs, err = c.textFlags.paths(m.Source, c.Targets, m.Names())
+		f.inputs, err = c.textPaths(m.Source, c.Targets, m.Names())
 	}
 	return f, err
 }
@@ -96,7 +96,7 @@ func (f languageFlags) paths(source string) (found []string, err error) {
 	return found, err
 }
 
-func (f textFlags) paths(pivot string, targets, known []string) (found []string, err error) {
+func (f textFlags) textPaths(pivot string, targets, known []string) (found []string, err error) {
 	corpus, err := f.corpus(pivot, targets, known)
 	for _, text := range corpus.Texts {
 		found = append(found, text.Path)
