@@ -3,7 +3,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -11,11 +10,13 @@ import (
 	"os/signal"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/sparselex/sparselex/internal/cpu"
+	"github.com/sparselex/sparselex/internal/files"
 	"github.com/sparselex/sparselex/internal/parallel"
 	"github.com/sparselex/sparselex/internal/ui"
 )
@@ -92,6 +93,23 @@ func main() {
 	os.Exit(execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
+// run checks a command's paths, and runs it.
+func (e *environment) run(ctx context.Context, c command, touched footprint) (*outcome, error) {
+	if err := touched.check(); err != nil {
+		return nil, err
+	}
+	if !touched.mayWaitOnPipe() {
+		return c.run(ctx, e)
+	}
+	var result atomic.Pointer[outcome]
+	err := abandonIfStuck(ctx, func() error {
+		finished, err := c.run(ctx, e)
+		result.Store(finished)
+		return err
+	})
+	return result.Load(), err
+}
+
 // execute runs one command line, and returns the exit status.
 func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	if len(args) == 0 {
@@ -102,7 +120,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	parser := kong.Must(&line, kong.Name("sparselex"), kong.WithHyphenPrefixedParameters(true), kong.Writers(stdout, stderr), kong.Exit(func(int) { helped = true }),
 		kong.Description("Exact sparse coding, and multilingual word vectors built on it."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, NoExpandSubcommands: true, WrapUpperBound: 110}),
-		kong.WithHyphenPrefixedParameters(true), defaults())
+		kong.NamedMapper("output", kong.MapperFunc(decodeOutput)), defaults())
 	parsed, err := parser.Parse(routeScript(args))
 	if helped {
 		return 0
@@ -117,13 +135,22 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 				e.given[element.Flag.Name] = true
 			}
 		}
-		result, err = parsed.Selected().Target.Addr().Interface().(command).run(ctx, e)
+		selected := parsed.Selected().Target.Addr().Interface().(command)
+		var touched footprint
+		if touched, err = footprintOf(selected); err == nil {
+			result, err = e.run(ctx, selected, touched)
+		}
+		if files.IsStdout(touched.file) {
+			stdout = stderr // the data has standard output to itself
+		}
 		e.Close()
 	}
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted; a command that takes --resume can go on from here")
 	}
-	if err = errors.Join(err, printOutcome(stdout, result, err, line.JSON)); err == nil {
+	failure := err
+	printErr := abandonIfStuck(ctx, func() error { return printOutcome(stdout, result, failure, line.JSON) })
+	if err = errors.Join(failure, printErr); err == nil {
 		return 0
 	}
 	for problem := range strings.SplitSeq(err.Error(), "\n") {
@@ -133,20 +160,4 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		return 2
 	}
 	return 1
-}
-
-func printOutcome(w io.Writer, result *outcome, failure error, asJSON bool) error {
-	if result == nil {
-		result = &outcome{fields: object{}}
-	}
-	if !asJSON {
-		_, err := io.WriteString(w, result.text)
-		return err
-	}
-	if failure != nil {
-		result.fields["error"] = failure.Error()
-	}
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(result.fields)
 }
