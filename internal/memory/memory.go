@@ -10,6 +10,8 @@ import (
 	"runtime/metrics"
 )
 
+const trivial = 1 << 24 // jobs below this many bytes are never refused
+
 // Peak returns the most memory that the process has held, in bytes. Where the
 // system does not say, it is what the Go runtime has taken from the system.
 func Peak() int64 {
@@ -28,7 +30,7 @@ func ResetPeak() bool {
 }
 
 // Limit returns the bytes that the process may use: the least of the machine's
-// memory, the process's own limits and GOMEMLIMIT.
+// memory, its cgroup's limit, what is left under ulimit, and GOMEMLIMIT.
 func Limit() int64 {
 	limit := debug.SetMemoryLimit(-1)
 	if system := systemLimit(); system > 0 {
@@ -39,10 +41,10 @@ func Limit() int64 {
 
 // Check refuses a job that needs more bytes than Limit. remedy names the flag that would help.
 func Check(bytes float64, job, remedy string) error {
-	const trivial = 1 << 24 // saves small jobs the asking
-	if bytes < trivial {
+	if bytes < trivial || bytes <= float64(Limit()) {
 		return nil
 	}
+	runtime.GC() // garbage counts against ulimit
 	if limit := float64(Limit()); bytes > limit {
 		return fmt.Errorf("%s needs about %s of memory, but only %s can be used; %s", job, Size(bytes), Size(limit), remedy)
 	}

@@ -4,10 +4,15 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"runtime/metrics"
 	"strings"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
 	"golang.org/x/sys/unix"
 )
+
+// cgroupLimit is a variable because a test cannot enter a cgroup.
+var cgroupLimit = memlimit.FromCgroup
 
 // numberAfter returns the number that follows key in a file, or 0.
 func numberAfter(path, key string) (number int64) {
@@ -21,22 +26,26 @@ func numberAfter(path, key string) (number int64) {
 func systemPeak() int64 { return numberAfter("/proc/self/status", "VmHWM:") << 10 }
 
 func systemLimit() int64 {
-	limits := []int64{
-		(numberAfter("/proc/meminfo", "MemTotal:") + numberAfter("/proc/meminfo", "SwapTotal:")) << 10,
-		numberAfter("/sys/fs/cgroup/memory.max", ""), numberAfter("/sys/fs/cgroup/memory/memory.limit_in_bytes", ""),
+	least := min(roomUnder(unix.RLIMIT_AS, "VmSize:"), roomUnder(unix.RLIMIT_DATA, "VmData:"))
+	if machine := numberAfter("/proc/meminfo", "MemTotal:") + numberAfter("/proc/meminfo", "SwapTotal:"); machine > 0 {
+		least = min(least, machine<<10)
 	}
-	// The runtime reserves about a gigabyte of addresses that it does not fill.
-	for resource, reserved := range map[int]int64{unix.RLIMIT_AS: 1300 << 20, unix.RLIMIT_DATA: 64 << 20} {
-		var own unix.Rlimit
-		if unix.Getrlimit(resource, &own) == nil && own.Cur < math.MaxInt64 {
-			limits = append(limits, max(int64(own.Cur)-reserved, 1<<26))
-		}
-	}
-	least := int64(math.MaxInt64)
-	for _, limit := range limits {
-		if limit > 0 {
-			least = min(least, limit)
-		}
+	if group, err := cgroupLimit(); err == nil && group < uint64(least) {
+		least = int64(group)
 	}
 	return least
+}
+
+// roomUnder returns what the heap can still take under a ulimit, which also counts
+// the gigabyte or two of addresses that the runtime and its threads never fill.
+func roomUnder(resource int, usedKey string) int64 {
+	var own unix.Rlimit
+	if unix.Getrlimit(resource, &own) != nil || own.Cur >= math.MaxInt64 {
+		return math.MaxInt64
+	}
+	const margin = 160 << 20 // the heap grows by 64 MB at a time, and a new thread takes up to 72 MB
+	idle := []metrics.Sample{{Name: "/memory/classes/heap/free:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	metrics.Read(idle)
+	unmapped := int64(own.Cur) - numberAfter("/proc/self/status", usedKey)<<10
+	return max(unmapped+int64(idle[0].Value.Uint64()+idle[1].Value.Uint64())-margin, trivial)
 }
