@@ -1,5 +1,10 @@
 package matrix
 
+import (
+	"cmp"
+	"slices"
+)
+
 // CSR is a sparse matrix in compressed sparse row form. Row i has the entries
 // Offsets[i] to Offsets[i+1] of Indices and Values, with rising indices.
 type CSR struct {
@@ -86,5 +91,42 @@ func (m *CSR) Append(other *CSR) {
 		indices, values := other.Row(i)
 		m.Indices, m.Values = append(m.Indices, indices...), append(m.Values, values...)
 		m.Rows, m.Offsets = m.Rows+1, append(m.Offsets, len(m.Values))
+	}
+}
+
+// sumDuplicates makes each row's indices rise, in place, adding up the values of equal ones.
+func (m *CSR) sumDuplicates() {
+	kept, from := 0, 0
+	for i := range m.Rows {
+		start, to := kept, m.Offsets[i+1]
+		sortEntries(m.Indices[from:to], m.Values[from:to])
+		for p := from; p < to; p++ {
+			if kept > start && m.Indices[kept-1] == m.Indices[p] {
+				m.Values[kept-1] += m.Values[p]
+				continue
+			}
+			m.Indices[kept], m.Values[kept] = m.Indices[p], m.Values[p]
+			kept++
+		}
+		from, m.Offsets[i+1] = to, kept
+	}
+	m.Indices, m.Values = m.Indices[:kept], m.Values[:kept]
+}
+
+func sortEntries(indices []int32, values []float32) {
+	if slices.IsSorted(indices) {
+		return
+	}
+	type entry struct {
+		index int32
+		value float32
+	}
+	entries := make([]entry, len(indices))
+	for p := range entries {
+		entries[p] = entry{indices[p], values[p]}
+	}
+	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.index, b.index) })
+	for p, e := range entries {
+		indices[p], values[p] = e.index, e.value
 	}
 }

@@ -1,6 +1,7 @@
 package matrix_test
 
 import (
+	"archive/zip"
 	"bytes"
 	"encoding/binary"
 	"fmt"
@@ -93,6 +94,38 @@ func TestDamagedNPZ(t *testing.T) {
 		_, err := matrix.LoadNPZ(testkit.File(t, "codes.npz", content))
 		testkit.WantError(t, err, "codes.npz")
 	}
+}
+
+func npzFile(t *testing.T, format string, arrays map[string][]int32) string {
+	var content bytes.Buffer
+	archive := zip.NewWriter(&content)
+	add := func(name string, array []byte) {
+		testkit.Must(testkit.Must(archive.Create(name + ".npy")).Write(array))
+	}
+	add("format", npyFile("|S3", "False", "()", []byte(format)))
+	add("shape", npyFile("<i8", "False", "(2,)", []int64{3, 4}))
+	for name, values := range arrays {
+		add(name, npyFile("<i4", "False", fmt.Sprintf("(%d,)", len(values)), values))
+	}
+	testkit.Check(t, archive.Close())
+	return testkit.File(t, "codes.npz", content.String())
+}
+
+func TestEveryLayoutOfNPZGivesTheSameMatrix(t *testing.T) {
+	want := &matrix.CSR{Rows: 3, Cols: 4, Offsets: []int{0, 2, 2, 3}, Indices: []int32{1, 3, 3}, Values: []float32{5, 7, 9}}
+	for format, arrays := range map[string]map[string][]int32{
+		"csr": {"indptr": {0, 3, 3, 4}, "indices": {3, 1, 3, 3}, "data": {3, 5, 4, 9}},
+		"csc": {"indptr": {0, 0, 1, 1, 4}, "indices": {0, 0, 2, 0}, "data": {5, 3, 9, 4}},
+		"coo": {"row": {0, 2, 0, 0}, "col": {3, 3, 1, 3}, "data": {3, 9, 5, 4}},
+	} {
+		if got, err := matrix.LoadNPZ(npzFile(t, format, arrays)); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %v, %v", format, got, err)
+		}
+	}
+	_, err := matrix.LoadNPZ(npzFile(t, "dia", nil))
+	testkit.WantError(t, err, `"dia"`, ".tocsr()")
+	_, err = matrix.LoadNPZ(npzFile(t, "coo", map[string][]int32{"row": {3}, "col": {0}, "data": {1}}))
+	testkit.WantError(t, err, "damaged")
 }
 
 func TestReadsSciPysCompressedNPZ(t *testing.T) {

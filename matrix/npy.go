@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/sparselex/sparselex/internal/files"
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/npy"
 )
 
@@ -38,6 +39,9 @@ func ReadNPY(r io.Reader, sizeHint int64) (*Dense, error) {
 		return nil, err
 	}
 	if h.Fortran && len(data) > 0 {
+		if err := memory.Check(4*float64(len(data)), "transposing it", "save it with numpy.ascontiguousarray"); err != nil {
+			return nil, err
+		}
 		return (&Dense{h.Shape[1], h.Shape[0], data}).Transposed(), nil
 	}
 	return &Dense{h.Shape[0], h.Shape[1], data}, nil

@@ -77,7 +77,7 @@ func (s *Space) Rows(ctx context.Context, path string, maxRows int, writable boo
 	h, headerErr := npy.ReadHeader(file)
 	kind, width, kindErr := h.Kind()
 	offset, err := file.Seek(0, io.SeekCurrent)
-	if cmp.Or(headerErr, kindErr, err) != nil || kind[0] != 'f' || h.Fortran || len(h.Shape) != 2 ||
+	if cmp.Or(headerErr, kindErr, err) != nil || kind[0] != 'f' || h.Fortran || len(h.Shape) != 2 || h.Shape[1] > npy.MaxDim ||
 		info.Size() < offset+int64(h.Len()*width) || int64(4*h.Len()) < memory.Limit()/3 {
 		return nil, nil
 	}

@@ -16,6 +16,9 @@ import (
 // Magic starts every .npy file.
 const Magic = "\x93NUMPY"
 
+// MaxDim is the most dimensions that word vectors may have, in any format.
+const MaxDim = 1 << 20
+
 const maxHeaderBytes = 1 << 16
 
 // Header describes an array.

@@ -38,10 +38,14 @@ func ReadValues[T Number](r io.Reader, h Header, sizeHint int64) ([]T, error) {
 		return nil, err
 	}
 	expected := min(int64(h.Len()), sizeHint/int64(width))
-	if err := memory.Check(4*float64(expected), "reading it", "save it in parts"); err != nil {
+	if err := checkRoom(expected); err != nil {
 		return nil, err
 	}
 	return AppendValues(make([]T, 0, expected), r, h)
+}
+
+func checkRoom(values int64) error {
+	return memory.Check(4*float64(values), "reading it", "save it in parts")
 }
 
 // Kind returns the type without its byte order, such as "f4", and its size in bytes. It rejects types that are not read.
@@ -72,6 +76,11 @@ func AppendValues[T Number](values []T, r io.Reader, h Header) ([]T, error) {
 		if h.Type[0] == '>' {
 			for value := range slices.Chunk(raw, width) {
 				slices.Reverse(value)
+			}
+		}
+		if len(values)+n > cap(values) { // growing holds the old values beside the new
+			if err := checkRoom(2 * int64(len(values))); err != nil {
+				return nil, err
 			}
 		}
 		values = slices.Grow(values, n)[:len(values)+n]
