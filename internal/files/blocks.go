@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"github.com/sparselex/sparselex/internal/memory"
 )
 
 const blockSize = 1 << 19
@@ -35,6 +37,9 @@ func (b *Blocks) Next(buffer []byte) ([]byte, error) {
 			return nil, ErrLongLine
 		}
 		want := max(blockSize, 2*len(buffer))
+		if err := memory.Check(float64(want), "reading one of its lines", "check that this is the right file"); err != nil {
+			return nil, err
+		}
 		buffer = slices.Grow(buffer, want-len(buffer))
 		// Not io.ReadFull: its ErrUnexpectedEOF would hide that of a truncated gzip stream.
 		for len(buffer) < want && !b.ended {

@@ -107,12 +107,35 @@ func (s *Source) unpack() (err error) {
 		}
 	case s.HasPrefix("PK\x03\x04"):
 		content, err = s.onlyMember()
-	case s.HasPrefix("\xfd7zXZ\x00"), s.HasPrefix("BZh91AY&SY"):
-		return errors.New("xz and bzip2 files are not read; unpack it, or pack it with gzip or zstd")
 	default:
-		return nil
+		return s.refuseOtherPacking()
+	}
+	if err != nil {
+		return err
 	}
 	s.Reader, s.SizeHint = bufio.NewReaderSize(&boundedContent{content, &s.file, 0}, bufferSize), generousRatio*s.size
+	return s.refuseOtherPacking()
+}
+
+// otherPackings are told by the bytes at an offset.
+var otherPackings = []struct {
+	name, magic string
+	offset      int
+}{
+	{"bzip2", "1AY&SY", 4}, {"xz", "\xfd7zXZ\x00", 0}, {"7z", "7z\xbc\xaf\x27\x1c", 0}, {"rar", "Rar!\x1a\x07", 0},
+	{"lz4", "\x04\x22\x4d\x18", 0}, {"tar", "ustar\x0000", 257}, {"tar", "ustar  \x00", 257},
+}
+
+func (s *Source) refuseOtherPacking() error {
+	start, err := s.Peek(512)
+	for _, packing := range otherPackings {
+		if bytes.HasPrefix(start[min(packing.offset, len(start)):], []byte(packing.magic)) {
+			return fmt.Errorf("%s files are not read; unpack it, or pack the file alone with gzip or zstd", packing.name)
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
 	return err
 }
 
@@ -162,21 +185,6 @@ func Text(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOver
 
 // DecodeText passes the rest of the content through Text.
 func (s *Source) DecodeText() { s.Reader = bufio.NewReaderSize(Text(s.Reader), bufferSize) }
-
-// ReadText returns the whole of a text file, unpacked and passed through Text.
-func ReadText(path string) (string, error) {
-	source, err := Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer source.Close()
-	var text strings.Builder
-	const maxBytes = 1 << 30
-	if _, err = io.Copy(&text, io.LimitReader(Text(source), maxBytes)); text.Len() == maxBytes {
-		err = errors.New("it holds 1 GB of text or more, which is too much for a list of words or a test set; check that it is the right file")
-	}
-	return text.String(), source.Explain(err)
-}
 
 // Progress returns how many of the file's own bytes have been read, and its size.
 func (s *Source) Progress() (done, total int) {
