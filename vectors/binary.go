@@ -4,9 +4,11 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"unicode/utf8"
 
@@ -14,7 +16,10 @@ import (
 	"github.com/sparselex/sparselex/internal/npy"
 )
 
-const rowsPerReport = 4096
+const (
+	rowsPerReport  = 4096
+	maxPhraseBytes = 512
+)
 
 // isBinary tells word2vec's two formats apart, after the header that they share.
 func isBinary(source *files.Source, dim int) bool {
@@ -25,16 +30,18 @@ func isBinary(source *files.Source, dim int) bool {
 		return false
 	}
 	rest := start[min(len(word), len(start)):]
-	isControl := func(c byte) bool { return c < ' ' && !isSpace(c) }
 	// A tiny file may hold no control byte by chance.
 	return slices.ContainsFunc(rest[:min(len(rest), 1024)], isControl) || len(start) < 1024 && !utf8.Valid(values)
 }
 
+func isControl(c byte) bool { return c < ' ' && !isSpace(c) }
+
 func readBinary(ctx context.Context, source *files.Source, h header, opts ReadOptions) (*Set, error) {
 	c := newCollector(h.dim, min(h.rows, int(source.SizeHint)/(4*h.dim+2)), opts)
-	raw, row := make([]byte, 4*h.dim), make([]float32, h.dim)
+	records := bufio.NewReaderSize(source, 4*h.dim+2*maxWordBytes) // so that a vector can be seen before it is taken
+	row := make([]float32, h.dim)
 	for !c.full() {
-		field, err := source.ReadSlice(' ')
+		field, err := records.ReadSlice(' ')
 		word := string(trimSpace(field)) // some writers end each vector with a newline
 		if errors.Is(err, io.EOF) && word == "" {
 			break
@@ -42,8 +49,12 @@ func readBinary(ctx context.Context, source *files.Source, h header, opts ReadOp
 		if errors.Is(err, bufio.ErrBufferFull) || len(word) > maxWordBytes || bytes.ContainsRune(trimSpace(field), '\n') {
 			return nil, fmt.Errorf("%s: row %d does not start with a word; the file is damaged, or its vectors are not %d float32 values", source.Path, c.found+1, h.dim)
 		}
+		var ahead []byte
 		if err == nil {
-			_, err = io.ReadFull(source, raw)
+			ahead, err = records.Peek(4*h.dim + maxPhraseBytes)
+		}
+		if len(ahead) >= 4*h.dim && errors.Is(err, io.EOF) {
+			err = nil
 		}
 		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 			err = truncated(max(h.rows, c.found+1), c.found)
@@ -51,12 +62,41 @@ func readBinary(ctx context.Context, source *files.Source, h header, opts ReadOp
 		if err != nil {
 			return nil, source.Explain(err)
 		}
-		npy.Decode(row, raw, "f4")
+		if rest, found := restOfPhrase(ahead, h.dim); found {
+			return nil, fmt.Errorf("%s: the word of row %d, %q, holds a space, which in word2vec binary ends a word; save the vectors as text or .npy, or with _ for spaces", source.Path, c.found+1, word+" "+rest)
+		}
+		npy.Decode(row, ahead, "f4")
+		_, _ = records.Discard(4 * h.dim) // they are in the buffer
 		if err := c.addDecoded(ctx, source, word, row); err != nil {
 			return nil, err
 		}
 	}
 	return c.finish(source.Path, h.rows)
+}
+
+// restOfPhrase looks at the bytes after a word's first space. Any byte may start a vector, so
+// they count as more of the word only if they are text, and a likelier vector follows them.
+func restOfPhrase(ahead []byte, dim int) (rest string, found bool) {
+	for end, c := range ahead[:len(ahead)-4*dim] {
+		if c < ' ' {
+			break
+		}
+		if c == ' ' && isLikelyVector(ahead[end+1:], dim) && !isLikelyVector(ahead, dim) {
+			return string(ahead[:end]), true
+		}
+	}
+	return "", false
+}
+
+// isLikelyVector is false for text and for shifted bytes, whose exponents are far from those of trained values.
+func isLikelyVector(raw []byte, dim int) bool {
+	for value := range slices.Chunk(raw[:4*dim], 4) {
+		size := math.Abs(float64(math.Float32frombits(binary.LittleEndian.Uint32(value))))
+		if likely := size == 0 || size > 1e-12 && size < 1e5; !likely {
+			return false
+		}
+	}
+	return true
 }
 
 // addDecoded adds a row of a binary format, which has not been checked yet.

@@ -32,6 +32,20 @@ type fastTextHeader struct {
 
 var errDamagedFastText = errors.New("this fastText model is damaged or of an unknown version; use its .vec file instead")
 
+var errOldFastText = errors.New("this is a fastText model in a format older than version 11, which is not read; use its .vec file instead")
+
+// isOldFastText recognises a model with no magic number by the settings that it starts with.
+func isOldFastText(source *files.Source) bool {
+	var settings struct {
+		Dim         int32
+		_           [5]int32
+		Loss, Model int32
+	}
+	start, _ := source.Peek(binary.Size(settings))
+	_, err := binary.Decode(start, binary.LittleEndian, &settings)
+	return err == nil && min(settings.Dim, settings.Loss, settings.Model) >= 1 && settings.Dim <= maxDim && max(settings.Loss, settings.Model) <= 3
+}
+
 // readFastText composes each word's vector: the mean of its own row and its n-grams' rows.
 func readFastText(ctx context.Context, source *files.Source, opts ReadOptions) (*Set, error) {
 	words, scheme, input, err := readFastTextParts(source)

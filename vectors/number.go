@@ -3,6 +3,7 @@ package vectors
 import (
 	"bytes"
 	"errors"
+	"slices"
 	"strconv"
 )
 
@@ -12,10 +13,19 @@ var powersOfTen = [...]float64{
 
 func isSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\r' || c == '\n' }
 
-// splitFields appends the fields of line. Only ASCII white space ends one.
-func splitFields(fields [][]byte, line []byte) [][]byte {
-	for start, i := 0, 0; i <= len(line); i++ {
+const decimalDigits = "0123456789"
+
+// maxFields leaves room for a phrase before the widest vector.
+const maxFields = maxDim + 64
+
+// splitFields returns the first maxFields fields of line. Only ASCII white space ends one.
+func splitFields(line []byte) (fields [][]byte) {
+	const manyFields = 1 << 16
+	for start, i := 0, 0; i <= len(line) && len(fields) < maxFields; i++ {
 		if i == len(line) || isSpace(line[i]) {
+			if len(fields) == manyFields { // growing by steps would leave five times as much garbage
+				fields = slices.Grow(fields, min(maxFields-manyFields, (len(line)-start+1)/2))
+			}
 			if i > start {
 				fields = append(fields, line[start:i])
 			}
@@ -29,6 +39,25 @@ func splitFields(fields [][]byte, line []byte) [][]byte {
 func parseNumber(field []byte) (float32, bool) {
 	value, err := strconv.ParseFloat(string(field), 64)
 	return float32(value), (err == nil || errors.Is(err, strconv.ErrRange)) && !bytes.ContainsAny(field, "xX_")
+}
+
+func isNumber(field []byte) bool {
+	_, ok := parseNumber(field)
+	return ok
+}
+
+func isWhole(field []byte) bool {
+	return len(bytes.TrimLeft(bytes.TrimPrefix(field, []byte("-")), decimalDigits)) == 0 && isNumber(field)
+}
+
+// looksNumeric accepts a decimal comma too, so that it can be named as the fault.
+func looksNumeric(field []byte) bool {
+	return isNumber(bytes.Replace(field, []byte(","), []byte("."), 1))
+}
+
+// looksFinite is looksNumeric without "nan" and "infinity", which are also words.
+func looksFinite(field []byte) bool {
+	return bytes.ContainsAny(field, decimalDigits) && looksNumeric(field)
 }
 
 // parseNumbers fills row from text, and reports whether text was exactly so many finite numbers.

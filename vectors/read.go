@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	maxDim       = 1 << 20
+	maxDim       = npy.MaxDim
 	maxWordBytes = 1 << 15
 )
 
@@ -47,7 +47,8 @@ func (o ReadOptions) report(source *files.Source) {
 // Read reads word vectors, and tells their format from the content: word2vec or
 // fastText text, GloVe text, word2vec binary, a fastText model, or .npy, each
 // plain or packed with gzip, zstd or zip. X.npy takes its words from
-// X.words.txt, if that exists. Of a repeated word, the first row is kept.
+// X.words.txt, if that exists. A text table of numbers alone has no words.
+// Of a repeated word, the first row is kept. Rows with a blank word are skipped.
 func Read(ctx context.Context, path string, opts ReadOptions) (*Set, error) {
 	if err := parallel.CheckThreads(opts.Threads); err != nil {
 		return nil, err
@@ -65,6 +66,8 @@ func Read(ctx context.Context, path string, opts ReadOptions) (*Set, error) {
 		return readNPY(source, opts)
 	case source.HasPrefix(fastTextMagic):
 		return readFastText(ctx, source, opts)
+	case isOldFastText(source):
+		return nil, source.Explain(errOldFastText)
 	}
 	source.DecodeText()
 	h, err := readHeader(source)
@@ -91,7 +94,7 @@ func readHeader(source *files.Source) (header, error) {
 	h, length := header{rows: -1}, 0
 	for line := range bytes.Lines(start) {
 		h.lines, length = h.lines+1, length+len(line)
-		fields := splitFields(nil, line)
+		fields := splitFields(line)
 		if len(fields) == 0 {
 			continue
 		}
@@ -117,6 +120,10 @@ func readHeader(source *files.Source) (header, error) {
 func WordsPath(path string) string { return files.Stem(path) + ".words.txt" }
 
 func readNPY(source *files.Source, opts ReadOptions) (*Set, error) {
+	start, _ := source.Peek(source.Size()) // ReadNPY will meet any error again
+	if h, err := npy.ReadHeader(bytes.NewReader(start)); err == nil && len(h.Shape) > 0 && h.Shape[len(h.Shape)-1] > maxDim {
+		return nil, fmt.Errorf("%s: the array has shape %v, but a vector may have at most %d dimensions; save it with one vector a row", source.Path, h.Shape, maxDim)
+	}
 	rows, err := matrix.ReadNPY(source, source.SizeHint)
 	if err != nil {
 		return nil, source.Explain(err)

@@ -29,7 +29,9 @@ type collector struct {
 	Set
 	opts          ReadOptions
 	seen          map[string]struct{}
-	found         int // rows met, repeated words included
+	wordless      bool
+	found         int // rows met, skipped ones included
+	blank         int
 	firstRepeated string
 	tooLarge      error
 }
@@ -61,11 +63,7 @@ func (c *collector) full() bool {
 
 func (c *collector) add(word string, row []float32) {
 	c.found++
-	c.seen[word] = struct{}{}
-	if len(c.seen) == len(c.Words) {
-		if c.found == len(c.Words)+1 {
-			c.firstRepeated = word
-		}
+	if !c.wordless && !c.admit(word) {
 		return
 	}
 	if len(c.Rows.Data) == cap(c.Rows.Data) { // growing holds the old rows beside the new
@@ -77,6 +75,20 @@ func (c *collector) add(word string, row []float32) {
 	c.Rows.Rows++
 }
 
+// admit reports whether word is neither blank nor a repeat.
+func (c *collector) admit(word string) bool {
+	if word == "" {
+		c.blank++
+		return false
+	}
+	c.seen[word] = struct{}{}
+	isNew := len(c.seen) > len(c.Words)
+	if !isNew {
+		c.firstRepeated = cmp.Or(c.firstRepeated, word)
+	}
+	return isNew
+}
+
 // finish compares what was found with the count that the file declared, -1 if it did not.
 func (c *collector) finish(path string, declared int) (*Set, error) {
 	switch {
@@ -84,13 +96,19 @@ func (c *collector) finish(path string, declared int) (*Set, error) {
 		return nil, fmt.Errorf("%s: %w", path, c.tooLarge)
 	case c.found < declared && !c.full():
 		return nil, fmt.Errorf("%s: %w", path, truncated(declared, c.found))
-	case c.found == 0:
+	case len(c.Words) == 0:
 		return nil, fmt.Errorf("%s holds no vectors; check that it is the right file", path)
 	case c.found > declared && declared >= 0:
 		c.opts.warn("%s: the header declares %d rows but there are more; read %d", path, declared, c.found)
 	}
-	if repeats := c.found - len(c.Words); repeats > 0 {
+	if c.blank > 0 {
+		c.opts.warn("%s: skipped %d rows whose word is blank", path, c.blank)
+	}
+	if repeats := c.found - c.blank - len(c.Words); repeats > 0 {
 		c.opts.warn("%s: skipped %d rows that repeat an earlier word, such as %q", path, repeats, c.firstRepeated)
+	}
+	if c.wordless {
+		c.Words = nil
 	}
 	return &Set{c.Words, c.Rows}, nil
 }

@@ -72,7 +72,7 @@ func (l *Loader) Load(ctx context.Context, input vectors.Files) (*Language, erro
 		return nil, err
 	}
 	if set.Words == nil {
-		return nil, fmt.Errorf("%s has no words; put them in %s, one a line", input.Vectors, vectors.WordsPath(input.Vectors))
+		return nil, fmt.Errorf("%s has no words; start each line of text with its word, or for .npy put them in %s, one a line", input.Vectors, vectors.WordsPath(input.Vectors))
 	}
 	return l.adopt(input.Language, input.Vectors, set, record)
 }

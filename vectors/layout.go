@@ -1,0 +1,196 @@
+package vectors
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+)
+
+// layout says how the lines of a text file hold its rows.
+type layout struct {
+	dim       int
+	wordless  bool // every column is a dimension
+	separator byte // the comma or semicolon of a table of numbers, or 0
+	titles    int  // lines to skip, which end with the names of the columns or a comment
+	numbered  bool // nothing declares the first column, of distinct whole numbers, to be words or values
+}
+
+// indexNames are what people call the column of words.
+var indexNames = []string{"word", "words", "token", "term", "index", "id"}
+
+// detectLayout judges by the start of a file. Its dim is 0 if that is blank and there is no header.
+func detectLayout(text []byte, h header) layout {
+	lines := firstLines(text)
+	if len(lines) == 0 {
+		return layout{dim: h.dim}
+	}
+	if l, ok := tableLayout(lines, h); ok && (!l.wordless || l.separator != 0 || !hasWords(text, l.titles)) {
+		return l
+	}
+	l := layout{dim: h.dim}
+	if h.rows >= 0 {
+		return l
+	}
+	if len(lines) > 1 && namesColumns(lines[0].fields, lines[1].fields) {
+		l.titles, lines = lines[0].number, lines[1:]
+	}
+	l.dim = commonestWidth(lines)
+	return l
+}
+
+type sampleLine struct {
+	number int
+	text   []byte
+	fields [][]byte
+}
+
+// firstLines returns a few lines that are not blank.
+func firstLines(text []byte) (lines []sampleLine) {
+	const enoughLines, enoughFields = 32, 1 << 16
+	number, fields := 0, 0
+	for line := range bytes.Lines(text) {
+		number++
+		if split := splitFields(line); len(split) > 0 {
+			lines, fields = append(lines, sampleLine{number, line, split}), fields+len(split)
+		}
+		if len(lines) == enoughLines || len(lines) > 2 && fields > enoughFields {
+			break
+		}
+	}
+	return lines
+}
+
+// tableLayout recognises lines of numbers alone, as numpy.savetxt and pandas write them.
+func tableLayout(lines []sampleLine, h header) (l layout, ok bool) {
+	for len(lines) > 1 && string(lines[0].fields[0]) == "#" && !isRowOfAHash(lines[0].fields, lines[len(lines)-1].fields) {
+		l.titles, lines = lines[0].number, lines[1:]
+	}
+	l.separator = tableSeparator(lines[len(lines)-1].text)
+	rows := make([][][]byte, len(lines))
+	for i, line := range lines {
+		rows[i] = line.fields
+		if l.separator != 0 {
+			rows[i] = splitFields(bytes.ReplaceAll(line.text, []byte{l.separator}, []byte(" ")))
+		}
+		if len(rows[i]) == 0 {
+			return l, false
+		}
+	}
+	declared := h.dim
+	if h.rows < 0 && len(rows) > 1 && namesColumns(rows[0], rows[1]) {
+		declared = len(rows[0])
+		if !isWhole(rows[0][0]) {
+			declared--
+		}
+		l.titles, rows = lines[0].number, rows[1:]
+	}
+	if !every(rows, func(row [][]byte) bool { return every(row, isNumber) }) {
+		return l, false
+	}
+	width := len(rows[0])
+	if declared > 0 {
+		l.dim, l.wordless = declared, every(rows, func(row [][]byte) bool { return len(row) == declared })
+		return l, true
+	}
+	l.numbered = width > 1 && startWithDistinctWholeNumbers(rows)
+	l.wordless = !l.numbered || every(rows, func(row [][]byte) bool { return every(row, isWhole) })
+	l.dim = width
+	if !l.wordless {
+		l.dim--
+	}
+	return l, true
+}
+
+// hasWords looks further than firstLines, since a sorted vocabulary starts with its numerals.
+func hasWords(text []byte, titles int) bool {
+	for line := range bytes.Lines(text) {
+		titles--
+		line = trimSpace(line)
+		if end := bytes.IndexAny(line, " \t"); titles < 0 && end > 0 && !isNumber(line[:end]) {
+			return true
+		}
+	}
+	return false
+}
+
+// isRowOfAHash tells the word "#" with its vector from a comment.
+func isRowOfAHash(fields, row [][]byte) bool {
+	return len(fields) == len(row) && every(fields[1:], isNumber)
+}
+
+// tableSeparator returns the comma or semicolon that stands between every two numbers of line, or 0.
+func tableSeparator(line []byte) byte {
+	first := bytes.IndexAny(line, ",;")
+	if first < 0 {
+		return 0
+	}
+	for cell := range bytes.SplitSeq(line, line[first:first+1]) {
+		if !isNumber(trimSpace(cell)) {
+			return 0
+		}
+	}
+	return line[first]
+}
+
+// namesColumns recognises the line "word 0 1 2" that pandas writes above row, with or without its first name.
+func namesColumns(names, row [][]byte) bool {
+	const unmistakable = 4 // shorter runs are the vectors of small examples
+	switch {
+	case isWhole(names[0]):
+		return countsFrom(0, names) && (len(row) == len(names)+1 || len(row) == len(names) && !every(row, isWhole))
+	case len(names) != len(row) || len(names) < 2:
+		return false
+	case slices.Contains(indexNames, string(bytes.ToLower(names[0]))):
+		return countsFrom(0, names[1:]) || countsFrom(1, names[1:])
+	}
+	return len(names) > unmistakable && countsFrom(0, names[1:]) && !every(row[1:], isWhole)
+}
+
+func countsFrom(first int, fields [][]byte) bool {
+	for i, field := range fields {
+		if string(field) != strconv.Itoa(first+i) {
+			return false
+		}
+	}
+	return true
+}
+
+func startWithDistinctWholeNumbers(rows [][][]byte) bool {
+	seen := map[string]bool{}
+	for _, row := range rows {
+		seen[string(row[0])] = true
+	}
+	return len(seen) == len(rows) && every(rows, func(row [][]byte) bool { return isWhole(row[0]) && row[0][0] != '-' })
+}
+
+// commonestWidth counts the numbers that end most lines, so that an odd first line gets the blame and not the second.
+func commonestWidth(lines []sampleLine) (commonest int) {
+	votes := map[int]int{}
+	for _, line := range lines {
+		// A word with spaces ends before the first number.
+		first := 1 + max(0, slices.IndexFunc(line.fields[1:], looksNumeric))
+		width, vote := max(1, len(line.fields)-first), 2*len(lines)
+		if first < len(line.fields) && !looksFinite(line.fields[first]) || isSpace(line.text[0]) && looksFinite(line.fields[0]) {
+			vote = 1 // the word may be "garlic nan", or blank
+		}
+		votes[width] += vote
+		if votes[width] > votes[commonest] {
+			commonest = width
+		}
+	}
+	return commonest
+}
+
+func every[T any](items []T, test func(T) bool) bool {
+	return !slices.ContainsFunc(items, func(item T) bool { return !test(item) })
+}
+
+func (l layout) warn(path string, linesBefore int, opts ReadOptions) {
+	if l.titles > 0 {
+		opts.warn("%s:%d: skipped this line as a title or the names of the columns", path, linesBefore+l.titles)
+	}
+	if l.numbered {
+		role := map[bool]string{false: "words", true: "a dimension"}[l.wordless]
+		opts.warn(`%s: took the first column, of whole numbers, for %s; if that is wrong, start the file with a line "ROWS DIMENSIONS"`, path, role)
+	}
+}
