@@ -18,12 +18,12 @@ import (
 type document struct{ label, text string }
 
 // readDocuments reads lines that end in a label and a text. A first column of train, dev or test picks the lines for a role.
-func readDocuments(file File, training bool) (documents []document, err error) {
+func (s *Subject) readDocuments(file File, training bool) (documents []document, err error) {
 	role, width, hasOtherRoles := "test", 0, false
 	if training {
 		role = "train"
 	}
-	err = eachLine(file.Path, func(line string) error {
+	err = s.eachLine(file.Path, func(line string) error {
 		if isBlank(line) {
 			return nil
 		}
@@ -91,7 +91,7 @@ func centred(points search.Points) func(dst []float32, i int) {
 // Classify trains an averaged perceptron on the documents of one language or
 // several, and returns its accuracy on each test file, by language.
 func (s *Subject) Classify(ctx context.Context, train, test []File) (map[string]Accuracy, error) {
-	sets, err := readTask(s, train, test, readDocuments)
+	sets, err := readTask(s, train, test, s.readDocuments)
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/sparselex/sparselex/internal/files"
 )
 
 // token is a word of a treebank. Its head is an index into the sentence, or -1 for the root.
@@ -14,7 +16,7 @@ type token struct {
 }
 
 // readTreebank reads CoNLL-U or CoNLL-X, without multiword ranges and empty nodes.
-func readTreebank(file File, _ bool) (sentences [][]token, err error) {
+func (s *Subject) readTreebank(file File, _ bool) (sentences [][]token, err error) {
 	var sentence []token
 	finish := func() error {
 		for i, word := range sentence {
@@ -27,12 +29,16 @@ func readTreebank(file File, _ bool) (sentences [][]token, err error) {
 		}
 		return nil
 	}
-	err = eachLine(file.Path, func(line string) error {
+	lines, err := files.ReadLines(file.Path, s.opts.Warn)
+	if err != nil {
+		return nil, err
+	}
+	err = visitLines(file.Path, append(lines, ""), func(line string) error { // the blank line ends the last sentence
 		if isBlank(line) {
 			return finish()
 		}
 		fields := tabFields(line)
-		if line[0] == '#' || len(fields) >= 8 && strings.ContainsAny(fields[0], "-.") {
+		if strings.HasPrefix(fields[0], "#") || len(fields) >= 8 && strings.ContainsAny(fields[0], "-.") {
 			return nil
 		}
 		if len(fields) < 8 {
@@ -48,10 +54,5 @@ func readTreebank(file File, _ bool) (sentences [][]token, err error) {
 		sentence = append(sentence, token{fields[1], head - 1, fields[3] == "PUNCT" || fields[3] == "."})
 		return nil
 	})
-	if err == nil {
-		if err = finish(); err != nil {
-			err = fmt.Errorf("%s: %w", file.Path, err)
-		}
-	}
 	return sentences, err
 }

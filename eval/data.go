@@ -9,23 +9,25 @@ import (
 
 	"github.com/sparselex/sparselex/internal/files"
 	"github.com/sparselex/sparselex/internal/network"
+	"github.com/sparselex/sparselex/internal/table"
 )
 
 // File is one language's data for an evaluation.
 type File struct{ Language, Path string }
 
 // eachLine visits a file's lines, blank ones too, and puts the place in front of an error.
-func eachLine(path string, visit func(line string) error) error {
-	text, err := files.ReadText(path)
+func (s *Subject) eachLine(path string, visit func(line string) error) error {
+	lines, err := files.ReadLines(path, s.opts.Warn)
 	if err != nil {
 		return err
 	}
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
-	number := 0
-	for line := range strings.SplitSeq(text, "\n") {
-		number++
+	return visitLines(path, lines, visit)
+}
+
+func visitLines(path string, lines []string, visit func(line string) error) error {
+	for i, line := range lines {
 		if err := visit(line); err != nil {
-			return fmt.Errorf("%s:%d: %w", path, number, err)
+			return fmt.Errorf("%s:%d: %w", path, i+1, err)
 		}
 	}
 	return nil
@@ -33,11 +35,11 @@ func eachLine(path string, visit func(line string) error) error {
 
 func isBlank(line string) bool { return strings.TrimSpace(line) == "" }
 
-// tabFields splits at tabs alone: these formats have no quoting.
+// tabFields splits at every tab, even between quotes: published sets leave theirs unbalanced.
 func tabFields(line string) []string {
 	fields := strings.Split(strings.TrimRight(line, " \t"), "\t")
 	for i, field := range fields {
-		fields[i] = strings.TrimSpace(field)
+		fields[i] = strings.TrimSpace(table.Unquote(strings.TrimSpace(field)))
 	}
 	return fields
 }

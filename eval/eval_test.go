@@ -159,7 +159,7 @@ func TestSimilarity(t *testing.T) {
 }
 
 func TestAMissingSplitIsNamed(t *testing.T) {
-	_, err := readDocuments(File{"en", testkit.File(t, "topics", "train\tsport\tA goal.\n")}, false)
+	_, err := new(Subject).readDocuments(File{"en", testkit.File(t, "topics", "train\tsport\tA goal.\n")}, false)
 	testkit.WantError(t, err, "first column", `"test"`)
 }
 
@@ -170,6 +170,9 @@ func TestAStrayLabelIsNamed(t *testing.T) {
 	topics := []File{{"en", testkit.File(t, "topics", "sport\ta\nsport\ta\nart\tb\nart\tb\nSport\ta\n")}}
 	testkit.Must(s.Classify(t.Context(), topics, topics))
 	testkit.WantText(t, warnings, "only once: 1", `"Sport"`)
+	pairs := []File{{"en", testkit.File(t, "nli", strings.Repeat("neutral\ta\tb\nentailment\ta\ta\n", 6)+"nuetral\tb\ta\n")}}
+	testkit.Must(s.NLI(t.Context(), pairs, pairs))
+	testkit.WantText(t, warnings, `"nuetral"`)
 }
 
 func TestInferenceLayouts(t *testing.T) {
@@ -177,10 +180,11 @@ func TestInferenceLayouts(t *testing.T) {
 		"contradiction\t\"He said\tNo\n",
 		"gold_label\tsentence1_parse\tsentence1\tsentence2\tgenre\n-\t(x)\ta\tb\tg\ncontradiction\t(x)\t\"He said\tNo\tg\n",
 		"language\tgold_label\tsentence1\tsentence2\nfr\tneutral\ta\tb\nen\tcontradiction\t\"He said\tNo\n",
+		`"label"	"premise"	"hypothesis"` + "\n" + `"contradiction"	"""He said"	"No"`,
 		"premise\thypo\tlabel\n\"He said\tNo\tcontradictory\n",
 		`{"gold_label": "contradiction", "sentence1": "\"He said", "sentence2": "No", "genre": "g"}`,
 	} {
-		got := testkit.Must(readInferences(File{"en", testkit.File(t, "nli", text)}, true))
+		got := testkit.Must(new(Subject).readInferences(File{"en", testkit.File(t, "nli", text)}, true))
 		if len(got) != 1 || got[0].Label != "contradiction" || got[0].Premise != `"He said` || got[0].Hypothesis != "No" {
 			t.Errorf("%q gave %+v", text, got)
 		}
@@ -189,18 +193,26 @@ func TestInferenceLayouts(t *testing.T) {
 
 func TestDocumentsAreSplitByTheirFirstColumn(t *testing.T) {
 	file := File{"en", testkit.File(t, "docs", "split\tid\ttopic\ttext\ntrain\t1\ta\tx\ndev\t2\tb\ty\ntest\t3\tc\tz\n")}
-	if train, test := testkit.Must(readDocuments(file, true)), testkit.Must(readDocuments(file, false)); fmt.Sprint(train, test) != "[{a x}] [{c z}]" {
+	if train, test := testkit.Must(new(Subject).readDocuments(file, true)), testkit.Must(new(Subject).readDocuments(file, false)); fmt.Sprint(train, test) != "[{a x}] [{c z}]" {
 		t.Error(train, test)
 	}
-	_, err := readDocuments(File{"en", testkit.File(t, "docs", "a\tx\nb\ty\tz\n")}, true)
+	_, err := new(Subject).readDocuments(File{"en", testkit.File(t, "docs", "a\tx\nb\ty\tz\n")}, true)
 	testkit.WantError(t, err, "docs:2", "without tabs")
+}
+
+func TestQuotedDocuments(t *testing.T) {
+	file := File{"en", testkit.File(t, "docs", `"train"	"a"	"x ""y"""`+"\n"+`"test"	"b"	"z" or "w"`)}
+	s := new(Subject)
+	if train, test := testkit.Must(s.readDocuments(file, true)), testkit.Must(s.readDocuments(file, false)); fmt.Sprint(train, test) != `[{a x "y"}] [{b "z" or "w"}]` {
+		t.Error(train, test)
+	}
 }
 
 func TestTreebankAndItsDerivation(t *testing.T) {
 	line := func(id string, head any) string { return fmt.Sprintf("%s\tw\t_\tX\t_\t_\t%v\t_\t_\t_\n", id, head) }
 	text := "# text\n" + line("1-2", "_") + line("1", 2) + line("2", 0) + line("2.1", "_") + line("3", 4) + line("4", 2) + "\n" +
 		line("1", 3) + line("2", 4) + line("3", 0) + line("4", 3)
-	sentences := testkit.Must(readTreebank(File{"en", testkit.File(t, "trees", text)}, true))
+	sentences := testkit.Must(new(Subject).readTreebank(File{"en", testkit.File(t, "trees", text)}, true))
 	_, taken := derive(sentences[0])
 	c := newConfiguration(4)
 	for _, move := range taken {
@@ -209,7 +221,7 @@ func TestTreebankAndItsDerivation(t *testing.T) {
 	if _, crossing := derive(sentences[1]); !slices.Equal(c.heads, []int{1, -1, 3, 1}) || crossing != nil {
 		t.Errorf("heads %v; moves for crossing arcs %v", c.heads, crossing)
 	}
-	_, err := readTreebank(File{"en", testkit.File(t, "trees", line("1", 2)+"\n")}, true)
+	_, err := new(Subject).readTreebank(File{"en", testkit.File(t, "trees", line("1", 2)+"\n")}, true)
 	testkit.WantError(t, err, "trees:2", "cut short")
 }
 
@@ -220,10 +232,10 @@ func FuzzTaskFiles(f *testing.F) {
 	path := filepath.Join(f.TempDir(), "data")
 	f.Fuzz(func(t *testing.T, text string) {
 		testkit.Check(t, os.WriteFile(path, []byte(text), 0o666))
-		_, documentsErr := readDocuments(File{"en", path}, true)
-		_, inferencesErr := readInferences(File{"en", path}, true)
-		_, ratingsErr := readRatings(path)
-		sentences, treesErr := readTreebank(File{"en", path}, true)
+		_, documentsErr := new(Subject).readDocuments(File{"en", path}, true)
+		_, inferencesErr := new(Subject).readInferences(File{"en", path}, true)
+		_, ratingsErr := new(Subject).readRatings(path)
+		sentences, treesErr := new(Subject).readTreebank(File{"en", path}, true)
 		for _, err := range []error{documentsErr, inferencesErr, ratingsErr, treesErr} {
 			if err != nil {
 				testkit.WantError(t, err, path)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/sparselex/sparselex/internal/network"
@@ -27,7 +28,7 @@ type inferenceColumns [4]int
 
 func findInferenceColumns(header []string) (columns inferenceColumns, found bool) {
 	for c, names := range [][]string{{"gold_label", "label"}, {"sentence1", "premise"}, {"sentence2", "hypothesis", "hypo"}, {"language"}} {
-		columns[c] = slices.IndexFunc(header, func(name string) bool { return slices.Contains(names, name) })
+		columns[c] = slices.IndexFunc(header, func(name string) bool { return slices.Contains(names, strings.ToLower(name)) })
 	}
 	if slices.Min(columns[:3]) < 0 {
 		return inferenceColumns{0, 1, 2, -1}, false
@@ -36,10 +37,10 @@ func findInferenceColumns(header []string) (columns inferenceColumns, found bool
 }
 
 // readInferences reads label, premise and hypothesis between tabs, or the .txt, .tsv and .jsonl files of MultiNLI and XNLI.
-func readInferences(file File, _ bool) (pairs []inference, err error) {
+func (s *Subject) readInferences(file File, _ bool) (pairs []inference, err error) {
 	var columns inferenceColumns
 	first, hasHeader := true, false
-	err = eachLine(file.Path, func(line string) error {
+	err = s.eachLine(file.Path, func(line string) error {
 		var pair inference
 		switch fields := tabFields(line); {
 		case isBlank(line):
@@ -108,7 +109,7 @@ func (s *Subject) embedInferences(set dataset[inference]) (pairs []sentencePair,
 // NLI trains five networks to tell entailment, contradiction and neither
 // apart, and returns their mean accuracy on each test file, by language.
 func (s *Subject) NLI(ctx context.Context, train, test []File) (map[string]Accuracy, error) {
-	sets, err := readTask(s, train, test, readInferences)
+	sets, err := readTask(s, train, test, s.readInferences)
 	if err != nil {
 		return nil, err
 	}
@@ -125,6 +126,7 @@ func (s *Subject) NLI(ctx context.Context, train, test []File) (map[string]Accur
 			examples.Labels = append(examples.Labels, relations.add(pair.Label))
 		}
 	}
+	relations.warnOfStrays(s)
 	rows := all[0].rows
 	networks, err := s.trainSeeds(ctx, network.Shape{Inputs: 4 * rows.Dim(), Hidden: 128, Classes: len(relations.counts), Sparse: rows.Sparse != nil}, examples)
 	if err != nil {

@@ -68,7 +68,7 @@ func (s *Subject) embedTreebank(set dataset[[]token]) (sentences []embeddedSente
 // their fixed rows. It returns the unlabelled attachment score on each test
 // treebank, by language. Punctuation is parsed, but not scored.
 func (s *Subject) Parse(ctx context.Context, train, test []File) (map[string]Accuracy, error) {
-	sets, err := readTask(s, train, test, readTreebank)
+	sets, err := readTask(s, train, test, s.readTreebank)
 	if err != nil {
 		return nil, err
 	}

@@ -44,11 +44,12 @@ func (s *Subject) readOracle(file File) (a annotated, err error) {
 	if err != nil {
 		return a, err
 	}
-	err = eachLine(file.Path, func(line string) error {
+	err = s.eachLine(file.Path, func(line string) error {
 		if isBlank(line) {
 			return nil
 		}
 		var features map[string]float64
+		line = strings.Join(tabFields(line), "\t")
 		start := strings.LastIndex(line, "{")
 		if start < 1 || json.Unmarshal([]byte(line[start:]), &features) != nil {
 			return errors.New(`expected a word, a tab and its features, as in {"noun.animal": 0.9, "verb.motion": 0.1}`)

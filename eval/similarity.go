@@ -2,12 +2,9 @@ package eval
 
 import (
 	"cmp"
-	"encoding/csv"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"gonum.org/v1/gonum/stat"
@@ -26,56 +23,10 @@ type Similarity struct {
 	Baseline float64  `json:"baseline"` // Spearman's ρ of the letter pairs that the words share
 }
 
-type rating struct {
-	words [2]string
-	score float64
-}
-
-// ratingFields splits a line as the published sets do, or as a spreadsheet saves them.
-func ratingFields(line string) []string {
-	for _, separator := range "\t;," {
-		reader := csv.NewReader(strings.NewReader(strings.TrimSpace(line)))
-		reader.Comma, reader.LazyQuotes = separator, true
-		if fields, err := reader.Read(); err == nil && len(fields) >= 3 {
-			for i, field := range fields {
-				fields[i] = strings.TrimSpace(field)
-			}
-			return fields
-		}
-	}
-	return strings.Fields(line)
-}
-
-// readRatings reads two words and a score a line. A first line without a score is a header, which may name SimLex-999's column.
-func readRatings(path string) (ratings []rating, err error) {
-	column, first := 2, true
-	err = eachLine(path, func(line string) error {
-		if isBlank(line) || line[0] == '#' {
-			return nil
-		}
-		fields := ratingFields(line)
-		if len(fields) <= column {
-			return errors.New("expected two words and a score, with tabs between them")
-		}
-		score, err := strconv.ParseFloat(fields[column], 64)
-		isHeader := first && err != nil && !strings.ContainsAny(fields[column], "0123456789")
-		if first = false; isHeader {
-			column = max(column, slices.Index(fields, "SimLex999"))
-			return nil
-		}
-		if err != nil || math.IsNaN(score) || math.IsInf(score, 0) {
-			return fmt.Errorf("the score is %q; write a number such as 7.5", fields[column])
-		}
-		ratings = append(ratings, rating{[2]string{fields[0], fields[1]}, score})
-		return nil
-	})
-	return ratings, err
-}
-
 // Similarity scores a file of rated pairs. Its words are in the two given
 // languages, unless a prefix as in "en:dog" names another of the subject's.
 func (s *Subject) Similarity(path, left, right string) (*Similarity, error) {
-	ratings, err := readRatings(path)
+	ratings, err := s.readRatings(path)
 	if err != nil {
 		return nil, err
 	}

@@ -99,7 +99,7 @@ func (s *Subject) readFile(ctx context.Context) (err error) {
 		return err
 	}
 	if len(words) != all.Len() {
-		return fmt.Errorf("%s has %d rows but %d words; put one word a line in %s", s.path, all.Len(), len(words), vectors.WordsPath(s.path))
+		return fmt.Errorf("%s has %d rows but %d words; start each line of text with its word, or for .npy and .npz put one word a line in %s", s.path, all.Len(), len(words), vectors.WordsPath(s.path))
 	}
 	rows, bare := map[string][]int{}, map[string][]string{}
 	for i, word := range words {

@@ -1,12 +1,12 @@
 package vectors
 
 import (
-	"encoding/csv"
 	"fmt"
 	"regexp"
 	"strings"
 
 	"github.com/sparselex/sparselex/internal/files"
+	"github.com/sparselex/sparselex/internal/table"
 )
 
 // Entry is one line of a lexicon.
@@ -26,22 +26,25 @@ type Lexicon struct {
 // ReadLexicon reads one pair a line. The words may be separated by spaces, a
 // tab or " ||| ", or by a comma or semicolon throughout. A third column of
 // numbers gives weights. Lines that hold no pair of single words are skipped,
-// and counted in one call of warn, which may be nil.
+// and counted in one call of warn, which may be nil. Another call reports
+// bytes that are not UTF-8.
 func ReadLexicon(path string, warn func(message string)) (*Lexicon, error) {
-	text, err := files.ReadText(path)
+	lines, err := files.ReadLines(path, warn)
 	if err != nil {
 		return nil, err
 	}
-	if strings.Contains(text, "\x00") {
-		return nil, fmt.Errorf("%s holds zero bytes, so it is not a lexicon; if it is UTF-16 text, save it as UTF-8", path)
-	}
-	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimRight(text, "\r\n")), "\n")
-	separator := spreadsheetSeparator(lines)
+	separator := table.Detect(lines)
 	rows := make([][]string, len(lines))
 	for i, line := range lines {
-		rows[i] = splitEntry(line, separator)
+		rows[i] = table.Filled(separator.Split(line))
+		if len(rows[i]) != 4 {
+			continue
+		}
+		if err := separator.CheckNumber(rows[i][2:]); err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", path, i+1, err)
+		}
 	}
-	weighted := mostly(rows, func(fields []string) bool { return len(fields) == 3 && looksNumeric([]byte(fields[2])) })
+	weighted := table.Mostly(rows, func(fields []string) bool { return len(fields) == 3 && looksNumeric([]byte(fields[2])) })
 
 	lexicon, firstSkipped := &Lexicon{Path: path}, 0
 	for i, fields := range rows {
@@ -71,55 +74,6 @@ func ReadLexicon(path string, warn func(message string)) (*Lexicon, error) {
 }
 
 func isOneWord(field string) bool { return field != "" && !strings.ContainsAny(field, " \t") }
-
-// mostly reports whether more than half of the items that are not empty pass the test.
-func mostly[T ~string | ~[]string](items []T, test func(T) bool) bool {
-	balance := 0
-	for _, item := range items {
-		if test(item) {
-			balance++
-		} else if len(item) > 0 {
-			balance--
-		}
-	}
-	return balance > 0
-}
-
-// spreadsheetSeparator returns the comma or semicolon that separates the columns, or 0.
-func spreadsheetSeparator(lines []string) rune {
-	for _, separator := range ";," {
-		if mostly(lines, func(line string) bool {
-			first, _, found := strings.Cut(line, string(separator))
-			return found && isOneWord(strings.TrimSpace(first))
-		}) {
-			return separator
-		}
-	}
-	return 0
-}
-
-func splitEntry(line string, separator rune) []string {
-	var fields []string
-	switch line = strings.Trim(line, " \t"); {
-	case separator != 0:
-		reader := csv.NewReader(strings.NewReader(line))
-		reader.Comma, reader.LazyQuotes, reader.TrimLeadingSpace = separator, true, true
-		fields, _ = reader.Read() // a faulty line has no fields, and is skipped
-	case strings.Contains(line, "|||"):
-		fields = strings.Split(line, "|||")
-	case strings.Contains(line, "\t"):
-		fields = strings.Split(line, "\t")
-	default:
-		fields = strings.Split(line, " ")
-	}
-	kept := fields[:0]
-	for _, field := range fields {
-		if field = strings.Trim(field, " \t"); field != "" {
-			kept = append(kept, field)
-		}
-	}
-	return kept
-}
 
 var languagePrefix = regexp.MustCompile(`^([A-Za-z][\w-]*):.`)
 

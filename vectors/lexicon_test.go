@@ -1,6 +1,7 @@
 package vectors_test
 
 import (
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -37,6 +38,8 @@ func TestLexiconLayoutsGiveTheSamePairs(t *testing.T) {
 		"weights":          {strings.ReplaceAll(plain, "\n", " 1.0\n"), ""},
 		"CSV":              {"\ufeffDanish,English\n" + strings.ReplaceAll(plain, " ", ","), ""},
 		"quoted CSV":       {`"` + strings.NewReplacer(" ", `";"`, "\n", "\"\n\"").Replace(strings.TrimSpace(plain)) + `"`, ""},
+		"quoted TSV":       {`"` + strings.NewReplacer(" ", "\"\t\"", "\n", "\"\n\"").Replace(strings.TrimSpace(plain)) + `"`, ""},
+		"Windows-1252":     {plain + "\xe6ble apple\n", "da-en.txt:5: some bytes are not UTF-8"},
 		"UTF-16":           {utf16(unicode.LittleEndian, plain), ""},
 		"folded":           {"Hund DOG\nhund Hound\na\u030ar year\nhans his\n", ""},
 		"repeated":         {plain + plain, ""},
@@ -62,8 +65,17 @@ func TestUselessLexicons(t *testing.T) {
 	testkit.WantError(t, err, "da-en.txt", `"dog"`, `"år"`, `"year"`)
 	_, _, err = match(t, "one\ntwo\n", vectors.DetectOrder)
 	testkit.WantError(t, err, "da-en.txt", "no pairs")
+	_, _, err = match(t, "hund,dog,1\nkat,cat,0,5\n", vectors.DetectOrder)
+	testkit.WantError(t, err, "da-en.txt:2", "decimal comma")
 	_, err = vectors.MatchSpellings(danish, english)
 	testkit.WantError(t, err, "share no spelling")
+}
+
+func TestALexiconTooLargeToHoldIsRefused(t *testing.T) {
+	path := testkit.File(t, "da-en.txt", strings.Repeat("hund dog\n", 400_000))
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(40e6))
+	_, err := vectors.ReadLexicon(path, nil)
+	testkit.WantError(t, err, "da-en.txt", "only 40.0 MB")
 }
 
 func TestRealLexicons(t *testing.T) {
