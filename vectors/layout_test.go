@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -111,6 +112,18 @@ func TestAOneLineCorpusIsRefusedInLittleMemory(t *testing.T) {
 	if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 10*size {
 		t.Errorf("allocated %d bytes", allocated)
 	}
+}
+
+func TestRowsThatOutgrowMemoryAreRefused(t *testing.T) {
+	// The long first words make the file seem to hold few rows.
+	var text strings.Builder
+	for i := range 9000 {
+		fmt.Fprintf(&text, "w%0*d%s\n", 30_000*min(1, max(0, 40-i)), i, strings.Repeat(" 0", 601))
+	}
+	path := testkit.File(t, "x.vec", text.String())
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(18e6))
+	_, _, err := read(t, path)
+	testkit.WantError(t, err, "x.vec", "only 18.0 MB", "--max-words")
 }
 
 func binaryFile(words []string, rows *matrix.Dense, ending string) string {

@@ -6,10 +6,13 @@ package vectors
 import (
 	"cmp"
 	"fmt"
+	"math"
 
 	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/matrix"
 )
+
+const tooLargeRemedy = "keep the most frequent words with --max-words"
 
 // Set is a list of words with one row each.
 type Set struct {
@@ -41,7 +44,8 @@ func newCollector(dim, expected int, opts ReadOptions) *collector {
 	if opts.MaxWords > 0 {
 		expected = min(expected, opts.MaxWords)
 	}
-	tooLarge := checkRoom(expected, dim)
+	const perWord = 80
+	tooLarge := memory.Check(float64(expected)*float64(4*dim+perWord), "reading it", tooLargeRemedy)
 	if tooLarge != nil {
 		expected = 0
 	}
@@ -52,24 +56,19 @@ func newCollector(dim, expected int, opts ReadOptions) *collector {
 	}
 }
 
-func checkRoom(rows, dim int) error {
-	const perWord = 80
-	return memory.Check(float64(rows)*float64(4*dim+perWord), "reading it", "keep the most frequent words with --max-words")
-}
-
 func (c *collector) full() bool {
 	return c.tooLarge != nil || c.opts.MaxWords > 0 && len(c.Words) >= c.opts.MaxWords
 }
 
 func (c *collector) add(word string, row []float32) {
 	c.found++
-	if !c.wordless && !c.admit(word) {
+	if c.tooLarge != nil || !c.wordless && !c.admit(word) {
 		return
 	}
-	if len(c.Rows.Data) == cap(c.Rows.Data) { // growing holds the old rows beside the new
-		if c.tooLarge = cmp.Or(c.tooLarge, checkRoom(2*c.Rows.Rows, len(row))); c.tooLarge != nil {
-			return
-		}
+	mostRows := min(cmp.Or(c.opts.MaxWords, math.MaxInt), math.MaxInt/len(row))
+	c.Rows.Data, c.tooLarge = memory.Grow(c.Rows.Data, len(row), mostRows*len(row), tooLargeRemedy)
+	if c.tooLarge != nil {
+		return
 	}
 	c.Words, c.Rows.Data = append(c.Words, word), append(c.Rows.Data, row...)
 	c.Rows.Rows++

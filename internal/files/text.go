@@ -1,6 +1,7 @@
 package files
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -34,12 +35,21 @@ func readAll(r io.Reader) (string, error) {
 	const perLine = 128 // about what a reader keeps of each, beside its text
 	var text strings.Builder
 	piece := make([]byte, bufferSize)
-	for lines := 0; text.Len() < maxTextBytes; {
-		n, err := io.CopyBuffer(&text, io.LimitReader(r, blockSize), piece)
-		if err != nil || n == 0 {
-			return text.String(), err
+	for lines, checked := 0, 0; text.Len() < maxTextBytes; {
+		n, err := r.Read(piece)
+		text.Grow(n) // doubles, as memory.Grow does
+		text.Write(piece[:n])
+		if errors.Is(err, io.EOF) {
+			return text.String(), nil
 		}
-		lines += strings.Count(text.String()[text.Len()-int(n):], "\n")
+		if err != nil {
+			return "", err
+		}
+		lines += bytes.Count(piece[:n], []byte("\n"))
+		if text.Len() < checked+blockSize {
+			continue
+		}
+		checked = text.Len()
 		if err := memory.Check(float64(2*text.Len()+perLine*lines), "reading the start of it", "check that it is the right file, or shorten it"); err != nil {
 			return "", err
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"reflect"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
@@ -49,6 +50,19 @@ func Check(bytes float64, job, remedy string) error {
 		return fmt.Errorf("%s needs about %s of memory, but only %s can be used; %s", job, Size(bytes), Size(limit), remedy)
 	}
 	return nil
+}
+
+// Grow makes room for n more values, by doubling up to a capacity of most, unless Check refuses.
+// Under ulimit, append's small steps would use up the addresses on copies too short to be used again.
+func Grow[T any](values []T, n, most int, remedy string) ([]T, error) {
+	if len(values)+n <= cap(values) {
+		return values, nil
+	}
+	size := max(min(2*len(values), most), len(values)+n)
+	if err := Check(float64(size)*float64(reflect.TypeFor[T]().Size()), "reading it", remedy); err != nil {
+		return values, err
+	}
+	return append(make([]T, 0, size), values...), nil
 }
 
 // Size formats a number of bytes.

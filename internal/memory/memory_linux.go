@@ -47,5 +47,6 @@ func roomUnder(resource int, usedKey string) int64 {
 	idle := []metrics.Sample{{Name: "/memory/classes/heap/free:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 	metrics.Read(idle)
 	unmapped := int64(own.Cur) - numberAfter("/proc/self/status", usedKey)<<10
-	return max(unmapped+int64(idle[0].Value.Uint64()+idle[1].Value.Uint64())-margin, trivial)
+	// An array takes either new addresses or idle ones, not some of each.
+	return max(unmapped-margin, int64(idle[0].Value.Uint64()+idle[1].Value.Uint64()), trivial)
 }

@@ -15,7 +15,10 @@ import (
 	"github.com/sparselex/sparselex/internal/memory"
 )
 
-const chunkValues = 1 << 14
+const (
+	chunkValues    = 1 << 14
+	tooLargeRemedy = "save it in parts"
+)
 
 var le = binary.LittleEndian
 
@@ -38,14 +41,10 @@ func ReadValues[T Number](r io.Reader, h Header, sizeHint int64) ([]T, error) {
 		return nil, err
 	}
 	expected := min(int64(h.Len()), sizeHint/int64(width))
-	if err := checkRoom(expected); err != nil {
+	if err := memory.Check(4*float64(expected), "reading it", tooLargeRemedy); err != nil {
 		return nil, err
 	}
 	return AppendValues(make([]T, 0, expected), r, h)
-}
-
-func checkRoom(values int64) error {
-	return memory.Check(4*float64(values), "reading it", "save it in parts")
 }
 
 // Kind returns the type without its byte order, such as "f4", and its size in bytes. It rejects types that are not read.
@@ -78,12 +77,10 @@ func AppendValues[T Number](values []T, r io.Reader, h Header) ([]T, error) {
 				slices.Reverse(value)
 			}
 		}
-		if len(values)+n > cap(values) { // growing holds the old values beside the new
-			if err := checkRoom(2 * int64(len(values))); err != nil {
-				return nil, err
-			}
+		if values, err = memory.Grow(values, n, total, tooLargeRemedy); err != nil {
+			return nil, err
 		}
-		values = slices.Grow(values, n)[:len(values)+n]
+		values = values[:len(values)+n]
 		Decode(values[len(values)-n:], raw, kind)
 	}
 	return values, nil
