@@ -52,7 +52,7 @@ func findRatingColumns(header []string) (ratingColumns, error) {
 		}
 	}
 	if len(candidates) == 0 {
-		return c, errors.New(`the header has no column for the score; name one "score"`)
+		return c, errors.New(`the header above has no column for the score; name one "score", and put no title before the header`)
 	}
 	c.score, c.named = candidates[0], len(candidates) == 1
 	for _, name := range scoreNames {

@@ -106,7 +106,8 @@ func (c *collector) addDecoded(ctx context.Context, source *files.Source, word s
 			return fmt.Errorf("%s: row %d, of %q, holds NaN or Inf; remove or repair it", source.Path, c.found+1, word)
 		}
 	}
-	if c.add(word, row); c.found%rowsPerReport != 0 {
+	c.add(word, row)
+	if c.found%rowsPerReport != 0 {
 		return nil
 	}
 	c.opts.report(source)

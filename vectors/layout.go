@@ -9,10 +9,11 @@ import (
 // layout says how the lines of a text file hold its rows.
 type layout struct {
 	dim       int
-	wordless  bool // every column is a dimension
-	separator byte // the comma or semicolon of a table of numbers, or 0
-	titles    int  // lines to skip, which end with the names of the columns or a comment
-	numbered  bool // nothing declares the first column, of distinct whole numbers, to be words or values
+	wordless  bool  // every column is a dimension
+	separator byte  // the comma or semicolon of a table of numbers, or 0
+	titles    int   // lines to skip, which end with the names of the columns or a comment
+	numbered  bool  // nothing declares the first column, of distinct whole numbers, to be words or values
+	refusal   error // why no row can be read
 }
 
 // indexNames are what people call the column of words.
@@ -24,9 +25,20 @@ func detectLayout(text []byte, h header) layout {
 	if len(lines) == 0 {
 		return layout{dim: h.dim}
 	}
-	if l, ok := tableLayout(lines, h); ok && (!l.wordless || l.separator != 0 || !hasWords(text, l.titles)) {
-		return l
+	l, isTable := tableLayout(lines, h)
+	if !isTable || l.wordless && l.separator == 0 && hasWords(text, l.titles) {
+		l = wordLayout(lines, h)
 	}
+	switch {
+	case bytes.IndexByte(trimSpace(lines[0].text), '\r') >= 0 && bytes.IndexByte(lines[0].text, 0) < 0:
+		l.refusal = errCarriageReturn
+	case l.dim > maxDim:
+		l.refusal = errTooWide
+	}
+	return l
+}
+
+func wordLayout(lines []sampleLine, h header) layout {
 	l := layout{dim: h.dim}
 	if h.rows >= 0 {
 		return l
@@ -124,7 +136,7 @@ func tableSeparator(line []byte) byte {
 	if first < 0 {
 		return 0
 	}
-	for cell := range bytes.SplitSeq(line, line[first:first+1]) {
+	for cell := range bytes.SplitSeq(bytes.TrimRight(line, ",; \t\r\n"), line[first:first+1]) {
 		if !isNumber(trimSpace(cell)) {
 			return 0
 		}

@@ -8,8 +8,9 @@ import (
 )
 
 var (
-	errTooWide   = fmt.Errorf("the line has over %d fields, which is the most dimensions that a vector may have; if this is a corpus, make vectors from it with train", maxDim)
-	errSeparator = errors.New("the fields are separated by commas or semicolons; separate them by spaces or tabs")
+	errTooWide        = fmt.Errorf("the line has over %d fields, which is the most dimensions that a vector may have; if this is a corpus, make vectors from it with train", maxDim)
+	errCarriageReturn = errors.New("lines end in a carriage return alone; save the file with Unix or Windows line ends")
+	errSeparator      = errors.New("the fields are separated by commas or semicolons; separate them by spaces or tabs")
 )
 
 // parseUnusualRow reads a row whose word holds spaces, or says what is wrong with the line.
@@ -55,7 +56,7 @@ func checkedFields(line []byte) ([][]byte, error) {
 	case bytes.IndexByte(line, 0) >= 0:
 		return nil, errors.New("the line holds zero bytes, so this is not a known format of vectors; export them as word2vec text or .npy, or if this is UTF-16 text, save it as UTF-8")
 	case bytes.IndexByte(line, '\r') >= 0:
-		return nil, errors.New("lines end in a carriage return alone; save the file with Unix or Windows line ends")
+		return nil, errCarriageReturn
 	}
 	fields := splitFields(line)
 	if len(fields) == maxFields {

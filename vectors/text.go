@@ -89,8 +89,8 @@ func (b *textBlock) parse() {
 		if b.lines <= b.titles || len(trimSpace(line)) == 0 {
 			continue
 		}
-		if b.dim > maxDim {
-			b.fault = errTooWide
+		if b.refusal != nil {
+			b.fault = b.refusal
 			return
 		}
 		b.values = slices.Grow(b.values, b.dim)
