@@ -170,9 +170,9 @@ func TestAStrayLabelIsNamed(t *testing.T) {
 	topics := []File{{"en", testkit.File(t, "topics", "sport\ta\nsport\ta\nart\tb\nart\tb\nSport\ta\n")}}
 	testkit.Must(s.Classify(t.Context(), topics, topics))
 	testkit.WantText(t, warnings, "only once: 1", `"Sport"`)
-	pairs := []File{{"en", testkit.File(t, "nli", strings.Repeat("neutral\ta\tb\nentailment\ta\ta\n", 6)+"nuetral\tb\ta\n")}}
+	pairs := []File{{"en", testkit.File(t, "nli", strings.Repeat("neutral\ta\tb\nentailment\ta\ta\n", 6)+"neither\tb\ta\n")}}
 	testkit.Must(s.NLI(t.Context(), pairs, pairs))
-	testkit.WantText(t, warnings, `"nuetral"`)
+	testkit.WantText(t, warnings, `"neither"`)
 }
 
 func TestInferenceLayouts(t *testing.T) {
@@ -205,6 +205,18 @@ func TestQuotedDocuments(t *testing.T) {
 	s := new(Subject)
 	if train, test := testkit.Must(s.readDocuments(file, true)), testkit.Must(s.readDocuments(file, false)); fmt.Sprint(train, test) != `[{a x "y"}] [{b "z" or "w"}]` {
 		t.Error(train, test)
+	}
+}
+
+func TestQuotedTreebanksAndOracles(t *testing.T) {
+	s := planted(t, false)
+	trees := testkit.File(t, "trees", `"# text"`+"\n"+strings.ReplaceAll(`"1" "w" "_" "X" "_" "_" "0" "root"`, " ", "\t"))
+	if got, err := s.readTreebank(File{"en", trees}, true); fmt.Sprint(got) != "[[{w -1 false}]]" {
+		t.Error(got, err)
+	}
+	oracle := testkit.File(t, "oracle", strings.Repeat(`"w1"	"{""kind"": 0.5}"`+"\n", 10))
+	if got, err := s.readOracle(File{"en", oracle}); err != nil || got.features[0]["kind"] != 0.5 {
+		t.Error(got.features, err)
 	}
 }
 

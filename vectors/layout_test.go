@@ -103,7 +103,7 @@ func TestAWideNPYIsRefused(t *testing.T) {
 	testkit.WantError(t, err, "x.npy", "1048576 dimensions")
 }
 
-func TestAOneLineCorpusIsRefusedInLittleMemory(t *testing.T) {
+func TestAOneLineCorpusIsRefusedInLimitedMemory(t *testing.T) {
 	const size = 15 << 20
 	path := testkit.File(t, "text8", strings.Repeat("of a ", size/5))
 	var before, after runtime.MemStats
@@ -116,7 +116,7 @@ func TestAOneLineCorpusIsRefusedInLittleMemory(t *testing.T) {
 	}
 }
 
-func TestRowsThatOutgrowMemoryAreRefused(t *testing.T) {
+func TestRowsThatOutgrowTheLimitAreRefused(t *testing.T) {
 	// The long first words make the file seem to hold few rows.
 	var text strings.Builder
 	for i := range 9000 {

@@ -71,7 +71,7 @@ func TestUselessLexicons(t *testing.T) {
 	testkit.WantError(t, err, "share no spelling")
 }
 
-func TestALexiconTooLargeToHoldIsRefused(t *testing.T) {
+func TestALexiconThatCannotFitIsRefused(t *testing.T) {
 	path := testkit.File(t, "da-en.txt", strings.Repeat("hund dog\n", 400_000))
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(40e6))
 	_, err := vectors.ReadLexicon(path, nil)

@@ -17,7 +17,7 @@ func TestTheOwnCgroupSetsTheLimit(t *testing.T) {
 	}
 }
 
-func TestWhatFitsUnderUlimitCanBeAllocated(t *testing.T) {
+func TestTheAddressLimitCountsWhatIsHeld(t *testing.T) {
 	const room = 600 << 20
 	// As the stacks and arenas of many threads do, this takes addresses but no memory.
 	reserved, err := unix.Mmap(-1, 0, room, unix.PROT_NONE, unix.MAP_PRIVATE|unix.MAP_ANON)
