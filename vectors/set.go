@@ -6,10 +6,13 @@ package vectors
 import (
 	"cmp"
 	"fmt"
+	"math"
 
 	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/matrix"
 )
+
+const tooLargeRemedy = "keep the most frequent words with --max-words"
 
 // Set is a list of words with one row each.
 type Set struct {
@@ -29,7 +32,9 @@ type collector struct {
 	Set
 	opts          ReadOptions
 	seen          map[string]struct{}
-	found         int // rows met, repeated words included
+	wordless      bool
+	found         int // rows met, skipped ones included
+	blank         int
 	firstRepeated string
 	tooLarge      error
 }
@@ -39,7 +44,8 @@ func newCollector(dim, expected int, opts ReadOptions) *collector {
 	if opts.MaxWords > 0 {
 		expected = min(expected, opts.MaxWords)
 	}
-	tooLarge := checkRoom(expected, dim)
+	const perWord = 80
+	tooLarge := memory.Check(float64(expected)*float64(4*dim+perWord), "reading it", tooLargeRemedy)
 	if tooLarge != nil {
 		expected = 0
 	}
@@ -50,31 +56,36 @@ func newCollector(dim, expected int, opts ReadOptions) *collector {
 	}
 }
 
-func checkRoom(rows, dim int) error {
-	const perWord = 80
-	return memory.Check(float64(rows)*float64(4*dim+perWord), "reading it", "keep the most frequent words with --max-words")
-}
-
 func (c *collector) full() bool {
 	return c.tooLarge != nil || c.opts.MaxWords > 0 && len(c.Words) >= c.opts.MaxWords
 }
 
 func (c *collector) add(word string, row []float32) {
 	c.found++
-	c.seen[word] = struct{}{}
-	if len(c.seen) == len(c.Words) {
-		if c.found == len(c.Words)+1 {
-			c.firstRepeated = word
-		}
+	if c.tooLarge != nil || !c.wordless && !c.admit(word) {
 		return
 	}
-	if len(c.Rows.Data) == cap(c.Rows.Data) { // growing holds the old rows beside the new
-		if c.tooLarge = cmp.Or(c.tooLarge, checkRoom(2*c.Rows.Rows, len(row))); c.tooLarge != nil {
-			return
-		}
+	mostRows := min(cmp.Or(c.opts.MaxWords, math.MaxInt), math.MaxInt/len(row))
+	c.Rows.Data, c.tooLarge = memory.Grow(c.Rows.Data, len(row), mostRows*len(row), tooLargeRemedy)
+	if c.tooLarge != nil {
+		return
 	}
 	c.Words, c.Rows.Data = append(c.Words, word), append(c.Rows.Data, row...)
 	c.Rows.Rows++
+}
+
+// admit reports whether word is neither blank nor a repeat.
+func (c *collector) admit(word string) bool {
+	if word == "" {
+		c.blank++
+		return false
+	}
+	c.seen[word] = struct{}{}
+	isNew := len(c.seen) > len(c.Words)
+	if !isNew {
+		c.firstRepeated = cmp.Or(c.firstRepeated, word)
+	}
+	return isNew
 }
 
 // finish compares what was found with the count that the file declared, -1 if it did not.
@@ -84,13 +95,19 @@ func (c *collector) finish(path string, declared int) (*Set, error) {
 		return nil, fmt.Errorf("%s: %w", path, c.tooLarge)
 	case c.found < declared && !c.full():
 		return nil, fmt.Errorf("%s: %w", path, truncated(declared, c.found))
-	case c.found == 0:
+	case len(c.Words) == 0:
 		return nil, fmt.Errorf("%s holds no vectors; check that it is the right file", path)
 	case c.found > declared && declared >= 0:
 		c.opts.warn("%s: the header declares %d rows but there are more; read %d", path, declared, c.found)
 	}
-	if repeats := c.found - len(c.Words); repeats > 0 {
+	if c.blank > 0 {
+		c.opts.warn("%s: skipped %d rows whose word is blank", path, c.blank)
+	}
+	if repeats := c.found - c.blank - len(c.Words); repeats > 0 {
 		c.opts.warn("%s: skipped %d rows that repeat an earlier word, such as %q", path, repeats, c.firstRepeated)
+	}
+	if c.wordless {
+		c.Words = nil
 	}
 	return &Set{c.Words, c.Rows}, nil
 }

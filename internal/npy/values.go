@@ -15,7 +15,10 @@ import (
 	"github.com/sparselex/sparselex/internal/memory"
 )
 
-const chunkValues = 1 << 14
+const (
+	chunkValues    = 1 << 14
+	tooLargeRemedy = "save it in parts"
+)
 
 var le = binary.LittleEndian
 
@@ -38,7 +41,7 @@ func ReadValues[T Number](r io.Reader, h Header, sizeHint int64) ([]T, error) {
 		return nil, err
 	}
 	expected := min(int64(h.Len()), sizeHint/int64(width))
-	if err := memory.Check(4*float64(expected), "reading it", "save it in parts"); err != nil {
+	if err := memory.Check(4*float64(expected), "reading it", tooLargeRemedy); err != nil {
 		return nil, err
 	}
 	return AppendValues(make([]T, 0, expected), r, h)
@@ -74,7 +77,10 @@ func AppendValues[T Number](values []T, r io.Reader, h Header) ([]T, error) {
 				slices.Reverse(value)
 			}
 		}
-		values = slices.Grow(values, n)[:len(values)+n]
+		if values, err = memory.Grow(values, n, total, tooLargeRemedy); err != nil {
+			return nil, err
+		}
+		values = values[:len(values)+n]
 		Decode(values[len(values)-n:], raw, kind)
 	}
 	return values, nil
