@@ -15,10 +15,14 @@ const (
 )
 
 // Penalties are those of a table's atoms, in the order that a Pass rounds them in.
-type Penalties struct{ even, odd []float32 }
+type Penalties struct {
+	even, odd []float32
+	version   int
+}
 
 // Set takes a penalty for each atom, and +Inf for one that must not be used.
 func (p *Penalties) Set(penalties []float32) {
+	p.version++
 	if p.even == nil {
 		half := roundUp(len(penalties), bandAtoms) / 2
 		p.even, p.odd = aligned[float32](half), aligned[float32](half)
@@ -41,27 +45,32 @@ type term struct {
 // Pass estimates the correlations of one row's residual with all atoms, as the row's own less those of
 // the atoms in its code. The sums may wrap around, and are right if the residual is shorter than 2.
 type Pass struct {
-	mirror [Lanes]int16 // all ones if negative correlations count too
+	ones [Lanes]int16 // for a kernel that has no register to spare
 	// For each lane, the most that an atom outside the tableau stands above its limit, and that atom's block.
 	best, block      [Lanes]int16
 	violated, chosen uint32 // lanes; the second holds only if the first has any
 	floor            int16
+	mirror           int32 // all ones if negative correlations count too
 
 	source            *Table
 	table, first, now []int16
 	limits, barred    []int16 // barred has the lanes of the tableau's atoms in place of their limits
 	marks             []uint32
-	mass              float32 // of the terms
+	scale             float32 // of the limits
+	version           int     // of their penalties
 	termCount         int
-	terms             [MaxLanes]term
+	terms             *[MaxLanes]term
 }
 
 // NewPass returns one goroutine's Pass.
 func (t *Table) NewPass(signed bool) *Pass {
-	p := &Pass{source: t, table: t.gram, marks: make([]uint32, t.width/Lanes)}
+	p := &Pass{source: t, table: t.gram, terms: new([MaxLanes]term), marks: make([]uint32, t.width/Lanes)}
 	p.now, p.limits, p.barred = aligned[int16](t.width), aligned[int16](t.width), aligned[int16](t.width)
-	for lane := 0; lane < Lanes && signed; lane++ {
-		p.mirror[lane] = -1
+	for lane := range p.ones {
+		p.ones[lane] = 1
+	}
+	if signed {
+		p.mirror = -1
 	}
 	return p
 }
@@ -69,24 +78,29 @@ func (t *Table) NewPass(signed bool) *Pass {
 // Start begins a row that has the given correlations, and was scaled by perLength.
 func (p *Pass) Start(correlations []int16, penalties *Penalties, perLength float32) {
 	p.first = correlations[:len(p.now)]
-	narrow(asPairs(p.limits), penalties.even[:len(p.now)/2], penalties.odd, perLength*p.source.Unit(), highestLimit)
+	// Without their last bits, rows of one length have the same scale.
+	scale := math.Float32frombits((math.Float32bits(perLength) + 1<<5) &^ (1<<6 - 1))
+	if scale != p.scale || penalties.version != p.version {
+		p.scale, p.version = scale, penalties.version
+		narrow(asPairs(p.limits), penalties.even[:len(p.now)/2], penalties.odd, scale*p.source.Unit(), highestLimit)
+	}
 	copy(p.barred, p.limits)
 }
 
 // Run estimates the correlations for the tableau's code, as RoundCode leaves it. It fails if a coefficient is out of range.
 func (p *Pass) Run(t *Tableau) bool {
-	var n, mass, outside uint32
-	for lane, z := range t.Z[:t.Size] {
-		active := int32(math.Float32bits(t.side[lane])) >> 31
-		weight := toCodeUnits(z) & active
-		p.terms[n%MaxLanes] = term{t.row[lane], uint32(uint16(weight)) * 0x10001}
-		size := uint32(max(weight, -weight))
-		n, mass, outside = n-uint32(active), mass+size, outside|size
+	var outside uint32
+	active := t.Active()
+	terms := p.terms[:len(active)]
+	for i, lane := range active {
+		weight := toCodeUnits(t.Z[uint(lane)%MaxLanes])
+		terms[i] = term{t.row[uint(lane)%MaxLanes], uint32(uint16(weight)) * 0x10001}
+		outside |= uint32(weight + 1<<15)
 	}
-	if outside > math.MaxInt16 {
+	if outside >= 1<<16 {
 		return false
 	}
-	p.termCount, p.mass = int(n), float32(mass)/codeUnit
+	p.termCount = len(terms)
 	pass(p)
 	return true
 }
@@ -97,23 +111,21 @@ func toCodeUnits(z float32) int32 {
 	return int32(math.Float32bits(z+large) - math.Float32bits(large))
 }
 
-// RoundCode makes the coefficients of some atoms the very ones that Run used.
-func (p *Pass) RoundCode(t *Tableau, atoms []int32) {
-	for _, atom := range atoms {
-		z := &t.Z[p.Lane(atom)]
-		*z = float32(toCodeUnits(*z)) / codeUnit
+// RoundCode makes the tableau's coefficients the very ones that the last Run
+// used, and bounds how far that Run may have misjudged any atom's slack.
+func (p *Pass) RoundCode(t *Tableau) (bound float32) {
+	var sizes int32
+	for i, lane := range t.Active() {
+		weight := int32(p.terms[uint(i)%MaxLanes].weight) >> 16
+		t.Z[uint(lane)%MaxLanes], sizes = float32(weight)/codeUnit, sizes+max(weight, -weight)
 	}
-}
-
-// Error bounds how far the last Run may have misjudged any atom's slack.
-func (p *Pass) Error() float32 {
 	// A rounded atom is off by at most this length, and a row, at half the scale, by twice as much.
 	off := float32(p.source.roundingLength()) / p.source.scale
-	mass, terms := p.mass, float32(p.termCount)
+	mass, terms := float32(sizes)/codeUnit, float32(p.termCount)
 	products := (3*off + 2*off*off) + mass*(2*off+off*off)
-	// Half a step each: the row's product, the limit and every term. An entry of the
-	// table has half as much, and the mirror of a negative correlation is one short.
-	return products + (2+terms/2+mass/4)/p.source.Unit()
+	// Half a step each: the row's product, the limit, its scale and every term. An entry
+	// of the table has half as much, and the mirror of a negative correlation is one short.
+	return products + (2.5+terms/2+mass/4)/p.source.Unit()
 }
 
 // Violated reports whether the last Run found an atom outside the tableau above its penalty.
@@ -121,41 +133,46 @@ func (p *Pass) Violated() bool { return p.violated != 0 }
 
 // Admit gives the tableau the best atoms of a Run that found some violated.
 func (p *Pass) Admit(t *Tableau, ridge []float32) bool {
-	perUnit, most := 1/p.source.Unit(), admitted
-	if !t.Reserve(most) {
+	if !t.Reserve(Lanes) {
 		return false
 	}
-	for lanes := p.chosen; lanes != 0 && most > 0; lanes, most = lanes&(lanes-1), most-1 {
-		lane := bits.TrailingZeros32(lanes) % Lanes
-		atom := int32(p.block[lane])*Lanes + int32(lane)
-		sign := float32(p.now[atom]&p.mirror[0]>>15 | 1)
-		p.Add(t, atom, sign, float32(p.best[lane])*perUnit, ridge[atom])
+	perUnit, starts := 1/p.source.Unit(), p.source.starts
+	ridge, now, barred := ridge[:len(starts)], p.now[:len(starts)], p.barred[:len(starts)]
+	for chosen := p.chosen; chosen != 0; chosen &= chosen - 1 {
+		i := uint(bits.TrailingZeros32(chosen)) % Lanes
+		atom := uint(p.block[i])*Lanes + i
+		if barred[atom] > highestLimit { // only sums that have wrapped around reach a member's mark
+			return false
+		}
+		lane := t.add(int32(atom), starts[atom].Load(), ridge[atom])
+		t.SetSlack(lane, uint32(int32(now[atom])&p.mirror), float32(p.best[i])*perUnit)
+		barred[atom] = int16(highestLimit + 1 + lane)
 	}
 	t.Extend()
 	return true
 }
 
-// Add gives the tableau one atom, for which it has room.
-func (p *Pass) Add(t *Tableau, atom int32, sign, slack, ridge float32) {
-	p.barred[atom] = int16(highestLimit + 1 + t.Size)
-	t.add(atom, sign, slack, ridge)
-}
-
-// Lane returns an atom's lane in the tableau, or NoLane.
-func (p *Pass) Lane(atom int32) int { return int(min(uint(p.barred[atom])-highestLimit-1, NoLane)) }
-
-// AppendMembers appends the atoms of the tableau, in rising order.
-func (p *Pass) AppendMembers(atoms []int32) []int32 {
-	for atom := range int32(len(p.barred)) {
-		if p.Lane(atom) != NoLane {
-			atoms = append(atoms, atom)
-		}
+// Add gives the tableau one atom, if it has room, and returns its lane.
+func (p *Pass) Add(t *Tableau, atom int32, ridge float32) (lane uint, ok bool) {
+	if !t.Reserve(1) {
+		return 0, false
 	}
-	return atoms
+	lane = t.add(atom, p.source.starts[atom].Load(), ridge)
+	p.barred[atom], t.Drift[lane] = int16(highestLimit+1+lane), 0
+	return lane, true
 }
 
-// AppendNear appends, in rising order, all atoms that the last Run put within a margin, below 1, of their penalties or above them.
-func (p *Pass) AppendNear(atoms []int32, margin float32) []int32 {
+// Lane returns an atom's lane in the tableau, if it has one.
+func (p *Pass) Lane(atom int32) (lane uint, ok bool) {
+	lane = uint(p.barred[atom]) - highestLimit - 1
+	return lane, lane < MaxLanes
+}
+
+// AppendNear appends the atoms that the last Run put within a margin, below 1, of their penalties or above them. It may leave out the active ones.
+func (p *Pass) AppendNear(atoms []int32, margin float32, active []int32) []int32 {
+	for _, atom := range active {
+		p.now[atom] = 0
+	}
 	p.floor = -int16(margin*p.source.Unit()) - 2
 	near(p)
 	// Two blocks at a time, as the end of each inner loop is a mispredicted branch.
@@ -169,7 +186,7 @@ func (p *Pass) AppendNear(atoms []int32, margin float32) []int32 {
 
 func (p *Pass) excess(atom int, limits []int16) int16 {
 	c := p.now[atom]
-	return int16(max(int(max(c, c^p.mirror[0]))-int(limits[atom]), math.MinInt16))
+	return int16(max(int(max(c, c^int16(p.mirror)))-int(limits[atom]), math.MinInt16))
 }
 
 func passGo(p *Pass) {

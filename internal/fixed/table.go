@@ -24,8 +24,8 @@ type Table struct {
 	gram       []int16
 
 	filling  sync.Mutex
-	filled   []atomic.Bool
-	complete atomic.Bool
+	starts   []atomic.Int32 // where each atom's row is in gram, or −1 if it is yet to be filled
+	complete bool
 }
 
 // Set rounds atoms of unit or zero length. It allocates only the first time; later atoms must have the same shape.
@@ -35,17 +35,17 @@ func (t *Table) Set(atoms kernels.Block, threads int) {
 		// Rounding can lengthen an atom, and its square must still fit.
 		t.one = int16(math.Pow(math.MaxInt16-1-t.roundingLength(), 2) / (1 << 15))
 		t.scale = float32(math.Sqrt(float64(t.one) * (1 << 15)))
-		t.atoms, t.filled = newRounded(t.width, t.dim), make([]atomic.Bool, atoms.Rows)
+		t.atoms, t.starts = newRounded(t.width, t.dim), make([]atomic.Int32, atoms.Rows)
 		t.panels = aligned[uint32](t.width * t.atoms.pairs)
 		t.gram = aligned[int16](Lanes + t.width*t.width)[Lanes:] // gathers read from just before a row
 	}
-	clear(t.filled)
-	t.complete.Store(false)
+	t.complete = false
 	_ = parallel.Ranges(context.Background(), threads, atoms.Rows, 4*Lanes, func(_, from, to int) {
 		padding := t.atoms.newPadding()
 		for j := from; j < to; j++ {
 			t.atoms.set(j, atoms.Row(j), t.scale, padding)
 			t.atoms.place(t.panels, j)
+			t.starts[j].Store(-1)
 		}
 	})
 }
@@ -60,11 +60,11 @@ func (t *Table) Unit() float32 { return float32(t.one) / 2 }
 func (t *Table) Fill(ctx context.Context, threads int) error {
 	t.filling.Lock()
 	defer t.filling.Unlock()
-	if t.complete.Load() {
+	if t.complete {
 		return nil
 	}
-	err := parallel.Ranges(ctx, threads, len(t.filled), atomsPerTask, func(_, from, to int) { t.fill(from, to) })
-	t.complete.Store(err == nil)
+	err := parallel.Ranges(ctx, threads, len(t.starts), atomsPerTask, func(_, from, to int) { t.fill(from, to) })
+	t.complete = err == nil
 	return err
 }
 
@@ -78,21 +78,13 @@ func (t *Table) fillRow(atom int) {
 func (t *Table) fill(from, to int) {
 	for ; from < to; from++ {
 		end := from
-		for end < to && !t.filled[end].Load() {
+		for end < to && t.starts[end].Load() < 0 {
 			end++
 		}
 		t.atoms.multiply(t.gram[from*t.width:], t.width, from, end-from, t.panels)
 		for ; from < end; from++ {
 			t.gram[from*t.width+from] = t.one
-			t.filled[from].Store(true)
+			t.starts[from].Store(int32(from * t.width))
 		}
 	}
-}
-
-// rowStart returns where an atom's row is in gram, or −1 if it is yet to be filled.
-func (t *Table) rowStart(atom int32) int32 {
-	if !t.complete.Load() && !t.filled[atom].Load() {
-		return -1
-	}
-	return atom * int32(t.width)
 }

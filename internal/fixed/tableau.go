@@ -9,8 +9,6 @@ import (
 const (
 	// MaxLanes bounds the atoms of a tableau.
 	MaxLanes = 1024
-	// NoLane stands for an atom outside the tableau. It is never active, and may be written to.
-	NoLane = MaxLanes
 	// Threshold is the least violation that is worth a pivot: 2⁻¹⁹, or leastKey as the bits of a float32.
 	Threshold, leastKey = 0x1p-19, (127 - 19) << 23
 	// leastPivot is the bits of 2⁻¹⁰. An atom whose squared distance from the active atoms' span is less needs more than 16 bits.
@@ -40,10 +38,9 @@ const (
 // the wrong sign. The tableau itself is never stored. Its row j is the Gram matrix's, less
 // v·v[j]·inverse for the vector v of each pivot so far, and less 2 at j while j is active.
 type Tableau struct {
-	// Z has an active lane's coefficient, and another's correlation less Sign times its penalty.
+	// Z has an active lane's coefficient, and another's correlation less its penalty, both with the lane's sign.
 	Z     [laneRoom]float32
 	Drift [laneRoom]float32 // see Correct
-	Sign  [laneRoom]float32 // that the coefficient is to have
 	Atom  [laneRoom]int32
 
 	side  [laneRoom]float32 // −1 while active, or else 1
@@ -56,8 +53,11 @@ type Tableau struct {
 	inverse   [maxPivots]float32
 	pivotLane [maxPivots + sparePivots]int32
 
+	// The active lanes, in no order, and where each lane is among them, or −1.
+	active, place [MaxLanes]int16
+	activeCount   int
+
 	Size, Pivots int
-	active       int
 	extended     int // the lanes that the vectors cover
 	source       *Table
 	table        []int16
@@ -76,29 +76,41 @@ func (t *Table) NewTableau() *Tableau {
 		b.number[lane] = uint32(lane)
 	}
 	b.impulse[MaxLanes] = 1
-	b.grow(5 * group)
+	b.grow(7 * group)
 	return b
 }
 
 // Reset empties the tableau.
 func (t *Tableau) Reset() {
 	clear(t.keep[:t.Size])
-	t.Size, t.Pivots, t.active, t.extended = 0, 0, 0, 0
+	t.Size, t.Pivots, t.activeCount, t.extended = 0, 0, 0, 0
 }
 
-// ActiveCount returns the number of atoms in the code.
-func (t *Tableau) ActiveCount() int { return t.active }
+// Active returns the lanes whose atoms are in the code.
+func (t *Tableau) Active() []int16 { return t.active[:t.activeCount] }
 
-// Coefficient returns an active lane's coefficient and 1, or for any other lane, anything and 0.
-// It first clears a coefficient of the wrong sign, which was too small for a pivot.
-func (t *Tableau) Coefficient(lane int) (value float32, count int) {
-	active, z := math.Float32bits(t.side[lane]), math.Float32bits(t.Z[lane])
-	t.Z[lane] = math.Float32frombits(z &^ uint32(int32(active&^(z^t.flip[lane]))>>31))
-	return t.Z[lane], int(active >> 31)
+// IsActive reports whether a lane's atom is in the code.
+func (t *Tableau) IsActive(lane uint) bool { return t.place[lane] >= 0 }
+
+// Coefficient returns an active lane's. It first clears one of the wrong sign, which was too small for a pivot.
+func (t *Tableau) Coefficient(lane int16) float32 {
+	z := &t.Z[uint(lane)%MaxLanes]
+	if int32(math.Float32bits(*z)^t.flip[uint(lane)%MaxLanes]) >= 0 {
+		*z = 0
+	}
+	return *z
 }
+
+// Signed returns a size with the sign that an active lane's coefficient is to have.
+func (t *Tableau) Signed(lane int16, size float32) float32 {
+	return math.Float32frombits(math.Float32bits(-size) ^ t.flip[uint(lane)%MaxLanes])
+}
+
+// PivotAtom returns the atom of a pivot.
+func (t *Tableau) PivotAtom(p int) int32 { return t.Atom[t.pivotLane[p]] }
 
 // ClearDrift sets Drift to zero.
-func (t *Tableau) ClearDrift() { clear(t.Drift[:t.Size+group]) }
+func (t *Tableau) ClearDrift() { clear(t.Drift[:t.stride]) }
 
 // Reserve makes room for so many more lanes, and reports whether it could.
 func (t *Tableau) Reserve(lanes int) bool {
@@ -123,17 +135,19 @@ func pivotBudget(lanes int) int { return min(2*lanes+group, maxPivots) }
 
 func (t *Tableau) vector(p int) []float32 { return t.vectors[p*t.stride:][:t.stride] }
 
-func (t *Tableau) add(atom int32, sign, slack, ridge float32) {
-	lane := uint(t.Size) % MaxLanes
-	t.Atom[lane], t.row[lane], t.Drift[lane] = atom, t.source.rowStart(atom), 0
+// add takes an atom's row and its ridge. The caller sets its slack.
+func (t *Tableau) add(atom, row int32, ridge float32) (lane uint) {
+	lane = uint(t.Size) % MaxLanes
+	t.Atom[lane], t.row[lane], t.place[lane] = atom, row, -1
 	t.side[lane], t.extra[lane], t.keep[lane] = 1, ridge-1, math.MaxUint32-(MaxLanes-1)
-	t.SetSlack(int(lane), sign, slack)
 	t.Size++
+	return lane
 }
 
-// SetSlack says of an unused lane how far sign times its correlation stands above its penalty.
-func (t *Tableau) SetSlack(lane int, sign, slack float32) {
-	t.Z[lane], t.Sign[lane], t.flip[lane] = sign*slack, sign, math.Float32bits(sign)&(1<<31)
+// SetSlack says of an unused lane how far its correlation, negated if sign has its top bit set, stands above its penalty.
+func (t *Tableau) SetSlack(lane uint, sign uint32, slack float32) {
+	sign &= 1 << 31
+	t.Z[lane], t.flip[lane] = math.Float32frombits(math.Float32bits(slack)^sign), sign
 }
 
 // Extend carries the pivots so far over to the lanes that were added since the last call.
@@ -146,14 +160,33 @@ func (t *Tableau) Extend() {
 
 // Settle pivots until no lane is violated.
 func (t *Tableau) Settle() Status {
-	for {
-		status := pivot(t)
-		if status != missingRow {
-			return status
-		}
-		t.source.fillRow(int(t.Atom[t.wanted]))
-		t.row[t.wanted] = t.source.rowStart(t.Atom[t.wanted])
+	first := t.Pivots
+	status := pivot(t)
+	for ; status == missingRow; status = pivot(t) {
+		atom := t.Atom[t.wanted]
+		t.source.fillRow(int(atom))
+		t.row[t.wanted] = t.source.starts[atom].Load()
 	}
+	t.listActive(t.pivotLane[first:t.Pivots])
+	return status
+}
+
+// listActive moves the lanes of some pivots into the list of active ones, or out of it.
+func (t *Tableau) listActive(lanes []int32) {
+	n := uint(t.activeCount)
+	for _, lane := range lanes {
+		place := &t.place[uint(lane)%MaxLanes]
+		if *place < 0 {
+			t.active[n%MaxLanes], *place = int16(lane), int16(n)
+			n++
+			continue
+		}
+		n--
+		last := t.active[n]
+		t.active[*place], t.place[last] = last, *place
+		*place = -1
+	}
+	t.activeCount = int(n)
 }
 
 // Correct takes a Newton step. Drift must hold how far each active lane's
@@ -200,7 +233,6 @@ func pivotGo(t *Tableau) Status {
 			return Unstable
 		}
 		kernels.Axpy(-t.Z[lane]/diagonal, v, t.Z[:t.Size])
-		t.active += int(t.side[lane])
 		t.side[lane], t.flip[lane] = -t.side[lane], t.flip[lane]^1<<31
 		t.inverse[t.Pivots], t.pivotLane[t.Pivots] = 1/diagonal, int32(lane)
 		t.Pivots++

@@ -65,13 +65,16 @@ func safeLength(x []float32) (length float32, safe bool) {
 }
 
 // Residual writes x − Dᵀα. It is computed afresh, so no rounding error builds up in it.
-func (r *Row) Residual(dst []float32) { r.residualOver(dst, &r.Atoms) }
-
-func (r *Row) residualOver(dst []float32, atoms *kernels.Block) {
+func (r *Row) Residual(dst []float32) {
 	r.negated = Resize(r.negated, len(r.Coef))
 	for i, c := range r.Coef {
 		r.negated[i] = -c
 	}
+	r.subtract(dst, &r.Atoms)
+}
+
+// subtract is Residual for a code whose coefficients are in negated.
+func (r *Row) subtract(dst []float32, atoms *kernels.Block) {
 	copy(dst, r.X)
 	kernels.AddRows(dst, r.negated, atoms, r.Support)
 	r.squaredError = kernels.Dot(dst, dst)

@@ -29,15 +29,16 @@ type tabled struct {
 	perLength float32
 	atoms     kernels.Block // without their mirror
 
-	doubtful, unused []int32 // atoms; Support has the rest of the doubtful ones
+	doubtful         []int32 // atoms outside the code, and perhaps some in it
 	residual, passed []float32
+	sorter           sorter
 }
 
 func newTabled(p *Problem, rows int) *tabled {
 	table, atoms := p.fixedTable(), p.padded(false)
 	return &tabled{
 		rows: table.NewRows(rows), pass: table.NewPass(p.Signed), tableau: table.NewTableau(),
-		atoms: atoms, residual: NewVector(atoms.Cols), passed: NewVector(atoms.Cols),
+		atoms: atoms, residual: NewVector(atoms.Cols), passed: NewVector(atoms.Cols), sorter: newSorter(p.Count()),
 	}
 }
 
@@ -72,65 +73,64 @@ func (t *tabled) solve(r *Row, i int) (optimal bool) {
 	}
 	t.Pivots, t.Lanes = t.Pivots+t.tableau.Pivots, t.Lanes+t.tableau.Size
 	if outcome == Stalled {
-		t.doubtful = t.pass.AppendMembers(t.doubtful[:0])
-		t.split()
+		t.takeCode()
 	}
-	t.orient()
+	t.deliver()
 	return outcome == Optimal
 }
 
 // polish goes on until all doubtful atoms are optimal in float32. No other atom can be violated
 // while the residual stays within reach of the one that the pass saw; or else another pass is due.
 func (t *tabled) polish() Outcome {
-	reach := 1e-3 + 4e-5*float32(t.tableau.ActiveCount())
-	margin := t.pass.Error() + reach
+	b := t.tableau
+	reach := 1e-3 + 4e-5*float32(len(b.Active()))
+	margin := t.pass.RoundCode(b) + reach
 	if !(margin < maxMargin) {
 		return Stalled
 	}
-	t.doubtful = t.pass.AppendNear(t.doubtful[:0], margin)
-	t.pass.RoundCode(t.tableau, t.doubtful)
-	for round := range maxMeasurements {
+	t.takeCode()
+	t.doubtful = t.pass.AppendNear(t.doubtful[:0], margin, t.Support)
+	copy(t.passed, t.residual)
+	if !(t.squaredError <= 2*t.Length*t.Length) { // the pass's sums may have wrapped around
+		return Stalled
+	}
+	for range maxMeasurements {
 		t.Measurements++
-		t.split()
-		if len(t.Support) != t.tableau.ActiveCount() { // a pivot has brought in an atom that was not in doubt
-			return Continue
-		}
-		t.residualOver(t.residual, &t.atoms)
-		if round == 0 {
-			copy(t.passed, t.residual)
-		} else if !(t.moved() <= reach) {
-			return Continue
-		}
-		if !(t.squaredError <= 2*t.Length*t.Length) { // the pass's sums may have wrapped around
-			return Stalled
-		}
-		if !t.measure() {
+		t.measureActive()
+		if !t.measureDoubtful() {
 			return Stalled
 		}
 		if t.violation() <= Aim {
 			return Optimal
 		}
-		t.tableau.Extend()
-		t.tableau.Correct()
-		if t.tableau.Settle() != fixed.Settled {
+		b.Extend()
+		b.Correct()
+		first := b.Pivots
+		if b.Settle() != fixed.Settled {
 			return Stalled
+		}
+		for p := first; p < b.Pivots; p++ {
+			t.doubtful = append(t.doubtful, b.PivotAtom(p))
+		}
+		t.takeCode()
+		if !(t.moved() <= reach) {
+			return Continue
 		}
 	}
 	return Stalled
 }
 
-// split sorts the doubtful atoms into Support and unused, and sets the first ones' coefficients, with their signs.
-func (t *tabled) split() {
-	n := len(t.doubtful)
-	support, unused, coef := Resize(t.Support, n), Resize(t.unused, n), Resize(t.Coef, n)
-	active := 0
-	for i, atom := range t.doubtful {
-		support[active], unused[i-active] = atom, atom
-		value, count := t.tableau.Coefficient(t.pass.Lane(atom))
-		coef[active] = value * t.Length
-		active += count
+// takeCode sets the row's code, with its signs, and the residual.
+func (t *tabled) takeCode() {
+	b, length := t.tableau, t.Length
+	active := b.Active()
+	support, coef, negated := Resize(t.Support, len(active)), Resize(t.Coef, len(active)), Resize(t.negated, len(active))
+	for i, lane := range active {
+		value := b.Coefficient(lane) * length
+		support[i], coef[i], negated[i] = b.Atom[uint(lane)%fixed.MaxLanes], value, -value
 	}
-	t.Support, t.unused, t.Coef = support[:active], unused[:n-active], coef[:active]
+	t.Support, t.Coef, t.negated = support, coef, negated
+	t.subtract(t.residual, &t.atoms)
 }
 
 // moved returns how far the residual is from the pass's, relative to the row's length.
@@ -141,35 +141,47 @@ func (t *tabled) moved() float32 {
 	return float32(math.Sqrt(float64(kernels.Dot(t.exact, t.exact)))) * t.perLength
 }
 
-// measure gives the tableau the drift or slack of every doubtful atom, and the row the worst of each.
-// It fails if the tableau has no room for an atom that turns out to be violated.
-func (t *tabled) measure() bool {
+// measureActive gives the tableau the drift of each active atom, and the row the worst.
+func (t *tabled) measureActive() {
 	b, perLength := t.tableau, t.perLength
 	b.ClearDrift()
+	active := b.Active()
+	correlations, support, coef := t.correlations(t.Support)[:len(active)], t.Support[:len(active)], t.Coef[:len(active)]
+	penalty, ridge := t.Penalty, t.Ridge[:len(t.Penalty)]
 	var worst uint32 // the bits of non-negative floats order like them, with NaN last
-	for i, correlation := range t.correlations(t.Support) {
-		atom := t.Support[i]
-		lane := t.pass.Lane(atom)
-		drift := correlation - b.Sign[lane]*t.Penalty[atom] - t.Ridge[atom]*t.Coef[i]
-		b.Drift[lane], worst = drift*perLength, max(worst, math.Float32bits(drift)&math.MaxInt32)
+	for i, lane := range active {
+		drift := correlations[i] - b.Signed(lane, penalty[support[i]]) - ridge[support[i]]*coef[i]
+		b.Drift[uint(lane)%fixed.MaxLanes], worst = drift*perLength, max(worst, math.Float32bits(drift)&math.MaxInt32)
 	}
-	t.WorstDrift, t.TopScore = math.Float32frombits(worst), 0
-	for i, correlation := range t.correlations(t.unused) {
-		atom, sign := t.unused[i], float32(1)
+	t.WorstDrift = math.Float32frombits(worst)
+}
+
+// measureDoubtful gives the tableau the slack of each doubtful atom, and the row
+// the highest. It fails if there is no room for an atom that turns out to be violated.
+func (t *tabled) measureDoubtful() bool {
+	b := t.tableau
+	t.TopScore = 0
+	for i, correlation := range t.correlations(t.doubtful) {
+		atom, sign := t.doubtful[i], uint32(0)
 		if t.Signed {
-			sign = float32(int32(math.Float32bits(correlation))>>31 | 1)
+			sign = math.Float32bits(correlation) & (1 << 31)
 		}
-		slack := sign*correlation - t.Penalty[atom]
+		slack := math.Float32frombits(math.Float32bits(correlation)^sign) - t.Penalty[atom]
+		lane, member := t.pass.Lane(atom)
+		if member && b.IsActive(lane) {
+			continue
+		}
 		if slack > t.TopScore {
 			t.TopScore = slack
 		}
-		if lane := t.pass.Lane(atom); lane != fixed.NoLane {
-			b.SetSlack(lane, sign, slack*perLength)
-		} else if slack*perLength > fixed.Threshold {
-			if !b.Reserve(1) {
+		if !member && slack*t.perLength > fixed.Threshold {
+			lane, member = t.pass.Add(b, atom, t.Ridge[atom])
+			if !member {
 				return false
 			}
-			t.pass.Add(b, atom, sign, slack*perLength, t.Ridge[atom])
+		}
+		if member {
+			b.SetSlack(lane, sign, slack*t.perLength)
 		}
 	}
 	return true
@@ -181,8 +193,9 @@ func (t *tabled) correlations(atoms []int32) []float32 {
 	return t.exact
 }
 
-// orient turns negative coefficients into positive ones of the mirrored atoms.
-func (t *tabled) orient() {
+// deliver puts the code in order, and turns negative coefficients into positive ones of the mirrored atoms.
+func (t *tabled) deliver() {
+	t.sorter.sort(t.Support, t.Coef)
 	if !t.Signed {
 		return
 	}

@@ -2,22 +2,35 @@ package main
 
 // The kernels of internal/fixed/pass.go.
 
-// excess sets v, a vector of correlations, to how far they stand above their limits.
-func (m *machine) excess(v, spare vec, p gp, limits mem) {
-	m.do(xor, spare, v, field(p, "Pass_mirror"))
-	m.do(max16, v, v, spare)
-	m.do(subSaturate16, v, v, limits)
+// eitherSign emits body twice, for the Pass to choose from. Its argument sets v, a vector of correlations, to how far they stand above their limits.
+func (m *machine) eitherSign(p gp, body func(excess func(v vec, limits mem))) {
+	unsigned, done, mirror := m.newLabel(), m.newLabel(), m.gp()
+	m.set32(mirror, field(p, "Pass_mirror"))
+	m.jumpIf(mirror, equal, 0, unsigned)
+	m.scope(func() {
+		ones, spare := m.vecOf(mirror), m.vec()
+		body(func(v vec, limits mem) {
+			m.do(xor, spare, v, ones)
+			m.do(max16, v, v, spare)
+			m.do(subSaturate16, v, v, limits)
+		})
+	})
+	m.jump(done)
+	m.mark(unsigned)
+	m.scope(func() { body(func(v vec, limits mem) { m.do(subSaturate16, v, v, limits) }) })
+	m.mark(done)
 }
 
 var pass = kernel{name: "pass", parameters: "p *Pass", body: func(m *machine) {
 	p, perBlock := m.gpOf(m.argument("p")), halfBytes/m.bytes
-	best, blocks, current, weight := m.vecs(perBlock), m.vecs(perBlock), m.vecOf(0), m.vec()
+	best, blocks, current := m.vecs(perBlock), m.vecs(perBlock), m.vecOf(0)
 	for i := range perBlock {
 		m.fill(best[i], -0x7fff8000)
 		m.fill(blocks[i], 0)
 	}
 	termsEnd, off, last := m.gpOf(field(p, "Pass_termCount")), m.gpOf(0), m.gp()
-	m.address(termsEnd, field(p, "Pass_terms").by(termsEnd, 8))
+	m.integer(shiftLeft, termsEnd, 3)
+	m.integer(add, termsEnd, field(p, "Pass_terms"))
 	for _, strip := range []int{max(8, 4*perBlock), 2 * perBlock} {
 		m.set(last, field(p, "Pass_now").plus(8))
 		m.integer(shiftLeft, last, 1)
@@ -28,13 +41,13 @@ var pass = kernel{name: "pass", parameters: "p *Pass", body: func(m *machine) {
 				m.integer(add, start, off)
 				return start
 			}
-			sums, spare := m.vecs(strip), m.vec()
-			first, table, term := column("Pass_first"), column("Pass_table"), m.gpAt(field(p, "Pass_terms"))
+			sums := m.vecs(strip)
+			first, table, term := column("Pass_first"), column("Pass_table"), m.gpOf(field(p, "Pass_terms"))
 			for i, sum := range sums {
 				m.load(sum, m.nth(at(first), i))
 			}
 			m.countUp(term, termsEnd, 8, func() {
-				row := m.gp()
+				row, weight, spare := m.gp(), m.vec(), m.vec()
 				m.set32(row, field(term, "term_row"))
 				m.address(row, at(table).by(row, 2))
 				m.splat(weight, field(term, "term_weight"))
@@ -44,16 +57,17 @@ var pass = kernel{name: "pass", parameters: "p *Pass", body: func(m *machine) {
 				}
 			})
 			now, barred := column("Pass_now"), column("Pass_barred")
-			m.fill(weight, 0x00010001)
-			for i, sum := range sums {
-				m.store(m.nth(at(now), i), sum)
-				m.excess(sum, spare, p, m.nth(at(barred), i))
-				m.where(greater16, blocks[i%perBlock], sum, best[i%perBlock], current)
-				m.do(max16, best[i%perBlock], best[i%perBlock], sum)
-				if (i+1)%perBlock == 0 {
-					m.do(add16, current, current, weight)
+			m.eitherSign(p, func(excess func(vec, mem)) {
+				for i, sum := range sums {
+					m.store(m.nth(at(now), i), sum)
+					excess(sum, m.nth(at(barred), i))
+					m.where(greater16, blocks[i%perBlock], sum, best[i%perBlock], current)
+					m.do(max16, best[i%perBlock], best[i%perBlock], sum)
+					if (i+1)%perBlock == 0 {
+						m.do(add16, current, current, field(p, "Pass_ones"))
+					}
 				}
-			}
+			})
 		})
 	}
 	for i := range perBlock {
@@ -96,16 +110,18 @@ var near = kernel{name: "near", parameters: "p *Pass", body: func(m *machine) {
 	now, limits, marks := m.gpOf(field(p, "Pass_now")), m.gpOf(field(p, "Pass_limits")), m.gpOf(field(p, "Pass_marks"))
 	end := m.gpOf(field(p, "Pass_now").plus(8))
 	m.address(end, at(now).by(end, 2))
-	floor, v, spare := m.vec(), m.vec(), m.vec()
+	floor, v := m.vec(), m.vec()
 	m.splat16(floor, field(p, "Pass_floor"))
-	m.countUp(now, end, halfBytes, func() {
-		m.putMarks(at(marks), greater16, func(i int) vec {
-			m.load(v, m.nth(at(now), i))
-			m.excess(v, spare, p, m.nth(at(limits), i))
-			return v
-		}, floor)
-		m.integer(add, limits, halfBytes)
-		m.integer(add, marks, 4)
+	m.eitherSign(p, func(excess func(vec, mem)) {
+		m.countUp(now, end, halfBytes, func() {
+			m.putMarks(at(marks), greater16, func(i int) vec {
+				m.load(v, m.nth(at(now), i))
+				excess(v, m.nth(at(limits), i))
+				return v
+			}, floor)
+			m.integer(add, limits, halfBytes)
+			m.integer(add, marks, 4)
+		})
 	})
 	m.leave()
 }}

@@ -56,13 +56,6 @@ var pivot = kernel{name: "pivot", parameters: "t *Tableau", result: "Status", bo
 	k.turn("Tableau_flip")
 	m.fill(k.best, 0)
 	k.sweep()
-	m.scope(func() {
-		side, change := m.vecOf(field(t, "Tableau_side").by(k.lane, 4)), m.gp()
-		m.convert(toInteger, side, side)
-		m.first(change, side)
-		m.integer(add, change, field(t, "Tableau_active"))
-		m.put(field(t, "Tableau_active"), change)
-	})
 	k.turn("Tableau_side")
 	m.scope(func() {
 		count := m.gpOf(field(t, "Tableau_Pivots"))
