@@ -2,6 +2,8 @@
 // atoms and of their dot products in 16-bit fixed point, a Pass that estimates a
 // residual's correlations from it, and a Tableau that solves the lasso on a few atoms.
 //
+// A Residual checks their work in float32.
+//
 // Rows and atoms have unit length. Each kernel has a plain twin, nameGo, beside
 // the code that calls it; kernels/_asm/portable writes the rest. Integer results are
 // the same at every kernel level.
@@ -23,6 +25,9 @@ func aligned[T int16 | uint32 | float32](n int) []T {
 	data := kernels.NewBlock(1, 1+n*int(unsafe.Sizeof(T(0)))/4).Data
 	return unsafe.Slice((*T)(unsafe.Pointer(&data[0])), n)
 }
+
+// gatherable is aligned, with room for a gather to read from just before the first value.
+func gatherable(n int) []int16 { return aligned[int16](Lanes + n)[Lanes:] }
 
 // asPairs views an even number of values as words of two, the first in the low half.
 func asPairs(values []int16) []uint32 {

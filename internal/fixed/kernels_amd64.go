@@ -71,19 +71,19 @@ func multiplyRow(out []int16, stride int, rows []uint32, rowStride, count int, p
 }
 
 //go:noescape
-func passAVX512(p *Pass)
+func passAVX512(p *Pass, t *Tableau)
 
 //go:noescape
-func passAVX2(p *Pass)
+func passAVX2(p *Pass, t *Tableau)
 
-func pass(p *Pass) {
+func pass(p *Pass, t *Tableau) {
 	switch {
 	case cpu.Active == cpu.AVX512:
-		passAVX512(p)
+		passAVX512(p, t)
 	case cpu.Active == cpu.AVX2:
-		passAVX2(p)
+		passAVX2(p, t)
 	default:
-		passGo(p)
+		passGo(p, t)
 	}
 }
 
@@ -101,6 +101,23 @@ func near(p *Pass) {
 		nearAVX2(p)
 	default:
 		nearGo(p)
+	}
+}
+
+//go:noescape
+func admitAVX512(p *Pass, t *Tableau, first int)
+
+//go:noescape
+func admitAVX2(p *Pass, t *Tableau, first int)
+
+func admit(p *Pass, t *Tableau, first int) {
+	switch {
+	case cpu.Active == cpu.AVX512:
+		admitAVX512(p, t, first)
+	case cpu.Active == cpu.AVX2:
+		admitAVX2(p, t, first)
+	default:
+		admitGo(p, t, first)
 	}
 }
 
@@ -135,6 +152,23 @@ func extend(t *Tableau, first int) {
 		extendAVX2(t, first)
 	default:
 		extendGo(t, first)
+	}
+}
+
+//go:noescape
+func measureAVX512(r *Residual, t *Tableau)
+
+//go:noescape
+func measureAVX2(r *Residual, t *Tableau)
+
+func measure(r *Residual, t *Tableau) {
+	switch {
+	case cpu.Active == cpu.AVX512:
+		measureAVX512(r, t)
+	case cpu.Active == cpu.AVX2:
+		measureAVX2(r, t)
+	default:
+		measureGo(r, t)
 	}
 }
 

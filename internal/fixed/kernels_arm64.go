@@ -46,14 +46,14 @@ func multiplyRow(out []int16, stride int, rows []uint32, rowStride, count int, p
 }
 
 //go:noescape
-func passNEON(p *Pass)
+func passNEON(p *Pass, t *Tableau)
 
-func pass(p *Pass) {
+func pass(p *Pass, t *Tableau) {
 	switch {
 	case cpu.Active == cpu.NEON:
-		passNEON(p)
+		passNEON(p, t)
 	default:
-		passGo(p)
+		passGo(p, t)
 	}
 }
 
@@ -66,6 +66,18 @@ func near(p *Pass) {
 		nearNEON(p)
 	default:
 		nearGo(p)
+	}
+}
+
+//go:noescape
+func admitNEON(p *Pass, t *Tableau, first int)
+
+func admit(p *Pass, t *Tableau, first int) {
+	switch {
+	case cpu.Active == cpu.NEON:
+		admitNEON(p, t, first)
+	default:
+		admitGo(p, t, first)
 	}
 }
 
@@ -90,6 +102,18 @@ func extend(t *Tableau, first int) {
 		extendNEON(t, first)
 	default:
 		extendGo(t, first)
+	}
+}
+
+//go:noescape
+func measureNEON(r *Residual, t *Tableau)
+
+func measure(r *Residual, t *Tableau) {
+	switch {
+	case cpu.Active == cpu.NEON:
+		measureNEON(r, t)
+	default:
+		measureGo(r, t)
 	}
 }
 

@@ -19,12 +19,16 @@ func multiplyRow(out []int16, stride int, rows []uint32, rowStride, count int, p
 	multiplyRowGo(out, stride, rows, rowStride, count, panels)
 }
 
-func pass(p *Pass) {
-	passGo(p)
+func pass(p *Pass, t *Tableau) {
+	passGo(p, t)
 }
 
 func near(p *Pass) {
 	nearGo(p)
+}
+
+func admit(p *Pass, t *Tableau, first int) {
+	admitGo(p, t, first)
 }
 
 func pivot(t *Tableau) Status {
@@ -33,6 +37,10 @@ func pivot(t *Tableau) Status {
 
 func extend(t *Tableau, first int) {
 	extendGo(t, first)
+}
+
+func measure(r *Residual, t *Tableau) {
+	measureGo(r, t)
 }
 
 func correct(t *Tableau) {

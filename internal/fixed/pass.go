@@ -3,6 +3,7 @@ package fixed
 import (
 	"math"
 	"math/bits"
+	"sync/atomic"
 )
 
 const (
@@ -14,32 +15,28 @@ const (
 	highestLimit = math.MaxInt16 - MaxLanes
 )
 
-// Penalties are those of a table's atoms, in the order that a Pass rounds them in.
+// Penalties are what each of a table's atoms costs.
 type Penalties struct {
-	even, odd []float32
-	version   int
+	penalty, ridge []float32
+	even, odd      []float32 // the penalties, in the order that a Pass rounds them in
+	version        int
 }
 
-// Set takes a penalty for each atom, and +Inf for one that must not be used.
-func (p *Penalties) Set(penalties []float32) {
+// Set takes, and keeps, a penalty and a ridge for each atom. An atom that must not be used has a penalty of +Inf.
+func (p *Penalties) Set(penalty, ridge []float32) {
+	p.penalty, p.ridge = penalty, ridge[:len(penalty)]
 	p.version++
 	if p.even == nil {
-		half := roundUp(len(penalties), bandAtoms) / 2
+		half := roundUp(len(penalty), bandAtoms) / 2
 		p.even, p.odd = aligned[float32](half), aligned[float32](half)
 	}
 	for j := range 2 * len(p.even) {
-		penalty := float32(math.Inf(1))
-		if j < len(penalties) {
-			penalty = penalties[j]
+		value := float32(math.Inf(1))
+		if j < len(penalty) {
+			value = penalty[j]
 		}
-		[2][]float32{p.even, p.odd}[j%2][j/2] = penalty
+		[2][]float32{p.even, p.odd}[j%2][j/2] = value
 	}
-}
-
-// term is an active atom: where its row is in the table, and its coefficient, twice over.
-type term struct {
-	row    int32
-	weight uint32
 }
 
 // Pass estimates the correlations of one row's residual with all atoms, as the row's own less those of
@@ -52,20 +49,23 @@ type Pass struct {
 	floor            int16
 	mirror           int32 // all ones if negative correlations count too
 
+	mass, largest      float32 // of the coefficients' sizes
+	perLength, perUnit float32
+	scale              float32 // of the limits
+	version            int     // of their penalties
+
 	source            *Table
+	starts            []atomic.Int32
+	penalty, ridge    []float32
 	table, first, now []int16
 	limits, barred    []int16 // barred has the lanes of the tableau's atoms in place of their limits
 	marks             []uint32
-	scale             float32 // of the limits
-	version           int     // of their penalties
-	termCount         int
-	terms             *[MaxLanes]term
 }
 
 // NewPass returns one goroutine's Pass.
 func (t *Table) NewPass(signed bool) *Pass {
-	p := &Pass{source: t, table: t.gram, terms: new([MaxLanes]term), marks: make([]uint32, t.width/Lanes)}
-	p.now, p.limits, p.barred = aligned[int16](t.width), aligned[int16](t.width), aligned[int16](t.width)
+	p := &Pass{source: t, table: t.gram, starts: t.starts, perUnit: 1 / t.Unit(), marks: make([]uint32, t.width/Lanes)}
+	p.now, p.limits, p.barred = gatherable(t.width), aligned[int16](t.width), aligned[int16](t.width)
 	for lane := range p.ones {
 		p.ones[lane] = 1
 	}
@@ -77,89 +77,74 @@ func (t *Table) NewPass(signed bool) *Pass {
 
 // Start begins a row that has the given correlations, and was scaled by perLength.
 func (p *Pass) Start(correlations []int16, penalties *Penalties, perLength float32) {
-	p.first = correlations[:len(p.now)]
+	p.first, p.perLength = correlations[:len(p.now)], perLength
 	// Without their last bits, rows of one length have the same scale.
 	scale := math.Float32frombits((math.Float32bits(perLength) + 1<<5) &^ (1<<6 - 1))
 	if scale != p.scale || penalties.version != p.version {
 		p.scale, p.version = scale, penalties.version
+		p.penalty, p.ridge = penalties.penalty[:len(p.starts)], penalties.ridge
 		narrow(asPairs(p.limits), penalties.even[:len(p.now)/2], penalties.odd, scale*p.source.Unit(), highestLimit)
 	}
 	copy(p.barred, p.limits)
 }
 
-// Run estimates the correlations for the tableau's code, as RoundCode leaves it. It fails if a coefficient is out of range.
+// Run rounds the tableau's code to the fixed point, and estimates the correlations for it. It fails if a coefficient is out of range.
 func (p *Pass) Run(t *Tableau) bool {
-	var outside uint32
-	active := t.Active()
-	terms := p.terms[:len(active)]
-	for i, lane := range active {
-		weight := toCodeUnits(t.Z[uint(lane)%MaxLanes])
-		terms[i] = term{t.row[uint(lane)%MaxLanes], uint32(uint16(weight)) * 0x10001}
-		outside |= uint32(weight + 1<<15)
-	}
-	if outside >= 1<<16 {
-		return false
-	}
-	p.termCount = len(terms)
-	pass(p)
-	return true
+	pass(p, t)
+	return p.largest < 2
 }
 
-// toCodeUnits rounds by adding a number so large that no fraction is left. Anything out of range stays so.
-func toCodeUnits(z float32) int32 {
-	const large = 1.5 * (1 << 23) / codeUnit
-	return int32(math.Float32bits(z+large) - math.Float32bits(large))
-}
-
-// RoundCode makes the tableau's coefficients the very ones that the last Run
-// used, and bounds how far that Run may have misjudged any atom's slack.
-func (p *Pass) RoundCode(t *Tableau) (bound float32) {
-	var sizes int32
-	for i, lane := range t.Active() {
-		weight := int32(p.terms[uint(i)%MaxLanes].weight) >> 16
-		t.Z[uint(lane)%MaxLanes], sizes = float32(weight)/codeUnit, sizes+max(weight, -weight)
-	}
+// Error bounds how far the last Run may have misjudged any atom's slack.
+func (p *Pass) Error(t *Tableau) float32 {
 	// A rounded atom is off by at most this length, and a row, at half the scale, by twice as much.
-	off := float32(p.source.roundingLength()) / p.source.scale
-	mass, terms := float32(sizes)/codeUnit, float32(p.termCount)
-	products := (3*off + 2*off*off) + mass*(2*off+off*off)
+	off := p.source.atomError
+	products := (3*off + 2*off*off) + p.mass*(2*off+off*off)
 	// Half a step each: the row's product, the limit, its scale and every term. An entry
 	// of the table has half as much, and the mirror of a negative correlation is one short.
-	return products + (2.5+terms/2+mass/4)/p.source.Unit()
+	return products + (2.5+float32(t.activeCount)/2+p.mass/4)*p.perUnit
 }
+
+// Mass returns the sum of the sizes of the last Run's coefficients.
+func (p *Pass) Mass() float32 { return p.mass }
 
 // Violated reports whether the last Run found an atom outside the tableau above its penalty.
 func (p *Pass) Violated() bool { return p.violated != 0 }
 
 // Admit gives the tableau the best atoms of a Run that found some violated.
-func (p *Pass) Admit(t *Tableau, ridge []float32) bool {
-	if !t.Reserve(Lanes) {
+func (p *Pass) Admit(t *Tableau) bool {
+	if !t.reserve(Lanes) {
 		return false
 	}
-	perUnit, starts := 1/p.source.Unit(), p.source.starts
-	ridge, now, barred := ridge[:len(starts)], p.now[:len(starts)], p.barred[:len(starts)]
+	lane, barred := uint(t.Size), p.barred
 	for chosen := p.chosen; chosen != 0; chosen &= chosen - 1 {
 		i := uint(bits.TrailingZeros32(chosen)) % Lanes
 		atom := uint(p.block[i])*Lanes + i
-		if barred[atom] > highestLimit { // only sums that have wrapped around reach a member's mark
+		if barred[atom] >= highestLimit { // only sums that have wrapped around reach so far
 			return false
 		}
-		lane := t.add(int32(atom), starts[atom].Load(), ridge[atom])
-		t.SetSlack(lane, uint32(int32(now[atom])&p.mirror), float32(p.best[i])*perUnit)
-		barred[atom] = int16(highestLimit + 1 + lane)
+		t.atom[lane%MaxLanes], barred[atom] = int32(atom), int16(highestLimit+1+lane)
+		lane++
 	}
-	t.Extend()
+	p.fillLanes(t, int(lane))
 	return true
 }
 
 // Add gives the tableau one atom, if it has room, and returns its lane.
-func (p *Pass) Add(t *Tableau, atom int32, ridge float32) (lane uint, ok bool) {
-	if !t.Reserve(1) {
+func (p *Pass) Add(t *Tableau, atom int32) (lane uint, ok bool) {
+	if !t.reserve(1) {
 		return 0, false
 	}
-	lane = t.add(atom, p.source.starts[atom].Load(), ridge)
-	p.barred[atom], t.Drift[lane] = int16(highestLimit+1+lane), 0
+	lane = uint(t.Size)
+	t.atom[lane], p.barred[atom] = atom, int16(highestLimit+1+lane)
+	p.fillLanes(t, t.Size+1)
 	return lane, true
+}
+
+func (p *Pass) fillLanes(t *Tableau, end int) {
+	first := t.Size
+	t.Size = end
+	admit(p, t, first)
+	t.extendFrom(first)
 }
 
 // Lane returns an atom's lane in the tableau, if it has one.
@@ -169,9 +154,10 @@ func (p *Pass) Lane(atom int32) (lane uint, ok bool) {
 }
 
 // AppendNear appends the atoms that the last Run put within a margin, below 1, of their penalties or above them. It may leave out the active ones.
-func (p *Pass) AppendNear(atoms []int32, margin float32, active []int32) []int32 {
-	for _, atom := range active {
-		p.now[atom] = 0
+func (p *Pass) AppendNear(atoms []int32, margin float32, t *Tableau) []int32 {
+	now := p.now
+	for _, lane := range t.Active() {
+		now[t.atom[uint(lane)%MaxLanes]] = 0
 	}
 	p.floor = -int16(margin*p.source.Unit()) - 2
 	near(p)
@@ -189,11 +175,17 @@ func (p *Pass) excess(atom int, limits []int16) int16 {
 	return int16(max(int(max(c, c^int16(p.mirror)))-int(limits[atom]), math.MinInt16))
 }
 
-func passGo(p *Pass) {
+func passGo(p *Pass, t *Tableau) {
+	for lane, z := range t.z[:t.Size] {
+		t.z[lane] = float32(math.RoundToEven(float64(z)*codeUnit)) / codeUnit
+	}
 	copy(p.now, p.first)
-	for _, t := range p.terms[:p.termCount] {
-		weight, now := int32(int16(t.weight)), p.now
-		for j, entry := range p.table[t.row:][:len(now)] {
+	p.mass, p.largest = 0, 0
+	for _, lane := range t.Active() {
+		z := t.z[lane]
+		p.mass, p.largest = p.mass+max(z, -z), max(p.largest, z, -z)
+		weight, now := int32(int16(int32(z*codeUnit))), p.now
+		for j, entry := range p.table[t.row[lane]:][:len(now)] {
 			now[j] -= int16((weight*int32(entry) + 1<<14) >> 15)
 		}
 	}
@@ -217,6 +209,16 @@ func passGo(p *Pass) {
 		if best > -nearEnough && better < admitted {
 			p.chosen |= 1 << lane
 		}
+	}
+}
+
+func admitGo(p *Pass, t *Tableau, first int) {
+	for lane := first; lane < t.Size; lane++ {
+		atom := t.atom[lane]
+		t.row[lane], t.extra[lane], t.penalty[lane] = p.starts[atom].Load(), p.ridge[atom]-1, p.penalty[atom]*p.perLength
+		t.side[lane], t.keep[lane], t.place[lane], t.drift[lane] = 1, math.MaxUint32-(MaxLanes-1), -1, 0
+		c := int32(p.now[atom])
+		t.SetSlack(uint(lane), uint32(c&p.mirror), float32(max(c, (c^p.mirror)-p.mirror))*p.perUnit-t.penalty[lane])
 	}
 }
 

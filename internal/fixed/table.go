@@ -19,6 +19,7 @@ type Table struct {
 	dim, width int
 	one        int16   // an atom's dot product with itself
 	scale      float32 // of atoms, so that scale² = one·2¹⁵
+	atomError  float32 // the longest that a rounded atom can be from its true self
 	atoms      rounded
 	panels     []uint32
 	gram       []int16
@@ -33,11 +34,13 @@ func (t *Table) Set(atoms kernels.Block, threads int) {
 	if t.gram == nil {
 		t.dim, t.width = atoms.Cols, roundUp(atoms.Rows, bandAtoms)
 		// Rounding can lengthen an atom, and its square must still fit.
-		t.one = int16(math.Pow(math.MaxInt16-1-t.roundingLength(), 2) / (1 << 15))
+		rounding := math.Sqrt(float64(t.dim))/2 + 1 // half a step in each dimension, and float32's own
+		t.one = int16(math.Pow(math.MaxInt16-1-rounding, 2) / (1 << 15))
 		t.scale = float32(math.Sqrt(float64(t.one) * (1 << 15)))
+		t.atomError = float32(rounding) / t.scale
 		t.atoms, t.starts = newRounded(t.width, t.dim), make([]atomic.Int32, atoms.Rows)
 		t.panels = aligned[uint32](t.width * t.atoms.pairs)
-		t.gram = aligned[int16](Lanes + t.width*t.width)[Lanes:] // gathers read from just before a row
+		t.gram = gatherable(t.width * t.width)
 	}
 	t.complete = false
 	_ = parallel.Ranges(context.Background(), threads, atoms.Rows, 4*Lanes, func(_, from, to int) {
@@ -49,9 +52,6 @@ func (t *Table) Set(atoms kernels.Block, threads int) {
 		}
 	})
 }
-
-// roundingLength bounds the length of a vector's rounding error, with that of float32, in steps of the fixed point.
-func (t *Table) roundingLength() float64 { return math.Sqrt(float64(t.dim))/2 + 1 }
 
 // Unit is the value that stands for a correlation of 1. It leaves room for twice that.
 func (t *Table) Unit() float32 { return float32(t.one) / 2 }

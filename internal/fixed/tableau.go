@@ -38,27 +38,26 @@ const (
 // the wrong sign. The tableau itself is never stored. Its row j is the Gram matrix's, less
 // v·v[j]·inverse for the vector v of each pivot so far, and less 2 at j while j is active.
 type Tableau struct {
-	// Z has an active lane's coefficient, and another's correlation less its penalty, both with the lane's sign.
-	Z     [laneRoom]float32
-	Drift [laneRoom]float32 // see Correct
-	Atom  [laneRoom]int32
-
-	side  [laneRoom]float32 // −1 while active, or else 1
-	extra [laneRoom]float32 // the ridge less 1, which a pivot's vector has at its own lane
-	row   [laneRoom]int32   // in the table, or −1
-	// A lane's key, (Z ^ flip) & keep | number, orders like its violation and ends in its number.
+	// z has an active lane's coefficient, and another's correlation less its penalty, both with the lane's sign.
+	z       [laneRoom]float32
+	drift   [laneRoom]float32 // how far an active lane's correlation is from optimal
+	atom    [laneRoom]int32
+	row     [laneRoom]int32   // in the table, or −1
+	side    [laneRoom]float32 // −1 while active, or else 1
+	penalty [laneRoom]float32
+	extra   [laneRoom]float32 // the ridge less 1, which a pivot's vector has at its own lane
+	weight  [laneRoom]uint32  // z as the last pass took it, twice over
+	// The active lanes, in no order, and where each lane is among them, or −1.
+	active, place [laneRoom]int32
+	// A lane's key, (z ^ flip) & keep | number, orders like its violation and ends in its number.
 	flip, keep, number [laneRoom]uint32
 	impulse            [2 * MaxLanes]float32 // 1 at MaxLanes
 
 	inverse   [maxPivots]float32
 	pivotLane [maxPivots + sparePivots]int32
 
-	// The active lanes, in no order, and where each lane is among them, or −1.
-	active, place [MaxLanes]int16
-	activeCount   int
-
 	Size, Pivots int
-	extended     int // the lanes that the vectors cover
+	activeCount  int
 	source       *Table
 	table        []int16
 	vectors      []float32
@@ -66,7 +65,7 @@ type Tableau struct {
 	stride, room int       // of vectors, in lanes and in pivots
 	wanted       int
 	perUnit      float32 // of the table
-	value        float32 // of Z, at the pivot in hand
+	value        float32 // of z, at the pivot in hand
 }
 
 // NewTableau returns one goroutine's Tableau.
@@ -81,39 +80,24 @@ func (t *Table) NewTableau() *Tableau {
 }
 
 // Reset empties the tableau.
-func (t *Tableau) Reset() {
-	clear(t.keep[:t.Size])
-	t.Size, t.Pivots, t.activeCount, t.extended = 0, 0, 0, 0
-}
+func (t *Tableau) Reset() { t.Size, t.Pivots, t.activeCount = 0, 0, 0 }
 
 // Active returns the lanes whose atoms are in the code.
-func (t *Tableau) Active() []int16 { return t.active[:t.activeCount] }
+func (t *Tableau) Active() []int32 { return t.active[:t.activeCount] }
+
+// Entry returns an active lane's atom and coefficient.
+func (t *Tableau) Entry(lane int32) (atom int32, coefficient float32) {
+	return t.atom[uint(lane)%MaxLanes], t.z[uint(lane)%MaxLanes]
+}
 
 // IsActive reports whether a lane's atom is in the code.
 func (t *Tableau) IsActive(lane uint) bool { return t.place[lane] >= 0 }
 
-// Coefficient returns an active lane's. It first clears one of the wrong sign, which was too small for a pivot.
-func (t *Tableau) Coefficient(lane int16) float32 {
-	z := &t.Z[uint(lane)%MaxLanes]
-	if int32(math.Float32bits(*z)^t.flip[uint(lane)%MaxLanes]) >= 0 {
-		*z = 0
-	}
-	return *z
-}
-
-// Signed returns a size with the sign that an active lane's coefficient is to have.
-func (t *Tableau) Signed(lane int16, size float32) float32 {
-	return math.Float32frombits(math.Float32bits(-size) ^ t.flip[uint(lane)%MaxLanes])
-}
-
 // PivotAtom returns the atom of a pivot.
-func (t *Tableau) PivotAtom(p int) int32 { return t.Atom[t.pivotLane[p]] }
+func (t *Tableau) PivotAtom(p int) int32 { return t.atom[t.pivotLane[p]] }
 
-// ClearDrift sets Drift to zero.
-func (t *Tableau) ClearDrift() { clear(t.Drift[:t.stride]) }
-
-// Reserve makes room for so many more lanes, and reports whether it could.
-func (t *Tableau) Reserve(lanes int) bool {
+// reserve makes room for so many more lanes, and reports whether it could.
+func (t *Tableau) reserve(lanes int) bool {
 	needed := t.Size + lanes + group
 	if needed > t.stride && needed <= MaxLanes {
 		t.grow(min(roundUp(needed*3/2, 2*group), MaxLanes) + group)
@@ -135,27 +119,18 @@ func pivotBudget(lanes int) int { return min(2*lanes+group, maxPivots) }
 
 func (t *Tableau) vector(p int) []float32 { return t.vectors[p*t.stride:][:t.stride] }
 
-// add takes an atom's row and its ridge. The caller sets its slack.
-func (t *Tableau) add(atom, row int32, ridge float32) (lane uint) {
-	lane = uint(t.Size) % MaxLanes
-	t.Atom[lane], t.row[lane], t.place[lane] = atom, row, -1
-	t.side[lane], t.extra[lane], t.keep[lane] = 1, ridge-1, math.MaxUint32-(MaxLanes-1)
-	t.Size++
-	return lane
-}
-
 // SetSlack says of an unused lane how far its correlation, negated if sign has its top bit set, stands above its penalty.
 func (t *Tableau) SetSlack(lane uint, sign uint32, slack float32) {
 	sign &= 1 << 31
-	t.Z[lane], t.flip[lane] = math.Float32frombits(math.Float32bits(slack)^sign), sign
+	t.z[lane], t.flip[lane] = math.Float32frombits(math.Float32bits(slack)^sign), sign
 }
 
-// Extend carries the pivots so far over to the lanes that were added since the last call.
-func (t *Tableau) Extend() {
-	for first := t.extended; first < t.Size && t.Pivots > 0; first += group {
+// extendFrom carries the pivots so far over to new lanes.
+func (t *Tableau) extendFrom(first int) {
+	for ; first < t.Size && t.Pivots > 0; first += group {
 		extend(t, first)
 	}
-	t.extended, t.room = t.Size, pivotBudget(t.Size)
+	t.room = pivotBudget(t.Size)
 }
 
 // Settle pivots until no lane is violated.
@@ -163,7 +138,7 @@ func (t *Tableau) Settle() Status {
 	first := t.Pivots
 	status := pivot(t)
 	for ; status == missingRow; status = pivot(t) {
-		atom := t.Atom[t.wanted]
+		atom := t.atom[t.wanted]
 		t.source.fillRow(int(atom))
 		t.row[t.wanted] = t.source.starts[atom].Load()
 	}
@@ -177,7 +152,7 @@ func (t *Tableau) listActive(lanes []int32) {
 	for _, lane := range lanes {
 		place := &t.place[uint(lane)%MaxLanes]
 		if *place < 0 {
-			t.active[n%MaxLanes], *place = int16(lane), int16(n)
+			t.active[n%MaxLanes], *place = lane, int32(n)
 			n++
 			continue
 		}
@@ -189,13 +164,12 @@ func (t *Tableau) listActive(lanes []int32) {
 	t.activeCount = int(n)
 }
 
-// Correct takes a Newton step. Drift must hold how far each active lane's
-// correlation is from optimal, and zero for other lanes. It is overwritten.
+// Correct takes a Newton step against the drift that a Residual has just measured.
 func (t *Tableau) Correct() { correct(t) }
 
 func (t *Tableau) gather(dst []float32, lane, first int) {
 	row := t.table[t.row[lane]:]
-	for i, atom := range t.Atom[first:][:len(dst)] {
+	for i, atom := range t.atom[first:][:len(dst)] {
 		dst[i] = float32(row[atom]) * t.perUnit
 	}
 }
@@ -211,7 +185,7 @@ func (t *Tableau) eliminate(dst []float32, lane, first, count int) {
 func pivotGo(t *Tableau) Status {
 	for {
 		var key int32
-		for lane, z := range t.Z[:t.Size] {
+		for lane, z := range t.z[:t.Size] {
 			key = max(key, int32((math.Float32bits(z)^t.flip[lane])&t.keep[lane]|t.number[lane]))
 		}
 		lane := int(key % MaxLanes)
@@ -232,7 +206,7 @@ func pivotGo(t *Tableau) Status {
 		if int32(math.Float32bits(diagonal*t.side[lane])) < leastPivot {
 			return Unstable
 		}
-		kernels.Axpy(-t.Z[lane]/diagonal, v, t.Z[:t.Size])
+		kernels.Axpy(-t.z[lane]/diagonal, v, t.z[:t.Size])
 		t.side[lane], t.flip[lane] = -t.side[lane], t.flip[lane]^1<<31
 		t.inverse[t.Pivots], t.pivotLane[t.Pivots] = 1/diagonal, int32(lane)
 		t.Pivots++
@@ -248,9 +222,9 @@ func extendGo(t *Tableau, first int) {
 }
 
 func correctGo(t *Tableau) {
-	drift := t.Drift[:t.Size]
+	drift := t.drift[:t.Size]
 	for p, lane := range t.pivotLane[:t.Pivots] {
 		kernels.Axpy(-drift[lane]*t.inverse[p], t.vector(p)[:t.Size], drift)
 	}
-	kernels.Axpy(1, drift, t.Z[:t.Size])
+	kernels.Axpy(1, drift, t.z[:t.Size])
 }

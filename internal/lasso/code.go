@@ -51,23 +51,31 @@ func (r *Row) AppendEntries(entries []Entry) []Entry {
 	return entries
 }
 
-// certify turns a row that Examine found optimal into a code. It fails where
-// float32 cannot vouch for that finding: if large coefficients cancel in the
-// residual, or if one leaves the range of float32 when it is scaled back.
-func (r *Row) certify(buffer []Entry) (Code, bool) {
-	const maxCancellation = 30
+// certify turns a row that Examine found optimal into a code, if float32 can vouch for it.
+func (r *Row) certify(buffer []Entry) (code Code, trusted bool) {
 	var mass float32
 	for _, c := range r.Coef {
 		mass += c
 	}
-	code := Code{Entries: r.AppendEntries(buffer), Objective: float64(r.squaredError) / 2, Violation: r.violation()}
-	trusted := mass <= maxCancellation*r.Length
-	for _, entry := range code.Entries {
-		size := math.Abs(float64(entry.Value()))
-		code.Objective += size * (r.Lambda + r.Lambda2*size/2)
-		trusted = trusted && size > 1e-36 && size < 1e38
-	}
+	code = Code{Entries: r.AppendEntries(buffer), Objective: float64(r.squaredError) / 2, Violation: r.violation(), Rung: Float32}
+	trusted = r.addPenalties(&code, mass/r.Length)
 	return code, trusted
+}
+
+// addPenalties completes a code's objective. It fails where float32 cannot vouch for the code: if large
+// coefficients cancel in the residual, or if one has left the range of float32 on being scaled back.
+func (o *Objective) addPenalties(code *Code, relativeMass float32) (trusted bool) {
+	const maxCancellation = 30
+	var sizes, squares float64
+	for _, entry := range code.Entries {
+		size := float64(math.Float32frombits(uint32(entry) & math.MaxInt32))
+		if !(size > 1e-36 && size < 1e38) {
+			return false
+		}
+		sizes, squares = sizes+size, squares+size*size
+	}
+	code.Objective += o.Lambda*sizes + o.Lambda2*squares/2
+	return relativeMass <= maxCancellation
 }
 
 // Measure returns the objective and violation of a code of x at the given

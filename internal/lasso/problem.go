@@ -87,7 +87,7 @@ func (p *Problem) weigh() {
 	for _, values := range [][]float32{p.Weight, p.Penalty, p.Ridge} {
 		copy(values[p.mirror():], values)
 	}
-	p.penalties.Set(p.Penalty[:p.Count()])
+	p.penalties.Set(p.Penalty[:p.Count()], p.Ridge)
 	p.Atoms, p.gram, p.gramRows = p.padded(p.Signed), kernels.Block{}, gramTable{}
 }
 

@@ -70,13 +70,8 @@ func (r *Row) Residual(dst []float32) {
 	for i, c := range r.Coef {
 		r.negated[i] = -c
 	}
-	r.subtract(dst, &r.Atoms)
-}
-
-// subtract is Residual for a code whose coefficients are in negated.
-func (r *Row) subtract(dst []float32, atoms *kernels.Block) {
 	copy(dst, r.X)
-	kernels.AddRows(dst, r.negated, atoms, r.Support)
+	kernels.AddRows(dst, r.negated, &r.Atoms, r.Support)
 	r.squaredError = kernels.Dot(dst, dst)
 }
 

@@ -20,25 +20,26 @@ const (
 // polish measures in float32 every atom that the passes' error leaves in doubt.
 // The tableau works as if the row had unit length.
 type tabled struct {
+	*Problem
 	Effort
-	rows    *fixed.Rows
-	pass    *fixed.Pass
-	tableau *fixed.Tableau
+	rows     *fixed.Rows
+	pass     *fixed.Pass
+	tableau  *fixed.Tableau
+	residual *fixed.Residual
 
-	*Row
-	perLength float32
-	atoms     kernels.Block // without their mirror
-
-	doubtful         []int32 // atoms outside the code, and perhaps some in it
-	residual, passed []float32
-	sorter           sorter
+	perLength, violation float32
+	atoms                kernels.Block // without their mirror
+	doubtful             []int32       // atoms outside the code, and perhaps some in it
+	correlations         []float32     // theirs
+	sorter               sorter
+	unsorted             []Entry
 }
 
 func newTabled(p *Problem, rows int) *tabled {
 	table, atoms := p.fixedTable(), p.padded(false)
 	return &tabled{
-		rows: table.NewRows(rows), pass: table.NewPass(p.Signed), tableau: table.NewTableau(),
-		atoms: atoms, residual: NewVector(atoms.Cols), passed: NewVector(atoms.Cols), sorter: newSorter(p.Count()),
+		Problem: p, atoms: atoms, sorter: newSorter(p.Count()),
+		rows: table.NewRows(rows), pass: table.NewPass(p.Signed), tableau: table.NewTableau(), residual: fixed.NewResidual(atoms),
 	}
 }
 
@@ -54,11 +55,12 @@ func (t *tabled) correlate(rows *matrix.Dense, first, end int) {
 	t.rows.Multiply(end - first)
 }
 
-// solve codes row i of the block, which r has loaded. If it fails, r's code is a guess.
-func (t *tabled) solve(r *Row, i int) (optimal bool) {
-	t.Row, t.perLength = r, 1/r.Length
+// solve codes row i of the block, which r has loaded, in the storage of buffer. If it fails, it leaves r a guess.
+func (t *tabled) solve(r *Row, i int, buffer []Entry) (code Code, solved bool) {
+	t.perLength = 1 / r.Length
 	t.tableau.Reset()
-	t.pass.Start(t.rows.Correlations(i), &r.penalties, t.perLength)
+	t.pass.Start(t.rows.Correlations(i), &t.penalties, t.perLength)
+	t.residual.Start(r.X, t.perLength)
 	outcome := Continue
 	for passes := 0; outcome == Continue; passes++ {
 		t.Passes++
@@ -67,16 +69,19 @@ func (t *tabled) solve(r *Row, i int) (optimal bool) {
 			outcome = Stalled
 		case !t.pass.Violated():
 			outcome = t.polish()
-		case !t.pass.Admit(t.tableau, r.Ridge) || t.tableau.Settle() != fixed.Settled:
+		case !t.pass.Admit(t.tableau) || t.tableau.Settle() != fixed.Settled:
 			outcome = Stalled
 		}
 	}
 	t.Pivots, t.Lanes = t.Pivots+t.tableau.Pivots, t.Lanes+t.tableau.Size
-	if outcome == Stalled {
-		t.takeCode()
+	if outcome == Optimal {
+		code = t.code(float64(r.Length), buffer)
+		solved = t.addPenalties(&code, t.pass.Mass())
 	}
-	t.deliver()
-	return outcome == Optimal
+	if !solved {
+		t.leaveGuess(r)
+	}
+	return code, solved
 }
 
 // polish goes on until all doubtful atoms are optimal in float32. No other atom can be violated
@@ -84,26 +89,21 @@ func (t *tabled) solve(r *Row, i int) (optimal bool) {
 func (t *tabled) polish() Outcome {
 	b := t.tableau
 	reach := 1e-3 + 4e-5*float32(len(b.Active()))
-	margin := t.pass.RoundCode(b) + reach
-	if !(margin < maxMargin) {
+	margin := t.pass.Error(b) + reach
+	t.residual.Measure(b)
+	if !(margin < maxMargin && t.residual.Squared <= 2) { // or the pass's sums may have wrapped around
 		return Stalled
 	}
-	t.takeCode()
-	t.doubtful = t.pass.AppendNear(t.doubtful[:0], margin, t.Support)
-	copy(t.passed, t.residual)
-	if !(t.squaredError <= 2*t.Length*t.Length) { // the pass's sums may have wrapped around
-		return Stalled
-	}
+	t.residual.Mark()
+	t.doubtful = t.pass.AppendNear(t.doubtful[:0], margin, b)
 	for range maxMeasurements {
 		t.Measurements++
-		t.measureActive()
 		if !t.measureDoubtful() {
 			return Stalled
 		}
-		if t.violation() <= Aim {
+		if t.violation <= Aim {
 			return Optimal
 		}
-		b.Extend()
 		b.Correct()
 		first := b.Pivots
 		if b.Settle() != fixed.Settled {
@@ -112,96 +112,68 @@ func (t *tabled) polish() Outcome {
 		for p := first; p < b.Pivots; p++ {
 			t.doubtful = append(t.doubtful, b.PivotAtom(p))
 		}
-		t.takeCode()
-		if !(t.moved() <= reach) {
+		t.residual.Measure(b)
+		if !t.residual.Within(reach) {
 			return Continue
 		}
 	}
 	return Stalled
 }
 
-// takeCode sets the row's code, with its signs, and the residual.
-func (t *tabled) takeCode() {
-	b, length := t.tableau, t.Length
-	active := b.Active()
-	support, coef, negated := Resize(t.Support, len(active)), Resize(t.Coef, len(active)), Resize(t.negated, len(active))
-	for i, lane := range active {
-		value := b.Coefficient(lane) * length
-		support[i], coef[i], negated[i] = b.Atom[uint(lane)%fixed.MaxLanes], value, -value
-	}
-	t.Support, t.Coef, t.negated = support, coef, negated
-	t.subtract(t.residual, &t.atoms)
-}
-
-// moved returns how far the residual is from the pass's, relative to the row's length.
-func (t *tabled) moved() float32 {
-	t.exact = Resize(t.exact, len(t.passed))
-	copy(t.exact, t.passed)
-	kernels.Axpy(-1, t.residual, t.exact)
-	return float32(math.Sqrt(float64(kernels.Dot(t.exact, t.exact)))) * t.perLength
-}
-
-// measureActive gives the tableau the drift of each active atom, and the row the worst.
-func (t *tabled) measureActive() {
-	b, perLength := t.tableau, t.perLength
-	b.ClearDrift()
-	active := b.Active()
-	correlations, support, coef := t.correlations(t.Support)[:len(active)], t.Support[:len(active)], t.Coef[:len(active)]
-	penalty, ridge := t.Penalty, t.Ridge[:len(t.Penalty)]
-	var worst uint32 // the bits of non-negative floats order like them, with NaN last
-	for i, lane := range active {
-		drift := correlations[i] - b.Signed(lane, penalty[support[i]]) - ridge[support[i]]*coef[i]
-		b.Drift[uint(lane)%fixed.MaxLanes], worst = drift*perLength, max(worst, math.Float32bits(drift)&math.MaxInt32)
-	}
-	t.WorstDrift = math.Float32frombits(worst)
-}
-
-// measureDoubtful gives the tableau the slack of each doubtful atom, and the row
-// the highest. It fails if there is no room for an atom that turns out to be violated.
+// measureDoubtful gives the tableau the slack of each doubtful atom, and sets the
+// violation. It fails if there is no room for an atom that turns out to be violated.
 func (t *tabled) measureDoubtful() bool {
 	b := t.tableau
-	t.TopScore = 0
-	for i, correlation := range t.correlations(t.doubtful) {
+	t.violation, t.correlations = t.residual.WorstDrift, Resize(t.correlations, len(t.doubtful))
+	kernels.DotRows(t.correlations, t.residual.Values, &t.atoms, t.doubtful)
+	for i, correlation := range t.correlations {
 		atom, sign := t.doubtful[i], uint32(0)
 		if t.Signed {
 			sign = math.Float32bits(correlation) & (1 << 31)
 		}
-		slack := math.Float32frombits(math.Float32bits(correlation)^sign) - t.Penalty[atom]
+		slack := math.Float32frombits(math.Float32bits(correlation)^sign) - t.Penalty[atom]*t.perLength
 		lane, member := t.pass.Lane(atom)
 		if member && b.IsActive(lane) {
 			continue
 		}
-		if slack > t.TopScore {
-			t.TopScore = slack
+		if slack > t.violation {
+			t.violation = slack
 		}
-		if !member && slack*t.perLength > fixed.Threshold {
-			lane, member = t.pass.Add(b, atom, t.Ridge[atom])
+		if !member && slack > fixed.Threshold {
+			lane, member = t.pass.Add(b, atom)
 			if !member {
 				return false
 			}
 		}
 		if member {
-			b.SetSlack(lane, sign, slack*t.perLength)
+			b.SetSlack(lane, sign, slack)
 		}
 	}
 	return true
 }
 
-func (t *tabled) correlations(atoms []int32) []float32 {
-	t.exact = Resize(t.exact, len(atoms))
-	kernels.DotRows(t.exact, t.residual, &t.atoms, atoms)
-	return t.exact
+// code returns the tableau's, for the caller's row and atoms. Its objective lacks the penalties.
+func (t *tabled) code(length float64, buffer []Entry) Code {
+	entries, norms, b := t.unsorted[:0], t.norms, t.tableau
+	for _, lane := range b.Active() {
+		if atom, value := b.Entry(lane); value != 0 {
+			entries = append(entries, newEntry(atom, float32(float64(value)*length/norms[atom])))
+		}
+	}
+	t.unsorted, buffer = entries, Resize(buffer, len(entries))
+	t.sorter.sort(buffer, entries)
+	return Code{Entries: buffer, Objective: float64(t.residual.Squared) * length * length / 2, Violation: t.violation, Rung: Table}
 }
 
-// deliver puts the code in order, and turns negative coefficients into positive ones of the mirrored atoms.
-func (t *tabled) deliver() {
-	t.sorter.sort(t.Support, t.Coef)
-	if !t.Signed {
-		return
-	}
-	for i, c := range t.Coef {
-		negative := int32(math.Float32bits(c)) >> 31
-		t.Support[i] += negative & int32(t.mirror())
-		t.Coef[i] = math.Float32frombits(math.Float32bits(c) & math.MaxInt32)
+// leaveGuess gives the next rung the active atoms to start from.
+func (t *tabled) leaveGuess(r *Row) {
+	for _, lane := range t.tableau.Active() {
+		atom, value := t.tableau.Entry(lane)
+		if value < 0 && t.Signed {
+			atom, value = atom+int32(t.mirror()), -value
+		}
+		if value > 0 {
+			r.Support, r.Coef = append(r.Support, atom), append(r.Coef, value*r.Length)
+		}
 	}
 }

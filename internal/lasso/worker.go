@@ -60,7 +60,7 @@ func (w *worker) run(ctx context.Context, j *job) {
 		for i := range live {
 			s := &w.slots[i]
 			if outcome := w.step(i); outcome != Continue {
-				w.finish(ctx, j, s, outcome, Float32)
+				w.finish(ctx, j, s, outcome)
 				if !w.refill(ctx, j, s) {
 					continue
 				}
@@ -90,16 +90,20 @@ func (w *worker) refill(ctx context.Context, j *job, s *slot) bool {
 	for w.next < w.end || w.takeRows(ctx, j) {
 		s.index = w.next
 		w.next++
-		switch {
-		case !s.Load(j.rows.Row(s.index)):
-			w.finish(ctx, j, s, Stalled, Float32)
-		case w.tabled != nil && w.tabled.solve(s.Row, s.index-w.first):
-			w.finish(ctx, j, s, Optimal, Table)
-		default:
-			w.equip(s)
-			s.tracker.Start()
-			return true
+		if !s.Load(j.rows.Row(s.index)) {
+			w.finish(ctx, j, s, Stalled)
+			continue
 		}
+		if w.tabled != nil {
+			code, solved := w.tabled.solve(s.Row, s.index-w.first, w.scratch[:0])
+			if solved {
+				w.keep(j, s.index, code)
+				continue
+			}
+		}
+		w.equip(s)
+		s.tracker.Start()
+		return true
 	}
 	return false
 }
@@ -129,15 +133,19 @@ func (w *worker) equip(s *slot) {
 	}
 }
 
-func (w *worker) finish(ctx context.Context, j *job, s *slot, outcome Outcome, rung Rung) {
+func (w *worker) finish(ctx context.Context, j *job, s *slot, outcome Outcome) {
 	code, trusted := Code{}, false
 	if outcome == Optimal {
 		code, trusted = s.certify(w.scratch[:0])
-		code.Rung = rung
 	}
 	if !trusted {
 		code = w.refiner.refine(ctx, s.Row, w.scratch[:0])
 	}
+	w.keep(j, s.index, code)
+}
+
+// keep moves a code's entries from the scratch space to a place of their own.
+func (w *worker) keep(j *job, index int, code Code) {
 	w.scratch = code.Entries
 	n := len(code.Entries)
 	if len(w.arena) < n {
@@ -145,7 +153,7 @@ func (w *worker) finish(ctx context.Context, j *job, s *slot, outcome Outcome, r
 	}
 	copy(w.arena, code.Entries)
 	code.Entries, w.arena = w.arena[:n:n], w.arena[n:]
-	j.codes[s.index] = code
+	j.codes[index] = code
 	w.unreported++
 	if w.unreported == rowsPerReport {
 		j.meter.Add(w.unreported)

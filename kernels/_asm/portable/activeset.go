@@ -4,8 +4,7 @@ package main
 
 // giveLargest returns the largest float of a vector.
 func (m *machine) giveLargest(v vec) {
-	m.fold(maxFloat, v)
-	m.storeFirst(m.argument("ret"), v)
+	m.putFolded(m.argument("ret"), maxFloat, v)
 	m.leave()
 }
 

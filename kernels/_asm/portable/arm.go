@@ -157,15 +157,17 @@ func (a arm) marks(c comparison, d gp, n, m vec) {
 	a.m.emit("LSR $%d, R%d", top, d)
 }
 
-func (a arm) gather16(d, _ vec, row gp, positions mem) {
+func (a arm) gather(d, _ vec, array gp, size int, positions mem) {
 	start := a.pointer(positions)
 	a.do(xor, d, d, d)
 	for lane := range 4 {
 		a.set32(armValue, at(start).plus(4*lane))
-		a.address(armValue, at(row).by(armValue, 2))
-		a.m.emit("VLD1 (R%d), V%d.H[%d]", armValue, d, lane)
+		a.address(armValue, at(array).by(armValue, size))
+		a.m.emit("VLD1 (R%d), V%d.%s[%d]", armValue, d, map[int]string{2: "H", 4: "S"}[size], lane)
 	}
-	a.convert(vectorOp{arm: "SXTL.4S", word: 0x0f10a400}, d, d)
+	if size == 2 {
+		a.convert(vectorOp{arm: "SXTL.4S", word: 0x0f10a400}, d, d)
+	}
 }
 
 func (a arm) addPairs(sum []vec, n, m vec) {

@@ -75,8 +75,9 @@ type backend interface {
 	where(c comparison, d, a, b, value vec)
 	// marks sets a bit of d for each lane where the comparison holds, and clears the others.
 	marks(c comparison, d gp, a, b vec)
-	// gather16 sets d to the int16 values of row at a vector of int32 positions. It reads from two bytes before row.
-	gather16(d, spare vec, row gp, positions mem)
+	// gather sets d to an array's values at a vector of int32 positions. The values have 4
+	// bytes, or 2 and are then widened with their sign, in which case 2 bytes before the array are read.
+	gather(d, spare vec, array gp, size int, positions mem)
 	// addPairs adds the products of the 16-bit lanes of a and b, two to each 32-bit lane of a sum.
 	// A sum takes sumSize registers, until finishPairs leaves it in the first.
 	addPairs(sum []vec, a, b vec)
@@ -205,6 +206,32 @@ func (m *machine) countUp(i gp, limit, step operand, body func()) {
 		m.integer(add, i, step)
 		m.jumpIf(i, less, limit, top)
 	})
+}
+
+// inRuns covers size bytes with runs of as many groups as the registers hold, and passes each its vectors and its byte offset.
+func (m *machine) inRuns(size func() gp, run func(n int, off gp)) {
+	m.scope(func() {
+		most, left, off := max(4, 8/m.perGroup()), size(), m.gpOf(0)
+		again, done := m.newLabel(), m.newLabel()
+		m.mark(again)
+		for groups := 1; groups < most; groups++ {
+			m.unless(left, greater, groups*groupBytes, func() {
+				run(groups*m.perGroup(), off)
+				m.jump(done)
+			})
+		}
+		m.scope(func() { run(most*m.perGroup(), off) })
+		m.integer(add, off, most*groupBytes)
+		m.integer(subtract, left, most*groupBytes)
+		m.jumpIf(left, greater, 0, again)
+		m.mark(done)
+	})
+}
+
+// putFolded stores the combination of a vector's lanes.
+func (m *machine) putFolded(to mem, op vectorOp, v vec) {
+	m.fold(op, v)
+	m.storeFirst(to, v)
 }
 
 // give returns an integer.

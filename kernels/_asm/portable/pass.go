@@ -21,16 +21,16 @@ func (m *machine) eitherSign(p gp, body func(excess func(v vec, limits mem))) {
 	m.mark(done)
 }
 
-var pass = kernel{name: "pass", parameters: "p *Pass", body: func(m *machine) {
-	p, perBlock := m.gpOf(m.argument("p")), halfBytes/m.bytes
+var pass = kernel{name: "pass", parameters: "p *Pass, t *Tableau", body: func(m *machine) {
+	p, t, perBlock := m.gpOf(m.argument("p")), m.gpOf(m.argument("t")), halfBytes/m.bytes
+	m.scope(func() { m.roundCode(p, t) })
 	best, blocks, current := m.vecs(perBlock), m.vecs(perBlock), m.vecOf(0)
 	for i := range perBlock {
 		m.fill(best[i], -0x7fff8000)
 		m.fill(blocks[i], 0)
 	}
-	termsEnd, off, last := m.gpOf(field(p, "Pass_termCount")), m.gpOf(0), m.gp()
-	m.integer(shiftLeft, termsEnd, 3)
-	m.integer(add, termsEnd, field(p, "Pass_terms"))
+	termsEnd, off, last := m.gpOf(field(t, "Tableau_activeCount")), m.gpOf(0), m.gp()
+	m.address(termsEnd, field(t, "Tableau_active").by(termsEnd, 4))
 	for _, strip := range []int{max(8, 4*perBlock), 2 * perBlock} {
 		m.set(last, field(p, "Pass_now").plus(8))
 		m.integer(shiftLeft, last, 1)
@@ -42,15 +42,16 @@ var pass = kernel{name: "pass", parameters: "p *Pass", body: func(m *machine) {
 				return start
 			}
 			sums := m.vecs(strip)
-			first, table, term := column("Pass_first"), column("Pass_table"), m.gpOf(field(p, "Pass_terms"))
+			first, table, term := column("Pass_first"), column("Pass_table"), m.gpAt(field(t, "Tableau_active"))
 			for i, sum := range sums {
 				m.load(sum, m.nth(at(first), i))
 			}
-			m.countUp(term, termsEnd, 8, func() {
+			m.countUp(term, termsEnd, 4, func() {
 				row, weight, spare := m.gp(), m.vec(), m.vec()
-				m.set32(row, field(term, "term_row"))
+				m.set32(row, at(term))
+				m.splat(weight, field(t, "Tableau_weight").by(row, 4))
+				m.set32(row, field(t, "Tableau_row").by(row, 4))
 				m.address(row, at(table).by(row, 2))
-				m.splat(weight, field(term, "term_weight"))
 				for i, sum := range sums {
 					m.do(mulRound16, spare, weight, m.nth(at(row), i))
 					m.do(sub16, sum, sum, spare)
@@ -77,6 +78,29 @@ var pass = kernel{name: "pass", parameters: "p *Pass", body: func(m *machine) {
 	m.choose(p, best)
 	m.leave()
 }}
+
+// roundCode rounds the tableau's values to the fixed point, and notes the sum and the largest of the active ones' sizes.
+func (m *machine) roundCode(p, t gp) {
+	const unitExponent = 14 << 23
+	up, down, magnitude := m.vecOf(oneAsFloat+unitExponent), m.vecOf(oneAsFloat-unitExponent), m.vecOf(^signBit)
+	zero, mass, largest, z, weight := m.vecOf(0), m.vecOf(0), m.vecOf(0), m.vec(), m.vec()
+	m.eachLanes(t, func(lanes func(symbol) mem) {
+		m.do(mulFloat, z, up, lanes("Tableau_z"))
+		m.convert(toInteger, weight, z)
+		m.convert(toFloat, z, weight)
+		m.do(mulFloat, z, z, down)
+		m.store(lanes("Tableau_z"), z)
+		m.do(and, z, z, magnitude)
+		m.clearUnlessActive(z, zero, lanes)
+		m.do(addFloat, mass, mass, z)
+		m.do(max32, largest, largest, z)
+		m.load(z, weight)
+		m.join(weight, z, 0)
+		m.store(lanes("Tableau_weight"), weight)
+	})
+	m.putFolded(field(p, "Pass_mass"), addFloat, mass)
+	m.putFolded(field(p, "Pass_largest"), max32, largest)
+}
 
 // choose marks the lanes whose best atoms are violated, and those that are to join the working set.
 func (m *machine) choose(p gp, best []vec) {

@@ -10,6 +10,15 @@ const (
 
 func (m *machine) perGroup() int { return groupBytes / m.bytes }
 
+// eachLanes runs body for each vector of a tableau's lanes, with a way to address it in the arrays.
+func (m *machine) eachLanes(t gp, body func(lanes func(symbol) mem)) {
+	m.scope(func() {
+		end, lanes := m.gpOf(field(t, "Tableau_Size")), m.gpOf(t)
+		m.address(end, at(t).by(end, 4))
+		m.countUp(lanes, end, m.bytes, func() { body(func(array symbol) mem { return field(lanes, array) }) })
+	})
+}
+
 // score raises best to the keys of a vector of lanes, given their values, which it overwrites.
 func (m *machine) score(best, z vec, lanes func(symbol) mem) {
 	m.do(xor, z, z, lanes("Tableau_flip"))
@@ -32,12 +41,10 @@ var pivot = kernel{name: "pivot", parameters: "t *Tableau", result: "Status", bo
 	k := pivoter{m, t, m.bytesOf(field(t, "Tableau_stride")), m.gpOf(field(t, "Tableau_Pivots")), m.gp(), m.gp(), m.vecOf(0), m.newLabel()}
 	m.integer(multiply, k.fresh, k.stride)
 	m.integer(add, k.fresh, field(t, "Tableau_vectors"))
-	m.scope(func() {
-		end, off, z := m.bytesOf(field(t, "Tableau_Size")), m.gpOf(0), m.vec()
-		m.countUp(off, end, m.bytes, func() {
-			m.load(z, field(t, "Tableau_Z").by(off, 1))
-			m.score(k.best, z, func(array symbol) mem { return field(t, array).by(off, 1) })
-		})
+	m.eachLanes(t, func(lanes func(symbol) mem) {
+		z := m.vec()
+		m.load(z, lanes("Tableau_z"))
+		m.score(k.best, z, lanes)
 	})
 
 	next, settled, missing, full := m.newLabel(), m.newLabel(), m.newLabel(), m.newLabel()
@@ -55,7 +62,7 @@ var pivot = kernel{name: "pivot", parameters: "t *Tableau", result: "Status", bo
 	})
 	k.turn("Tableau_flip")
 	m.fill(k.best, 0)
-	k.sweep()
+	m.inRuns(func() gp { return m.bytesOf(field(t, "Tableau_Size")) }, k.run)
 	k.turn("Tableau_side")
 	m.scope(func() {
 		count := m.gpOf(field(t, "Tableau_Pivots"))
@@ -82,27 +89,6 @@ func (k pivoter) turn(array symbol) {
 	})
 }
 
-// sweep covers the lanes with runs of as many groups as the registers hold.
-func (k pivoter) sweep() {
-	k.scope(func() {
-		most := max(4, 8/k.perGroup())
-		left, off := k.bytesOf(field(k.t, "Tableau_Size")), k.gpOf(0)
-		again, done := k.newLabel(), k.newLabel()
-		k.mark(again)
-		for groups := 1; groups < most; groups++ {
-			k.unless(left, greater, groups*groupBytes, func() {
-				k.run(groups*k.perGroup(), off)
-				k.jump(done)
-			})
-		}
-		k.scope(func() { k.run(most*k.perGroup(), off) })
-		k.integer(add, off, most*groupBytes)
-		k.integer(subtract, left, most*groupBytes)
-		k.jumpIf(left, greater, 0, again)
-		k.mark(done)
-	})
-}
-
 // run does the pivot on n vectors of lanes, from the byte offset off. Each run works out the step anew.
 func (k pivoter) run(n int, off gp) {
 	t, own := k.t, func(array symbol) mem { return field(k.t, array).by(k.lane, 4) }
@@ -110,7 +96,7 @@ func (k pivoter) run(n int, off gp) {
 	lanes, fresh := k.gpAt(at(t).by(off, 1)), k.gpAt(at(k.fresh).by(off, 1))
 	// The table's entries are often far out in the caches, so they are asked for first and added last.
 	for i := range n {
-		k.gather16(a, b, k.row, k.nth(field(lanes, "Tableau_Atom"), i))
+		k.gather(a, b, k.row, 2, k.nth(field(lanes, "Tableau_atom"), i))
 		k.convert(toFloat, a, a)
 		k.store(k.nth(at(fresh), i), a)
 	}
@@ -152,7 +138,7 @@ func (k pivoter) run(n int, off gp) {
 	})
 	step := diagonal
 	k.unless(off, unequal, 0, func() { // a later run may find the pivot's own value changed
-		k.splat(a, own("Tableau_Z"))
+		k.splat(a, own("Tableau_z"))
 		k.storeFirst(field(t, "Tableau_value"), a)
 	})
 	k.splat(a, field(t, "Tableau_value"))
@@ -162,9 +148,9 @@ func (k pivoter) run(n int, off gp) {
 		array := func(name symbol) mem { return k.nth(field(lanes, name), i) }
 		k.do(addProduct, sum, b, k.nth(at(fresh), i))
 		k.store(k.nth(at(fresh), i), sum)
-		k.load(a, array("Tableau_Z"))
+		k.load(a, array("Tableau_z"))
 		k.do(subProduct, a, step, sum)
-		k.store(array("Tableau_Z"), a)
+		k.store(array("Tableau_z"), a)
 		k.score(k.best, a, array)
 	}
 }
@@ -176,13 +162,13 @@ var extend = kernel{name: "extend", parameters: "t *Tableau, first int", body: f
 	pivots, vector, p := field(t, "Tableau_Pivots"), m.gpOf(field(t, "Tableau_vectors")), m.gpOf(0)
 	m.scope(func() {
 		perUnit, entries, spare := m.vecOf(field(t, "Tableau_perUnit")), m.vec(), m.vec()
-		out, table, atoms, row := m.gpAt(at(vector).by(off, 1)), m.gpOf(field(t, "Tableau_table")), m.gpAt(field(t, "Tableau_Atom").by(off, 1)), m.gp()
+		out, table, atoms, row := m.gpAt(at(vector).by(off, 1)), m.gpOf(field(t, "Tableau_table")), m.gpAt(field(t, "Tableau_atom").by(off, 1)), m.gp()
 		m.countUp(p, pivots, 1, func() {
 			m.set32(row, field(t, "Tableau_pivotLane").by(p, 4))
 			m.set32(row, field(t, "Tableau_row").by(row, 4))
 			m.address(row, at(table).by(row, 2))
 			for i := range m.perGroup() {
-				m.gather16(entries, spare, row, m.nth(at(atoms), i))
+				m.gather(entries, spare, row, 2, m.nth(at(atoms), i))
 				m.convert(toFloat, entries, entries)
 				m.do(mulFloat, entries, entries, perUnit)
 				m.store(m.nth(at(out), i), entries)
@@ -251,7 +237,7 @@ var correct = kernel{name: "correct", parameters: "t *Tableau", body: func(m *ma
 			}
 		})
 	}
-	drift, z := field(t, "Tableau_Drift"), field(t, "Tableau_Z")
+	drift, z := field(t, "Tableau_drift"), field(t, "Tableau_z")
 	m.countUp(p, field(t, "Tableau_Pivots"), 1, func() {
 		m.set32(off, field(t, "Tableau_pivotLane").by(p, 4))
 		m.splat(step, drift.by(off, 4))

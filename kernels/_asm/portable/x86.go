@@ -151,11 +151,11 @@ func (x x86) marks(c comparison, d gp, a, b vec) {
 	x.emit("VPMOVMSKB", xmm(holds), d)
 }
 
-func (x x86) gather16(d, spare vec, row gp, positions mem) {
+func (x x86) gather(d, spare vec, array gp, size int, positions mem) {
 	if spare == 4 {
 		panic("qemu misreads a gather whose positions are in register 4")
 	}
-	values := fmt.Sprintf("-2(%s)(%s*2)", x.spell(row), x.spell(spare))
+	values := fmt.Sprintf("%d(%s)(%s*%d)", size-4, x.spell(array), x.spell(spare), size)
 	x.load(spare, positions)
 	x.do(xor, d, d, d) // a gather waits for its destination
 	if x.wide() {
@@ -165,7 +165,9 @@ func (x x86) gather16(d, spare vec, row gp, positions mem) {
 		x.emit("VPCMPEQD", x.scratch(), x.scratch(), x.scratch())
 		x.emit("VPGATHERDD", x.scratch(), values, d)
 	}
-	x.emit("VPSRAD", 16, d, d)
+	if size == 2 {
+		x.emit("VPSRAD", 16, d, d)
+	}
 }
 
 func (x x86) addPairs(sum []vec, a, b vec) {
