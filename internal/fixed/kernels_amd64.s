@@ -2724,6 +2724,23 @@ label8:
 	VPSRAD $16, Z1, Z1
 	VCVTDQ2PS Z1, Z1
 	VMOVUPS Z1, 0(R10)
+	CMPQ R8, $0
+	JNE label11
+	MOVQ SI, R11
+	MOVQ Tableau_ahead+0(AX), R12
+	ADDQ R11, R12
+	CMPQ R11, R12
+	JGE label12
+label13:
+	PREFETCHT0 0(R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	PREFETCHT0 192(R11)
+	ADDQ $256, R11
+	CMPQ R11, R12
+	JLT label13
+label12:
+label11:
 	VBROADCASTSS Tableau_extra+0(AX)(DX*4), Z3
 	MOVQ DX, R11
 	SHLQ $2, R11
@@ -2743,8 +2760,8 @@ label8:
 	SHLQ $2, R13
 	SUBQ R8, R13
 	CMPQ R11, R10
-	JGE label11
-label12:
+	JGE label14
+label15:
 	VBROADCASTSS 0(R11)(R13*1), Z1
 	VBROADCASTSS 0(R12), Z2
 	VMULPS Z1, Z2, Z2
@@ -2753,8 +2770,8 @@ label12:
 	ADDQ $4, R12
 	ADDQ BX, R11
 	CMPQ R11, R10
-	JLT label12
-label11:
+	JLT label15
+label14:
 	VBROADCASTSS Tableau_side+0(AX)(DX*4), Z1
 	VMULPS Z3, Z1, Z1
 	VMOVD X1, R13
@@ -2765,10 +2782,10 @@ label11:
 	VBROADCASTSS X2, Z2
 	VMOVSS X2, 0(R12)
 	CMPQ R8, $0
-	JNE label13
+	JNE label16
 	VBROADCASTSS Tableau_z+0(AX)(DX*4), Z1
 	VMOVSS X1, Tableau_value+0(AX)
-label13:
+label16:
 	VBROADCASTSS Tableau_value+0(AX), Z1
 	VMULPS Z2, Z1, Z3
 	VBROADCASTSS Tableau_perUnit+0(AX), Z2
@@ -2784,7 +2801,7 @@ label13:
 	JMP label9
 label10:
 	CMPQ DI, $128
-	JGT label14
+	JGT label17
 	LEAQ 0(AX)(R8*1), R9
 	LEAQ 0(CX)(R8*1), R10
 	VMOVUPS Tableau_atom+0(R9), Z2
@@ -2801,6 +2818,23 @@ label10:
 	VPSRAD $16, Z1, Z1
 	VCVTDQ2PS Z1, Z1
 	VMOVUPS Z1, 64(R10)
+	CMPQ R8, $0
+	JNE label18
+	MOVQ SI, R11
+	MOVQ Tableau_ahead+0(AX), R12
+	ADDQ R11, R12
+	CMPQ R11, R12
+	JGE label19
+label20:
+	PREFETCHT0 0(R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	PREFETCHT0 192(R11)
+	ADDQ $256, R11
+	CMPQ R11, R12
+	JLT label20
+label19:
+label18:
 	VBROADCASTSS Tableau_extra+0(AX)(DX*4), Z3
 	MOVQ DX, R11
 	SHLQ $2, R11
@@ -2821,8 +2855,8 @@ label10:
 	SHLQ $2, R13
 	SUBQ R8, R13
 	CMPQ R11, R10
-	JGE label15
-label16:
+	JGE label21
+label22:
 	VBROADCASTSS 0(R11)(R13*1), Z1
 	VBROADCASTSS 0(R12), Z2
 	VMULPS Z1, Z2, Z2
@@ -2832,8 +2866,8 @@ label16:
 	ADDQ $4, R12
 	ADDQ BX, R11
 	CMPQ R11, R10
-	JLT label16
-label15:
+	JLT label22
+label21:
 	VBROADCASTSS Tableau_side+0(AX)(DX*4), Z1
 	VMULPS Z3, Z1, Z1
 	VMOVD X1, R13
@@ -2844,10 +2878,10 @@ label15:
 	VBROADCASTSS X2, Z2
 	VMOVSS X2, 0(R12)
 	CMPQ R8, $0
-	JNE label17
+	JNE label23
 	VBROADCASTSS Tableau_z+0(AX)(DX*4), Z1
 	VMOVSS X1, Tableau_value+0(AX)
-label17:
+label23:
 	VBROADCASTSS Tableau_value+0(AX), Z1
 	VMULPS Z2, Z1, Z3
 	VBROADCASTSS Tableau_perUnit+0(AX), Z2
@@ -2870,9 +2904,9 @@ label17:
 	VORPS Tableau_number+64(R9), Z1, Z1
 	VPMAXSD Z1, Z0, Z0
 	JMP label9
-label14:
+label17:
 	CMPQ DI, $192
-	JGT label18
+	JGT label24
 	LEAQ 0(AX)(R8*1), R9
 	LEAQ 0(CX)(R8*1), R10
 	VMOVUPS Tableau_atom+0(R9), Z2
@@ -2896,6 +2930,23 @@ label14:
 	VPSRAD $16, Z1, Z1
 	VCVTDQ2PS Z1, Z1
 	VMOVUPS Z1, 128(R10)
+	CMPQ R8, $0
+	JNE label25
+	MOVQ SI, R11
+	MOVQ Tableau_ahead+0(AX), R12
+	ADDQ R11, R12
+	CMPQ R11, R12
+	JGE label26
+label27:
+	PREFETCHT0 0(R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	PREFETCHT0 192(R11)
+	ADDQ $256, R11
+	CMPQ R11, R12
+	JLT label27
+label26:
+label25:
 	VBROADCASTSS Tableau_extra+0(AX)(DX*4), Z3
 	MOVQ DX, R11
 	SHLQ $2, R11
@@ -2917,8 +2968,8 @@ label14:
 	SHLQ $2, R13
 	SUBQ R8, R13
 	CMPQ R11, R10
-	JGE label19
-label20:
+	JGE label28
+label29:
 	VBROADCASTSS 0(R11)(R13*1), Z1
 	VBROADCASTSS 0(R12), Z2
 	VMULPS Z1, Z2, Z2
@@ -2929,8 +2980,8 @@ label20:
 	ADDQ $4, R12
 	ADDQ BX, R11
 	CMPQ R11, R10
-	JLT label20
-label19:
+	JLT label29
+label28:
 	VBROADCASTSS Tableau_side+0(AX)(DX*4), Z1
 	VMULPS Z3, Z1, Z1
 	VMOVD X1, R13
@@ -2941,10 +2992,10 @@ label19:
 	VBROADCASTSS X2, Z2
 	VMOVSS X2, 0(R12)
 	CMPQ R8, $0
-	JNE label21
+	JNE label30
 	VBROADCASTSS Tableau_z+0(AX)(DX*4), Z1
 	VMOVSS X1, Tableau_value+0(AX)
-label21:
+label30:
 	VBROADCASTSS Tableau_value+0(AX), Z1
 	VMULPS Z2, Z1, Z3
 	VBROADCASTSS Tableau_perUnit+0(AX), Z2
@@ -2976,9 +3027,9 @@ label21:
 	VORPS Tableau_number+128(R9), Z1, Z1
 	VPMAXSD Z1, Z0, Z0
 	JMP label9
-label18:
+label24:
 	CMPQ DI, $256
-	JGT label22
+	JGT label31
 	LEAQ 0(AX)(R8*1), R9
 	LEAQ 0(CX)(R8*1), R10
 	VMOVUPS Tableau_atom+0(R9), Z2
@@ -3009,6 +3060,23 @@ label18:
 	VPSRAD $16, Z1, Z1
 	VCVTDQ2PS Z1, Z1
 	VMOVUPS Z1, 192(R10)
+	CMPQ R8, $0
+	JNE label32
+	MOVQ SI, R11
+	MOVQ Tableau_ahead+0(AX), R12
+	ADDQ R11, R12
+	CMPQ R11, R12
+	JGE label33
+label34:
+	PREFETCHT0 0(R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	PREFETCHT0 192(R11)
+	ADDQ $256, R11
+	CMPQ R11, R12
+	JLT label34
+label33:
+label32:
 	VBROADCASTSS Tableau_extra+0(AX)(DX*4), Z3
 	MOVQ DX, R11
 	SHLQ $2, R11
@@ -3031,8 +3099,8 @@ label18:
 	SHLQ $2, R13
 	SUBQ R8, R13
 	CMPQ R11, R10
-	JGE label23
-label24:
+	JGE label35
+label36:
 	VBROADCASTSS 0(R11)(R13*1), Z1
 	VBROADCASTSS 0(R12), Z2
 	VMULPS Z1, Z2, Z2
@@ -3044,8 +3112,8 @@ label24:
 	ADDQ $4, R12
 	ADDQ BX, R11
 	CMPQ R11, R10
-	JLT label24
-label23:
+	JLT label36
+label35:
 	VBROADCASTSS Tableau_side+0(AX)(DX*4), Z1
 	VMULPS Z3, Z1, Z1
 	VMOVD X1, R13
@@ -3056,10 +3124,10 @@ label23:
 	VBROADCASTSS X2, Z2
 	VMOVSS X2, 0(R12)
 	CMPQ R8, $0
-	JNE label25
+	JNE label37
 	VBROADCASTSS Tableau_z+0(AX)(DX*4), Z1
 	VMOVSS X1, Tableau_value+0(AX)
-label25:
+label37:
 	VBROADCASTSS Tableau_value+0(AX), Z1
 	VMULPS Z2, Z1, Z3
 	VBROADCASTSS Tableau_perUnit+0(AX), Z2
@@ -3100,9 +3168,9 @@ label25:
 	VORPS Tableau_number+192(R9), Z1, Z1
 	VPMAXSD Z1, Z0, Z0
 	JMP label9
-label22:
+label31:
 	CMPQ DI, $320
-	JGT label26
+	JGT label38
 	LEAQ 0(AX)(R8*1), R9
 	LEAQ 0(CX)(R8*1), R10
 	VMOVUPS Tableau_atom+0(R9), Z2
@@ -3140,6 +3208,23 @@ label22:
 	VPSRAD $16, Z1, Z1
 	VCVTDQ2PS Z1, Z1
 	VMOVUPS Z1, 256(R10)
+	CMPQ R8, $0
+	JNE label39
+	MOVQ SI, R11
+	MOVQ Tableau_ahead+0(AX), R12
+	ADDQ R11, R12
+	CMPQ R11, R12
+	JGE label40
+label41:
+	PREFETCHT0 0(R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	PREFETCHT0 192(R11)
+	ADDQ $256, R11
+	CMPQ R11, R12
+	JLT label41
+label40:
+label39:
 	VBROADCASTSS Tableau_extra+0(AX)(DX*4), Z3
 	MOVQ DX, R11
 	SHLQ $2, R11
@@ -3163,8 +3248,8 @@ label22:
 	SHLQ $2, R13
 	SUBQ R8, R13
 	CMPQ R11, R10
-	JGE label27
-label28:
+	JGE label42
+label43:
 	VBROADCASTSS 0(R11)(R13*1), Z1
 	VBROADCASTSS 0(R12), Z2
 	VMULPS Z1, Z2, Z2
@@ -3177,8 +3262,8 @@ label28:
 	ADDQ $4, R12
 	ADDQ BX, R11
 	CMPQ R11, R10
-	JLT label28
-label27:
+	JLT label43
+label42:
 	VBROADCASTSS Tableau_side+0(AX)(DX*4), Z1
 	VMULPS Z3, Z1, Z1
 	VMOVD X1, R13
@@ -3189,10 +3274,10 @@ label27:
 	VBROADCASTSS X2, Z2
 	VMOVSS X2, 0(R12)
 	CMPQ R8, $0
-	JNE label29
+	JNE label44
 	VBROADCASTSS Tableau_z+0(AX)(DX*4), Z1
 	VMOVSS X1, Tableau_value+0(AX)
-label29:
+label44:
 	VBROADCASTSS Tableau_value+0(AX), Z1
 	VMULPS Z2, Z1, Z3
 	VBROADCASTSS Tableau_perUnit+0(AX), Z2
@@ -3242,9 +3327,9 @@ label29:
 	VORPS Tableau_number+256(R9), Z1, Z1
 	VPMAXSD Z1, Z0, Z0
 	JMP label9
-label26:
+label38:
 	CMPQ DI, $384
-	JGT label30
+	JGT label45
 	LEAQ 0(AX)(R8*1), R9
 	LEAQ 0(CX)(R8*1), R10
 	VMOVUPS Tableau_atom+0(R9), Z2
@@ -3289,6 +3374,23 @@ label26:
 	VPSRAD $16, Z1, Z1
 	VCVTDQ2PS Z1, Z1
 	VMOVUPS Z1, 320(R10)
+	CMPQ R8, $0
+	JNE label46
+	MOVQ SI, R11
+	MOVQ Tableau_ahead+0(AX), R12
+	ADDQ R11, R12
+	CMPQ R11, R12
+	JGE label47
+label48:
+	PREFETCHT0 0(R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	PREFETCHT0 192(R11)
+	ADDQ $256, R11
+	CMPQ R11, R12
+	JLT label48
+label47:
+label46:
 	VBROADCASTSS Tableau_extra+0(AX)(DX*4), Z3
 	MOVQ DX, R11
 	SHLQ $2, R11
@@ -3313,8 +3415,8 @@ label26:
 	SHLQ $2, R13
 	SUBQ R8, R13
 	CMPQ R11, R10
-	JGE label31
-label32:
+	JGE label49
+label50:
 	VBROADCASTSS 0(R11)(R13*1), Z1
 	VBROADCASTSS 0(R12), Z2
 	VMULPS Z1, Z2, Z2
@@ -3328,8 +3430,8 @@ label32:
 	ADDQ $4, R12
 	ADDQ BX, R11
 	CMPQ R11, R10
-	JLT label32
-label31:
+	JLT label50
+label49:
 	VBROADCASTSS Tableau_side+0(AX)(DX*4), Z1
 	VMULPS Z3, Z1, Z1
 	VMOVD X1, R13
@@ -3340,10 +3442,10 @@ label31:
 	VBROADCASTSS X2, Z2
 	VMOVSS X2, 0(R12)
 	CMPQ R8, $0
-	JNE label33
+	JNE label51
 	VBROADCASTSS Tableau_z+0(AX)(DX*4), Z1
 	VMOVSS X1, Tableau_value+0(AX)
-label33:
+label51:
 	VBROADCASTSS Tableau_value+0(AX), Z1
 	VMULPS Z2, Z1, Z3
 	VBROADCASTSS Tableau_perUnit+0(AX), Z2
@@ -3402,9 +3504,9 @@ label33:
 	VORPS Tableau_number+320(R9), Z1, Z1
 	VPMAXSD Z1, Z0, Z0
 	JMP label9
-label30:
+label45:
 	CMPQ DI, $448
-	JGT label34
+	JGT label52
 	LEAQ 0(AX)(R8*1), R9
 	LEAQ 0(CX)(R8*1), R10
 	VMOVUPS Tableau_atom+0(R9), Z2
@@ -3456,6 +3558,23 @@ label30:
 	VPSRAD $16, Z1, Z1
 	VCVTDQ2PS Z1, Z1
 	VMOVUPS Z1, 384(R10)
+	CMPQ R8, $0
+	JNE label53
+	MOVQ SI, R11
+	MOVQ Tableau_ahead+0(AX), R12
+	ADDQ R11, R12
+	CMPQ R11, R12
+	JGE label54
+label55:
+	PREFETCHT0 0(R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	PREFETCHT0 192(R11)
+	ADDQ $256, R11
+	CMPQ R11, R12
+	JLT label55
+label54:
+label53:
 	VBROADCASTSS Tableau_extra+0(AX)(DX*4), Z3
 	MOVQ DX, R11
 	SHLQ $2, R11
@@ -3481,8 +3600,8 @@ label30:
 	SHLQ $2, R13
 	SUBQ R8, R13
 	CMPQ R11, R10
-	JGE label35
-label36:
+	JGE label56
+label57:
 	VBROADCASTSS 0(R11)(R13*1), Z1
 	VBROADCASTSS 0(R12), Z2
 	VMULPS Z1, Z2, Z2
@@ -3497,8 +3616,8 @@ label36:
 	ADDQ $4, R12
 	ADDQ BX, R11
 	CMPQ R11, R10
-	JLT label36
-label35:
+	JLT label57
+label56:
 	VBROADCASTSS Tableau_side+0(AX)(DX*4), Z1
 	VMULPS Z3, Z1, Z1
 	VMOVD X1, R13
@@ -3509,10 +3628,10 @@ label35:
 	VBROADCASTSS X2, Z2
 	VMOVSS X2, 0(R12)
 	CMPQ R8, $0
-	JNE label37
+	JNE label58
 	VBROADCASTSS Tableau_z+0(AX)(DX*4), Z1
 	VMOVSS X1, Tableau_value+0(AX)
-label37:
+label58:
 	VBROADCASTSS Tableau_value+0(AX), Z1
 	VMULPS Z2, Z1, Z3
 	VBROADCASTSS Tableau_perUnit+0(AX), Z2
@@ -3580,7 +3699,7 @@ label37:
 	VORPS Tableau_number+384(R9), Z1, Z1
 	VPMAXSD Z1, Z0, Z0
 	JMP label9
-label34:
+label52:
 	LEAQ 0(AX)(R8*1), R9
 	LEAQ 0(CX)(R8*1), R10
 	VMOVUPS Tableau_atom+0(R9), Z2
@@ -3639,6 +3758,23 @@ label34:
 	VPSRAD $16, Z1, Z1
 	VCVTDQ2PS Z1, Z1
 	VMOVUPS Z1, 448(R10)
+	CMPQ R8, $0
+	JNE label59
+	MOVQ SI, R11
+	MOVQ Tableau_ahead+0(AX), R12
+	ADDQ R11, R12
+	CMPQ R11, R12
+	JGE label60
+label61:
+	PREFETCHT0 0(R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	PREFETCHT0 192(R11)
+	ADDQ $256, R11
+	CMPQ R11, R12
+	JLT label61
+label60:
+label59:
 	VBROADCASTSS Tableau_extra+0(AX)(DX*4), Z3
 	MOVQ DX, R11
 	SHLQ $2, R11
@@ -3665,8 +3801,8 @@ label34:
 	SHLQ $2, R13
 	SUBQ R8, R13
 	CMPQ R11, R10
-	JGE label38
-label39:
+	JGE label62
+label63:
 	VBROADCASTSS 0(R11)(R13*1), Z1
 	VBROADCASTSS 0(R12), Z2
 	VMULPS Z1, Z2, Z2
@@ -3682,8 +3818,8 @@ label39:
 	ADDQ $4, R12
 	ADDQ BX, R11
 	CMPQ R11, R10
-	JLT label39
-label38:
+	JLT label63
+label62:
 	VBROADCASTSS Tableau_side+0(AX)(DX*4), Z1
 	VMULPS Z3, Z1, Z1
 	VMOVD X1, R13
@@ -3694,10 +3830,10 @@ label38:
 	VBROADCASTSS X2, Z2
 	VMOVSS X2, 0(R12)
 	CMPQ R8, $0
-	JNE label40
+	JNE label64
 	VBROADCASTSS Tableau_z+0(AX)(DX*4), Z1
 	VMOVSS X1, Tableau_value+0(AX)
-label40:
+label64:
 	VBROADCASTSS Tableau_value+0(AX), Z1
 	VMULPS Z2, Z1, Z3
 	VBROADCASTSS Tableau_perUnit+0(AX), Z2
@@ -3878,6 +4014,23 @@ label8:
 	VPSRAD $16, Y1, Y1
 	VCVTDQ2PS Y1, Y1
 	VMOVUPS Y1, 32(R10)
+	CMPQ R8, $0
+	JNE label11
+	MOVQ SI, R11
+	MOVQ Tableau_ahead+0(AX), R12
+	ADDQ R11, R12
+	CMPQ R11, R12
+	JGE label12
+label13:
+	PREFETCHT0 0(R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	PREFETCHT0 192(R11)
+	ADDQ $256, R11
+	CMPQ R11, R12
+	JLT label13
+label12:
+label11:
 	VBROADCASTSS Tableau_extra+0(AX)(DX*4), Y3
 	MOVQ DX, R11
 	SHLQ $2, R11
@@ -3898,8 +4051,8 @@ label8:
 	SHLQ $2, R13
 	SUBQ R8, R13
 	CMPQ R11, R10
-	JGE label11
-label12:
+	JGE label14
+label15:
 	VBROADCASTSS 0(R11)(R13*1), Y1
 	VBROADCASTSS 0(R12), Y2
 	VMULPS Y1, Y2, Y2
@@ -3909,8 +4062,8 @@ label12:
 	ADDQ $4, R12
 	ADDQ BX, R11
 	CMPQ R11, R10
-	JLT label12
-label11:
+	JLT label15
+label14:
 	VBROADCASTSS Tableau_side+0(AX)(DX*4), Y1
 	VMULPS Y3, Y1, Y1
 	VMOVD X1, R13
@@ -3921,10 +4074,10 @@ label11:
 	VBROADCASTSS X2, Y2
 	VMOVSS X2, 0(R12)
 	CMPQ R8, $0
-	JNE label13
+	JNE label16
 	VBROADCASTSS Tableau_z+0(AX)(DX*4), Y1
 	VMOVSS X1, Tableau_value+0(AX)
-label13:
+label16:
 	VBROADCASTSS Tableau_value+0(AX), Y1
 	VMULPS Y2, Y1, Y3
 	VBROADCASTSS Tableau_perUnit+0(AX), Y2
@@ -3949,7 +4102,7 @@ label13:
 	JMP label9
 label10:
 	CMPQ DI, $128
-	JGT label14
+	JGT label17
 	LEAQ 0(AX)(R8*1), R9
 	LEAQ 0(CX)(R8*1), R10
 	VMOVUPS Tableau_atom+0(R9), Y2
@@ -3980,6 +4133,23 @@ label10:
 	VPSRAD $16, Y1, Y1
 	VCVTDQ2PS Y1, Y1
 	VMOVUPS Y1, 96(R10)
+	CMPQ R8, $0
+	JNE label18
+	MOVQ SI, R11
+	MOVQ Tableau_ahead+0(AX), R12
+	ADDQ R11, R12
+	CMPQ R11, R12
+	JGE label19
+label20:
+	PREFETCHT0 0(R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	PREFETCHT0 192(R11)
+	ADDQ $256, R11
+	CMPQ R11, R12
+	JLT label20
+label19:
+label18:
 	VBROADCASTSS Tableau_extra+0(AX)(DX*4), Y3
 	MOVQ DX, R11
 	SHLQ $2, R11
@@ -4002,8 +4172,8 @@ label10:
 	SHLQ $2, R13
 	SUBQ R8, R13
 	CMPQ R11, R10
-	JGE label15
-label16:
+	JGE label21
+label22:
 	VBROADCASTSS 0(R11)(R13*1), Y1
 	VBROADCASTSS 0(R12), Y2
 	VMULPS Y1, Y2, Y2
@@ -4015,8 +4185,8 @@ label16:
 	ADDQ $4, R12
 	ADDQ BX, R11
 	CMPQ R11, R10
-	JLT label16
-label15:
+	JLT label22
+label21:
 	VBROADCASTSS Tableau_side+0(AX)(DX*4), Y1
 	VMULPS Y3, Y1, Y1
 	VMOVD X1, R13
@@ -4027,10 +4197,10 @@ label15:
 	VBROADCASTSS X2, Y2
 	VMOVSS X2, 0(R12)
 	CMPQ R8, $0
-	JNE label17
+	JNE label23
 	VBROADCASTSS Tableau_z+0(AX)(DX*4), Y1
 	VMOVSS X1, Tableau_value+0(AX)
-label17:
+label23:
 	VBROADCASTSS Tableau_value+0(AX), Y1
 	VMULPS Y2, Y1, Y3
 	VBROADCASTSS Tableau_perUnit+0(AX), Y2
@@ -4071,9 +4241,9 @@ label17:
 	VORPS Tableau_number+96(R9), Y1, Y1
 	VPMAXSD Y1, Y0, Y0
 	JMP label9
-label14:
+label17:
 	CMPQ DI, $192
-	JGT label18
+	JGT label24
 	LEAQ 0(AX)(R8*1), R9
 	LEAQ 0(CX)(R8*1), R10
 	VMOVUPS Tableau_atom+0(R9), Y2
@@ -4118,6 +4288,23 @@ label14:
 	VPSRAD $16, Y1, Y1
 	VCVTDQ2PS Y1, Y1
 	VMOVUPS Y1, 160(R10)
+	CMPQ R8, $0
+	JNE label25
+	MOVQ SI, R11
+	MOVQ Tableau_ahead+0(AX), R12
+	ADDQ R11, R12
+	CMPQ R11, R12
+	JGE label26
+label27:
+	PREFETCHT0 0(R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	PREFETCHT0 192(R11)
+	ADDQ $256, R11
+	CMPQ R11, R12
+	JLT label27
+label26:
+label25:
 	VBROADCASTSS Tableau_extra+0(AX)(DX*4), Y3
 	MOVQ DX, R11
 	SHLQ $2, R11
@@ -4142,8 +4329,8 @@ label14:
 	SHLQ $2, R13
 	SUBQ R8, R13
 	CMPQ R11, R10
-	JGE label19
-label20:
+	JGE label28
+label29:
 	VBROADCASTSS 0(R11)(R13*1), Y1
 	VBROADCASTSS 0(R12), Y2
 	VMULPS Y1, Y2, Y2
@@ -4157,8 +4344,8 @@ label20:
 	ADDQ $4, R12
 	ADDQ BX, R11
 	CMPQ R11, R10
-	JLT label20
-label19:
+	JLT label29
+label28:
 	VBROADCASTSS Tableau_side+0(AX)(DX*4), Y1
 	VMULPS Y3, Y1, Y1
 	VMOVD X1, R13
@@ -4169,10 +4356,10 @@ label19:
 	VBROADCASTSS X2, Y2
 	VMOVSS X2, 0(R12)
 	CMPQ R8, $0
-	JNE label21
+	JNE label30
 	VBROADCASTSS Tableau_z+0(AX)(DX*4), Y1
 	VMOVSS X1, Tableau_value+0(AX)
-label21:
+label30:
 	VBROADCASTSS Tableau_value+0(AX), Y1
 	VMULPS Y2, Y1, Y3
 	VBROADCASTSS Tableau_perUnit+0(AX), Y2
@@ -4231,7 +4418,7 @@ label21:
 	VORPS Tableau_number+160(R9), Y1, Y1
 	VPMAXSD Y1, Y0, Y0
 	JMP label9
-label18:
+label24:
 	LEAQ 0(AX)(R8*1), R9
 	LEAQ 0(CX)(R8*1), R10
 	VMOVUPS Tableau_atom+0(R9), Y2
@@ -4290,6 +4477,23 @@ label18:
 	VPSRAD $16, Y1, Y1
 	VCVTDQ2PS Y1, Y1
 	VMOVUPS Y1, 224(R10)
+	CMPQ R8, $0
+	JNE label31
+	MOVQ SI, R11
+	MOVQ Tableau_ahead+0(AX), R12
+	ADDQ R11, R12
+	CMPQ R11, R12
+	JGE label32
+label33:
+	PREFETCHT0 0(R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	PREFETCHT0 192(R11)
+	ADDQ $256, R11
+	CMPQ R11, R12
+	JLT label33
+label32:
+label31:
 	VBROADCASTSS Tableau_extra+0(AX)(DX*4), Y3
 	MOVQ DX, R11
 	SHLQ $2, R11
@@ -4316,8 +4520,8 @@ label18:
 	SHLQ $2, R13
 	SUBQ R8, R13
 	CMPQ R11, R10
-	JGE label22
-label23:
+	JGE label34
+label35:
 	VBROADCASTSS 0(R11)(R13*1), Y1
 	VBROADCASTSS 0(R12), Y2
 	VMULPS Y1, Y2, Y2
@@ -4333,8 +4537,8 @@ label23:
 	ADDQ $4, R12
 	ADDQ BX, R11
 	CMPQ R11, R10
-	JLT label23
-label22:
+	JLT label35
+label34:
 	VBROADCASTSS Tableau_side+0(AX)(DX*4), Y1
 	VMULPS Y3, Y1, Y1
 	VMOVD X1, R13
@@ -4345,10 +4549,10 @@ label22:
 	VBROADCASTSS X2, Y2
 	VMOVSS X2, 0(R12)
 	CMPQ R8, $0
-	JNE label24
+	JNE label36
 	VBROADCASTSS Tableau_z+0(AX)(DX*4), Y1
 	VMOVSS X1, Tableau_value+0(AX)
-label24:
+label36:
 	VBROADCASTSS Tableau_value+0(AX), Y1
 	VMULPS Y2, Y1, Y3
 	VBROADCASTSS Tableau_perUnit+0(AX), Y2

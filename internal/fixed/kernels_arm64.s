@@ -3240,6 +3240,26 @@ label8:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 48(R9)
+	CMP $0, R7
+	BNE label11
+	MOVD R5, R10
+	MOVD Tableau_ahead+0(R1), R11
+	ADD R10, R11
+	CMP R11, R10
+	BGE label12
+label13:
+	PRFM (R10), PLDL1KEEP
+	ADD $(64), R10, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $(128), R10, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $(192), R10, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $256, R10
+	CMP R11, R10
+	BLT label13
+label12:
+label11:
 	ADD R4<<2, R1, R19
 	ADD $(Tableau_extra+0), R19, R19
 	VLD1R (R19), [V3.S4]
@@ -3269,8 +3289,8 @@ label8:
 	LSL $2, R12
 	SUB R7, R12
 	CMP R9, R10
-	BGE label11
-label12:
+	BGE label14
+label15:
 	ADD R12<<0, R10, R19
 	VLD1R (R19), [V1.S4]
 	VLD1R (R11), [V2.S4]
@@ -3287,8 +3307,8 @@ label12:
 	ADD $4, R11
 	ADD R2, R10
 	CMP R9, R10
-	BLT label12
-label11:
+	BLT label15
+label14:
 	ADD R4<<2, R1, R19
 	ADD $(Tableau_side+0), R19, R19
 	VLD1R (R19), [V1.S4]
@@ -3300,12 +3320,12 @@ label11:
 	WORD $0x6e23fd02 // FDIV.4S V2, V8, V3
 	FMOVS F2, 0(R11)
 	CMP $0, R7
-	BNE label13
+	BNE label16
 	ADD R4<<2, R1, R19
 	ADD $(Tableau_z+0), R19, R19
 	VLD1R (R19), [V1.S4]
 	FMOVS F1, Tableau_value+0(R1)
-label13:
+label16:
 	ADD $(Tableau_value+0), R1, R19
 	VLD1R (R19), [V1.S4]
 	WORD $0x6e22dc23 // FMUL.4S V3, V1, V2
@@ -3366,7 +3386,7 @@ label13:
 	JMP label9
 label10:
 	CMP $128, R6
-	BGT label14
+	BGT label17
 	ADD R7<<0, R1, R8
 	ADD R7<<0, R3, R9
 	ADD $(Tableau_atom+0), R8, R19
@@ -3505,6 +3525,26 @@ label10:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 112(R9)
+	CMP $0, R7
+	BNE label18
+	MOVD R5, R10
+	MOVD Tableau_ahead+0(R1), R11
+	ADD R10, R11
+	CMP R11, R10
+	BGE label19
+label20:
+	PRFM (R10), PLDL1KEEP
+	ADD $(64), R10, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $(128), R10, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $(192), R10, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $256, R10
+	CMP R11, R10
+	BLT label20
+label19:
+label18:
 	ADD R4<<2, R1, R19
 	ADD $(Tableau_extra+0), R19, R19
 	VLD1R (R19), [V3.S4]
@@ -3542,8 +3582,8 @@ label10:
 	LSL $2, R12
 	SUB R7, R12
 	CMP R9, R10
-	BGE label15
-label16:
+	BGE label21
+label22:
 	ADD R12<<0, R10, R19
 	VLD1R (R19), [V1.S4]
 	VLD1R (R11), [V2.S4]
@@ -3568,8 +3608,8 @@ label16:
 	ADD $4, R11
 	ADD R2, R10
 	CMP R9, R10
-	BLT label16
-label15:
+	BLT label22
+label21:
 	ADD R4<<2, R1, R19
 	ADD $(Tableau_side+0), R19, R19
 	VLD1R (R19), [V1.S4]
@@ -3581,12 +3621,12 @@ label15:
 	WORD $0x6e23fd82 // FDIV.4S V2, V12, V3
 	FMOVS F2, 0(R11)
 	CMP $0, R7
-	BNE label17
+	BNE label23
 	ADD R4<<2, R1, R19
 	ADD $(Tableau_z+0), R19, R19
 	VLD1R (R19), [V1.S4]
 	FMOVS F1, Tableau_value+0(R1)
-label17:
+label23:
 	ADD $(Tableau_value+0), R1, R19
 	VLD1R (R19), [V1.S4]
 	WORD $0x6e22dc23 // FMUL.4S V3, V1, V2
@@ -3697,9 +3737,9 @@ label17:
 	WORD $0x4ebe1c21 // ORR.16B V1, V1, V30
 	WORD $0x4ea16400 // SMAX.4S V0, V0, V1
 	JMP label9
-label14:
+label17:
 	CMP $192, R6
-	BGT label18
+	BGT label24
 	ADD R7<<0, R1, R8
 	ADD R7<<0, R3, R9
 	ADD $(Tableau_atom+0), R8, R19
@@ -3906,6 +3946,26 @@ label14:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 176(R9)
+	CMP $0, R7
+	BNE label25
+	MOVD R5, R10
+	MOVD Tableau_ahead+0(R1), R11
+	ADD R10, R11
+	CMP R11, R10
+	BGE label26
+label27:
+	PRFM (R10), PLDL1KEEP
+	ADD $(64), R10, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $(128), R10, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $(192), R10, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $256, R10
+	CMP R11, R10
+	BLT label27
+label26:
+label25:
 	ADD R4<<2, R1, R19
 	ADD $(Tableau_extra+0), R19, R19
 	VLD1R (R19), [V3.S4]
@@ -3951,8 +4011,8 @@ label14:
 	LSL $2, R12
 	SUB R7, R12
 	CMP R9, R10
-	BGE label19
-label20:
+	BGE label28
+label29:
 	ADD R12<<0, R10, R19
 	VLD1R (R19), [V1.S4]
 	VLD1R (R11), [V2.S4]
@@ -3985,8 +4045,8 @@ label20:
 	ADD $4, R11
 	ADD R2, R10
 	CMP R9, R10
-	BLT label20
-label19:
+	BLT label29
+label28:
 	ADD R4<<2, R1, R19
 	ADD $(Tableau_side+0), R19, R19
 	VLD1R (R19), [V1.S4]
@@ -3998,12 +4058,12 @@ label19:
 	WORD $0x6e23fe02 // FDIV.4S V2, V16, V3
 	FMOVS F2, 0(R11)
 	CMP $0, R7
-	BNE label21
+	BNE label30
 	ADD R4<<2, R1, R19
 	ADD $(Tableau_z+0), R19, R19
 	VLD1R (R19), [V1.S4]
 	FMOVS F1, Tableau_value+0(R1)
-label21:
+label30:
 	ADD $(Tableau_value+0), R1, R19
 	VLD1R (R19), [V1.S4]
 	WORD $0x6e22dc23 // FMUL.4S V3, V1, V2
@@ -4166,7 +4226,7 @@ label21:
 	WORD $0x4ebe1c21 // ORR.16B V1, V1, V30
 	WORD $0x4ea16400 // SMAX.4S V0, V0, V1
 	JMP label9
-label18:
+label24:
 	ADD R7<<0, R1, R8
 	ADD R7<<0, R3, R9
 	ADD $(Tableau_atom+0), R8, R19
@@ -4441,6 +4501,26 @@ label18:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 240(R9)
+	CMP $0, R7
+	BNE label31
+	MOVD R5, R10
+	MOVD Tableau_ahead+0(R1), R11
+	ADD R10, R11
+	CMP R11, R10
+	BGE label32
+label33:
+	PRFM (R10), PLDL1KEEP
+	ADD $(64), R10, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $(128), R10, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $(192), R10, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $256, R10
+	CMP R11, R10
+	BLT label33
+label32:
+label31:
 	ADD R4<<2, R1, R19
 	ADD $(Tableau_extra+0), R19, R19
 	VLD1R (R19), [V3.S4]
@@ -4494,8 +4574,8 @@ label18:
 	LSL $2, R12
 	SUB R7, R12
 	CMP R9, R10
-	BGE label22
-label23:
+	BGE label34
+label35:
 	ADD R12<<0, R10, R19
 	VLD1R (R19), [V1.S4]
 	VLD1R (R11), [V2.S4]
@@ -4536,8 +4616,8 @@ label23:
 	ADD $4, R11
 	ADD R2, R10
 	CMP R9, R10
-	BLT label23
-label22:
+	BLT label35
+label34:
 	ADD R4<<2, R1, R19
 	ADD $(Tableau_side+0), R19, R19
 	VLD1R (R19), [V1.S4]
@@ -4549,12 +4629,12 @@ label22:
 	WORD $0x6e23fe82 // FDIV.4S V2, V20, V3
 	FMOVS F2, 0(R11)
 	CMP $0, R7
-	BNE label24
+	BNE label36
 	ADD R4<<2, R1, R19
 	ADD $(Tableau_z+0), R19, R19
 	VLD1R (R19), [V1.S4]
 	FMOVS F1, Tableau_value+0(R1)
-label24:
+label36:
 	ADD $(Tableau_value+0), R1, R19
 	VLD1R (R19), [V1.S4]
 	WORD $0x6e22dc23 // FMUL.4S V3, V1, V2

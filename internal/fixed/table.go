@@ -5,7 +5,9 @@ import (
 	"math"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/parallel"
 	"github.com/sparselex/sparselex/kernels"
 )
@@ -40,7 +42,7 @@ func (t *Table) Set(atoms kernels.Block, threads int) {
 		t.atomError = float32(rounding) / t.scale
 		t.atoms, t.starts = newRounded(t.width, t.dim), make([]atomic.Int32, atoms.Rows)
 		t.panels = aligned[uint32](t.width * t.atoms.pairs)
-		t.gram = gatherable(t.width * t.width)
+		t.gram = newGram(t.width * t.width)
 	}
 	t.complete = false
 	_ = parallel.Ranges(context.Background(), threads, atoms.Rows, 4*Lanes, func(_, from, to int) {
@@ -51,6 +53,19 @@ func (t *Table) Set(atoms kernels.Block, threads int) {
 			t.starts[j].Store(-1)
 		}
 	})
+}
+
+// newGram puts a large table on huge pages, as each row of it would otherwise miss the address cache.
+func newGram(entries int) []int16 {
+	const hugePage = 2 << 20
+	if 2*entries < hugePage/2 {
+		return gatherable(entries)
+	}
+	size := roundUp(2*(Lanes+entries), hugePage)
+	storage := make([]byte, size+hugePage)
+	storage = storage[-uintptr(unsafe.Pointer(&storage[0]))%hugePage:][:size]
+	memory.PreferHugePages(storage)
+	return unsafe.Slice((*int16)(unsafe.Pointer(&storage[2*Lanes])), entries)
 }
 
 // Unit is the value that stands for a correlation of 1. It leaves room for twice that.

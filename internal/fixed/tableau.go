@@ -63,6 +63,7 @@ type Tableau struct {
 	vectors      []float32
 	scaled       []float32 // extend's room for a group of each vector
 	stride, room int       // of vectors, in lanes and in pivots
+	ahead        int       // the bytes of a pivot's row to prefetch
 	wanted       int
 	perUnit      float32 // of the table
 	value        float32 // of z, at the pivot in hand
@@ -73,6 +74,9 @@ func (t *Table) NewTableau() *Tableau {
 	b := &Tableau{source: t, table: t.gram, perUnit: 1 / float32(t.one)}
 	for lane := range b.number {
 		b.number[lane] = uint32(lane)
+	}
+	if t.width <= 2048 { // a longer row would push out what the pivots need
+		b.ahead = 2 * t.width
 	}
 	b.impulse[MaxLanes] = 1
 	b.grow(7 * group)

@@ -49,7 +49,7 @@ func (e *Engine) Solve(ctx context.Context, rows *matrix.Dense, codes []Code, pr
 	share := max(1, (rows.Rows+workers-1)/workers)
 	slots, claim := min(e.problem.rowsInFlight(), share), min(rowsPerWorker, share)
 	if e.solver.TableFirst {
-		claim = min(4*fixed.TileRows, share)
+		claim = min(8*fixed.TileRows, share)
 	}
 	parallel.Run(workers, func(w int) {
 		if old := e.workers[w]; old == nil || len(old.slots) < slots || old.claim < claim {

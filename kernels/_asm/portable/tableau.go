@@ -100,6 +100,15 @@ func (k pivoter) run(n int, off gp) {
 		k.convert(toFloat, a, a)
 		k.store(k.nth(at(fresh), i), a)
 	}
+	k.unless(off, unequal, 0, func() { // the next pass will read all of the row
+		line, end := k.gpOf(k.row), k.gpOf(field(t, "Tableau_ahead"))
+		k.integer(add, end, line)
+		k.countUp(line, end, 256, func() {
+			for i := range 4 {
+				k.prefetch(at(line).plus(64 * i))
+			}
+		})
+	})
 	k.splat(diagonal, own("Tableau_extra"))
 	k.scope(func() {
 		impulse := k.gpOf(k.lane)
