@@ -111,5 +111,6 @@ func (c *collector) addDecoded(ctx context.Context, source *files.Source, word s
 		return nil
 	}
 	c.opts.report(source)
+	c.opts.announce(c.Rows)
 	return ctx.Err()
 }

@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"strconv"
-	"strings"
 
 	"github.com/sparselex/sparselex/internal/files"
 	"github.com/sparselex/sparselex/internal/npy"
@@ -27,6 +25,9 @@ type ReadOptions struct {
 	Threads  int
 	Warn     func(message string)  // may be nil
 	Progress func(done, total int) // in bytes; may be nil
+	// Arrived, if not nil, is told now and then of the rows so far, from one goroutine at a
+	// time. They are the first rows of the result, and others may read them while Read goes on.
+	Arrived func(rows matrix.Dense)
 }
 
 // DefaultReadOptions reads every word, on all CPUs.
@@ -41,6 +42,12 @@ func (o ReadOptions) warn(format string, args ...any) {
 func (o ReadOptions) report(source *files.Source) {
 	if o.Progress != nil {
 		o.Progress(source.Progress())
+	}
+}
+
+func (o ReadOptions) announce(rows *matrix.Dense) {
+	if o.Arrived != nil {
+		o.Arrived(*rows)
 	}
 }
 
@@ -114,58 +121,4 @@ func readHeader(source *files.Source) (header, error) {
 		return h, source.Explain(err)
 	}
 	return header{rows: -1}, nil
-}
-
-// WordsPath returns where the words of a .npy or .npz file are kept: X.words.txt for X.npy.
-func WordsPath(path string) string { return files.Stem(path) + ".words.txt" }
-
-func readNPY(source *files.Source, opts ReadOptions) (*Set, error) {
-	start, _ := source.Peek(source.Size()) // ReadNPY will meet any error again
-	if h, err := npy.ReadHeader(bytes.NewReader(start)); err == nil && len(h.Shape) > 0 && h.Shape[len(h.Shape)-1] > maxDim {
-		return nil, fmt.Errorf("%s: the array has shape %v, but a vector may have at most %d dimensions; save it with one vector a row", source.Path, h.Shape, maxDim)
-	}
-	rows, err := matrix.ReadNPY(source, source.SizeHint)
-	if err != nil {
-		return nil, source.Explain(err)
-	}
-	wordsPath := WordsPath(source.Path)
-	words, err := ReadWords(wordsPath)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	if err == nil && len(words) != rows.Rows {
-		return nil, fmt.Errorf("%s has %d words but %s has %d rows; give one word a line for each row", wordsPath, len(words), source.Path, rows.Rows)
-	}
-	if opts.MaxWords > 0 && words == nil {
-		rows = rows.RowRange(0, min(rows.Rows, opts.MaxWords))
-	}
-	if row := rows.NonFiniteRow(); row >= 0 {
-		name := ""
-		if words != nil {
-			name = fmt.Sprintf(", of %q,", words[row])
-		}
-		return nil, fmt.Errorf("%s: row %d (counting from 0)%s holds NaN or Inf; remove or repair it", source.Path, row, name)
-	}
-	if words == nil {
-		return &Set{Rows: rows}, nil
-	}
-	c := newCollector(rows.Cols, 0, opts)
-	c.Rows.Data = rows.Data[:0] // rows only ever move up
-	for i := 0; i < rows.Rows && !c.full(); i++ {
-		c.add(words[i], rows.Row(i))
-	}
-	return c.finish(source.Path, -1)
-}
-
-// ReadWords reads one word a line, as an editor may have saved it.
-func ReadWords(path string) ([]string, error) {
-	text, err := files.ReadText(path)
-	if text = strings.TrimRight(text, "\r\n"); err != nil || text == "" {
-		return nil, err
-	}
-	words := strings.Split(text, "\n")
-	for i, word := range words {
-		words[i] = strings.TrimSuffix(word, "\r")
-	}
-	return words, nil
 }

@@ -51,7 +51,7 @@ func newCollector(dim, expected int, opts ReadOptions) *collector {
 	}
 	const maxPresized = 1 << 18 // unlike a slice's, a map's spare room is touched
 	return &collector{
-		Set:  Set{make([]string, 0, expected), &matrix.Dense{Cols: dim, Data: make([]float32, 0, expected*dim)}},
+		Set:  Set{make([]string, 0, expected), &matrix.Dense{Cols: dim, Data: memory.Large[float32](expected * dim)[:0]}},
 		opts: opts, seen: make(map[string]struct{}, min(expected, maxPresized)), tooLarge: tooLarge,
 	}
 }

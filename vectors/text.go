@@ -58,6 +58,9 @@ func readText(ctx context.Context, source *files.Source, h header, opts ReadOpti
 			return fmt.Errorf("%s:%d: %w", source.Path, line, b.fault)
 		}
 		opts.report(source)
+		if c != nil {
+			opts.announce(c.Rows)
+		}
 		return nil
 	}
 	if err := parallel.Pipeline(ctx, opts.Threads, fetch, (*textBlock).parse, commit); err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/sparselex/sparselex/internal/mapped"
 	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/kernels"
+	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/solver"
 	"github.com/sparselex/sparselex/vectors"
 )
@@ -26,10 +27,7 @@ type rowsFlags struct {
 }
 
 func (f rowsFlags) read(ctx context.Context, e *environment, space *mapped.Space) (*vectors.Set, error) {
-	set, err := space.Rows(ctx, f.Rows, int(f.MaxWords), len(f.Preprocess.list) > 0)
-	if set == nil && err == nil {
-		set, err = e.readVectors(ctx, f.Rows, f.MaxWords)
-	}
+	set, err := f.load(ctx, e, space, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -37,8 +35,23 @@ func (f rowsFlags) read(ctx context.Context, e *environment, space *mapped.Space
 	return set, err
 }
 
+// load maps or reads the rows, as the file has them. arrived may be nil.
+func (f rowsFlags) load(ctx context.Context, e *environment, space *mapped.Space, arrived func(matrix.Dense)) (*vectors.Set, error) {
+	set, err := space.Rows(ctx, f.Rows, int(f.MaxWords), len(f.Preprocess.list) > 0)
+	if set != nil || err != nil {
+		return set, err
+	}
+	opts := e.readOptions(f.MaxWords)
+	opts.Arrived = arrived
+	return vectors.Read(ctx, f.Rows, opts)
+}
+
+func (e *environment) readOptions(maxWords count) vectors.ReadOptions {
+	return vectors.ReadOptions{MaxWords: int(maxWords), Threads: e.threads, Warn: e.Warn, Progress: e.Stage("reading")}
+}
+
 func (e *environment) readVectors(ctx context.Context, path string, maxWords count) (*vectors.Set, error) {
-	return vectors.Read(ctx, path, vectors.ReadOptions{MaxWords: int(maxWords), Threads: e.threads, Warn: e.Warn, Progress: e.Stage("reading")})
+	return vectors.Read(ctx, path, e.readOptions(maxWords))
 }
 
 func (e *environment) reporter() job.Reporter {
@@ -122,61 +135,6 @@ func (c *learnCommand) learn(ctx context.Context, e *environment, opts solver.Le
 		fmt.Sprintf("Wrote %s: %d atoms of %d dimensions, in %.2f s.\nOn the last batch: objective %.6f, %.1f non-zeros a row.\n",
 			c.Output, opts.Atoms, set.Rows.Cols, time.Since(start).Seconds(), learned.Objective, learned.NonZeros),
 	}, nil
-}
-
-type encodeCommand struct {
-	rowsFlags
-	Dictionary string `required:"" placeholder:"D.npy" help:"The atoms, as rows or as columns."`
-	Output     string `short:"o" type:"output" required:"" placeholder:"CODES.npz" help:"Where to write the codes, for scipy.sparse.load_npz. Words go to CODES.words.txt."`
-	codingFlags
-}
-
-func (c *encodeCommand) Help() string {
-	return "Each code α minimises ½‖x − Dᵀα‖² + λ‖α‖₁ with α ≥ 0. Example:\n\n\tsparselex encode en.vec --dictionary D.npy -o codes.npz --preprocess unit"
-}
-
-func (c *encodeCommand) run(ctx context.Context, e *environment) (*outcome, error) {
-	start, opts := time.Now(), c.options(e.threads)
-	if err := usage(opts.Check()); err != nil {
-		return nil, err
-	}
-	space := &mapped.Space{Folder: scratchFolder(c.Output)}
-	defer space.Close()
-	set, err := c.read(ctx, e, space)
-	if err != nil {
-		return nil, err
-	}
-	dictionary, err := e.reporter().LoadDictionary(c.Dictionary, set.Rows.Cols)
-	if err != nil {
-		return nil, err
-	}
-	list := wordListOf(c.Output, c.Rows)
-	list.disregard(c.Dictionary, dictionary.Rows)
-	if err := list.check(e, set.Words); err != nil {
-		return nil, err
-	}
-	opts.Progress = e.Stage("coding")
-	encode := solver.Encode
-	if space.InUse() {
-		encode = space.Encode
-	}
-	result, err := encode(ctx, set.Rows, dictionary, opts)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", c.Dictionary, err)
-	}
-	e.reporter().WarnIfEmpty(c.Rows, result.Codes, set.Rows, opts.Lambda, "--lambda")
-	if err := vectors.SaveWithWords(c.Output, result.Codes.WriteNPZ, set.Words); err != nil {
-		return nil, err
-	}
-	return &outcome{
-		e.timed(start, object{
-			"output": c.Output, "rows": set.Rows.Rows, "dim": set.Rows.Cols, "atoms": dictionary.Rows, "solver": opts.Method,
-			"objective": result.Objective, "nonzeros": result.Codes.MeanNonZeros(), "violation": result.Violation,
-			"converged": result.Converged(), "unconverged_rows": append([]int{}, result.Unconverged...), "refined_rows": result.Refined,
-		}),
-		fmt.Sprintf("Wrote %s: %d codes over %d atoms, in %.2f s.\nObjective %.8f, %.1f non-zeros a row, violation %.1e.\n",
-			c.Output, set.Rows.Rows, dictionary.Rows, time.Since(start).Seconds(), result.Objective, result.Codes.MeanNonZeros(), result.Violation),
-	}, unconverged(c.Rows, result.Unconverged, set.Words)
 }
 
 // unconverged names the first rows that did not converge, by their words if they have any.

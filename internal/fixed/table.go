@@ -57,14 +57,13 @@ func (t *Table) Set(atoms kernels.Block, threads int) {
 
 // newGram puts a large table on huge pages, as each row of it would otherwise miss the address cache.
 func newGram(entries int) []int16 {
-	const hugePage = 2 << 20
+	const hugePage = memory.HugePage
 	if 2*entries < hugePage/2 {
 		return gatherable(entries)
 	}
 	size := roundUp(2*(Lanes+entries), hugePage)
-	storage := make([]byte, size+hugePage)
+	storage := memory.Large[byte](size + hugePage)
 	storage = storage[-uintptr(unsafe.Pointer(&storage[0]))%hugePage:][:size]
-	memory.PreferHugePages(storage)
 	return unsafe.Slice((*int16)(unsafe.Pointer(&storage[2*Lanes])), entries)
 }
 

@@ -3,6 +3,7 @@ package lasso
 import (
 	"context"
 
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/parallel"
 	"github.com/sparselex/sparselex/matrix"
 )
@@ -14,7 +15,7 @@ func Matrix(codes []Code, atoms, threads int) *matrix.CSR {
 	for i, code := range codes {
 		m.Offsets[i+1] = m.Offsets[i] + len(code.Entries)
 	}
-	m.Indices, m.Values = make([]int32, m.Offsets[m.Rows]), make([]float32, m.Offsets[m.Rows])
+	m.Indices, m.Values = memory.Large[int32](m.Offsets[m.Rows]), memory.Large[float32](m.Offsets[m.Rows])
 	_ = parallel.Ranges(context.Background(), threads, len(codes), rowsPerTask, func(_, from, to int) {
 		for i := from; i < to; i++ {
 			indices, values := m.Row(i)

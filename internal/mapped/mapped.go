@@ -12,6 +12,7 @@ import (
 	"os"
 	"unsafe"
 
+	"github.com/sparselex/sparselex/internal/blockwise"
 	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/npy"
 	"github.com/sparselex/sparselex/matrix"
@@ -24,9 +25,6 @@ type Space struct {
 	Folder   string // for scratch files
 	releases []func()
 }
-
-// InUse reports whether anything is mapped.
-func (s *Space) InUse() bool { return s.releases != nil }
 
 // Close releases everything.
 func (s *Space) Close() {
@@ -120,38 +118,25 @@ func (s *Space) convert(ctx context.Context, from *os.File, h npy.Header, n int)
 	return to, err
 }
 
-// Encode is solver.Encode by blocks, with the codes in scratch files. It leaves out each row's violation.
-func (s *Space) Encode(ctx context.Context, rows, dictionary *matrix.Dense, opts solver.Options) (*solver.Result, error) {
-	const blockRows = 1 << 16
-	prepared, atomsErr := solver.Prepare(dictionary)
+// Finish is the coder's Finish, with the codes in scratch files if anything is mapped.
+func (s *Space) Finish(ctx context.Context, coder *blockwise.Coder, rows *matrix.Dense) (*solver.Result, error) {
+	if s.releases == nil {
+		return coder.Finish(ctx, rows)
+	}
 	indices, indicesErr := s.scratch()
 	values, err := s.scratch()
-	if err = cmp.Or(atomsErr, indicesErr, err); err != nil {
+	if err = cmp.Or(indicesErr, err); err != nil {
 		return nil, err
 	}
-	codes, progress := &matrix.CSR{Rows: rows.Rows, Cols: dictionary.Rows, Offsets: make([]int, 1, rows.Rows+1)}, opts.Progress
-	all := &solver.Result{Codes: codes}
-	for first := 0; first < rows.Rows; first += blockRows {
-		if progress != nil {
-			opts.Progress = func(done, _ int) { progress(first+done, rows.Rows) }
-		}
-		block, err := prepared.Encode(ctx, rows.RowRange(first, min(first+blockRows, rows.Rows)), opts)
-		if err == nil {
-			err = cmp.Or(write(indices, block.Codes.Indices), write(values, block.Codes.Values))
-		}
-		if err != nil {
-			return nil, err
-		}
-		for _, offset := range block.Codes.Offsets[1:] {
-			codes.Offsets = append(codes.Offsets, codes.Offsets[first]+offset)
-		}
-		for _, row := range block.Unconverged {
-			all.Unconverged = append(all.Unconverged, first+row)
-		}
-		all.Objective += block.Objective * float64(block.Codes.Rows) / float64(rows.Rows)
-		all.Violation, all.Refined = max(all.Violation, block.Violation), all.Refined+block.Refined
+	coder.Spill = func(block *matrix.CSR) error {
+		return cmp.Or(write(indices, block.Indices), write(values, block.Values))
 	}
+	result, err := coder.Finish(ctx, rows)
+	if err != nil {
+		return nil, err
+	}
+	codes := result.Codes
 	codes.Indices, indicesErr = view[int32](s, indices, 0, codes.Offsets[rows.Rows], false)
 	codes.Values, err = view[float32](s, values, 0, codes.Offsets[rows.Rows], false)
-	return all, cmp.Or(indicesErr, err)
+	return result, cmp.Or(indicesErr, err)
 }

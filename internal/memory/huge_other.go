@@ -2,5 +2,4 @@
 
 package memory
 
-// PreferHugePages does nothing on this system.
-func PreferHugePages([]byte) {}
+func preferHugePages([]byte) {}

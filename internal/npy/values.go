@@ -36,6 +36,11 @@ var halves = sync.OnceValue(func() *[1 << 16]float32 {
 // ReadValues reads the values that follow h, in the file's order. It takes a
 // header's word for no more than sizeHint bytes; past that, memory grows as values arrive.
 func ReadValues[T Number](r io.Reader, h Header, sizeHint int64) ([]T, error) {
+	return WatchValues(r, h, sizeHint, func([]T) {})
+}
+
+// WatchValues is ReadValues, and passes arrived the values so far whenever there are more.
+func WatchValues[T Number](r io.Reader, h Header, sizeHint int64, arrived func([]T)) ([]T, error) {
 	_, width, err := h.Kind()
 	if err != nil {
 		return nil, err
@@ -44,7 +49,7 @@ func ReadValues[T Number](r io.Reader, h Header, sizeHint int64) ([]T, error) {
 	if err := memory.Check(4*float64(expected), "reading it", tooLargeRemedy); err != nil {
 		return nil, err
 	}
-	return AppendValues(make([]T, 0, expected), r, h)
+	return appendValues(memory.Large[T](int(expected))[:0], r, h, arrived)
 }
 
 // Kind returns the type without its byte order, such as "f4", and its size in bytes. It rejects types that are not read.
@@ -58,6 +63,10 @@ func (h Header) Kind() (kind string, width int, err error) {
 
 // AppendValues is ReadValues into the storage of an empty slice.
 func AppendValues[T Number](values []T, r io.Reader, h Header) ([]T, error) {
+	return appendValues(values, r, h, func([]T) {})
+}
+
+func appendValues[T Number](values []T, r io.Reader, h Header, arrived func([]T)) ([]T, error) {
 	kind, width, err := h.Kind()
 	if err != nil {
 		return nil, err
@@ -82,6 +91,7 @@ func AppendValues[T Number](values []T, r io.Reader, h Header) ([]T, error) {
 		}
 		values = values[:len(values)+n]
 		Decode(values[len(values)-n:], raw, kind)
+		arrived(values)
 	}
 	return values, nil
 }

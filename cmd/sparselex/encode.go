@@ -1,0 +1,105 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/sparselex/sparselex/align"
+	"github.com/sparselex/sparselex/internal/blockwise"
+	"github.com/sparselex/sparselex/internal/mapped"
+	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/solver"
+	"github.com/sparselex/sparselex/vectors"
+)
+
+type encodeCommand struct {
+	rowsFlags
+	Dictionary string `required:"" placeholder:"D.npy" help:"The atoms, as rows or as columns."`
+	Output     string `short:"o" type:"output" required:"" placeholder:"CODES.npz" help:"Where to write the codes, for scipy.sparse.load_npz. Words go to CODES.words.txt."`
+	codingFlags
+}
+
+func (c *encodeCommand) Help() string {
+	return "Each code α minimises ½‖x − Dᵀα‖² + λ‖α‖₁ with α ≥ 0. Example:\n\n\tsparselex encode en.vec --dictionary D.npy -o codes.npz --preprocess unit"
+}
+
+func (c *encodeCommand) run(ctx context.Context, e *environment) (*outcome, error) {
+	start, opts := time.Now(), c.options(e.threads)
+	if err := usage(opts.Check()); err != nil {
+		return nil, err
+	}
+	space := &mapped.Space{Folder: scratchFolder(c.Output)}
+	defer space.Close()
+	opts.Progress = e.Stage("coding")
+	coderFor := c.coderOnce(e, opts)
+	set, err := c.readAndStart(ctx, e, space, coderFor)
+	if err != nil {
+		return nil, err
+	}
+	coder, err := coderFor(set.Rows.Cols)
+	if err != nil {
+		return nil, err
+	}
+	list := wordListOf(c.Output, c.Rows)
+	list.disregard(c.Dictionary, coder.Atoms())
+	if err := list.check(e, set.Words); err != nil {
+		return nil, err
+	}
+	result, err := space.Finish(ctx, coder, set.Rows)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", c.Dictionary, err)
+	}
+	e.reporter().WarnIfEmpty(c.Rows, result.Codes, set.Rows, opts.Lambda, "--lambda")
+	if err := vectors.SaveWithWords(c.Output, result.Codes.WriteNPZ, set.Words); err != nil {
+		return nil, err
+	}
+	return &outcome{
+		e.timed(start, object{
+			"output": c.Output, "rows": set.Rows.Rows, "dim": set.Rows.Cols, "atoms": coder.Atoms(), "solver": opts.Method,
+			"objective": result.Objective, "nonzeros": result.Codes.MeanNonZeros(), "violation": result.Violation,
+			"converged": result.Converged(), "unconverged_rows": append([]int{}, result.Unconverged...), "refined_rows": result.Refined,
+		}),
+		fmt.Sprintf("Wrote %s: %d codes over %d atoms, in %.2f s.\nObjective %.8f, %.1f non-zeros a row, violation %.1e.\n",
+			c.Output, set.Rows.Rows, coder.Atoms(), time.Since(start).Seconds(), result.Objective, result.Codes.MeanNonZeros(), result.Violation),
+	}, unconverged(c.Rows, result.Unconverged, set.Words)
+}
+
+// coderOnce returns a function that loads the dictionary on its first call. It cannot
+// do so sooner, as the length of the rows tells whether the atoms are rows or columns.
+func (c *encodeCommand) coderOnce(e *environment, opts solver.Options) func(dim int) (*blockwise.Coder, error) {
+	var dim int
+	load := sync.OnceValues(func() (*blockwise.Coder, error) {
+		atoms, err := e.reporter().LoadDictionary(c.Dictionary, dim)
+		if err != nil {
+			return nil, err
+		}
+		dictionary, err := solver.Prepare(atoms)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", c.Dictionary, err)
+		}
+		return blockwise.NewCoder(dictionary, opts), nil
+	})
+	return func(ofRows int) (*blockwise.Coder, error) {
+		dim = ofRows
+		return load()
+	}
+}
+
+// readAndStart reads the rows, and codes some meanwhile, if it has a thread to spare and needs no mean of them all.
+func (c *encodeCommand) readAndStart(ctx context.Context, e *environment, space *mapped.Space, coder func(dim int) (*blockwise.Coder, error)) (*vectors.Set, error) {
+	steps := c.Preprocess.list
+	if e.threads == 1 || slices.Contains(steps, align.Center) {
+		return c.read(ctx, e, space)
+	}
+	head := blockwise.NewHeadStart(ctx, coder, func(block *matrix.Dense) { _, _ = align.Preprocess(block, steps...) })
+	set, err := c.load(ctx, e, space, head.Offer)
+	head.Stop()
+	if err != nil {
+		return nil, err
+	}
+	_, err = align.Preprocess(set.Rows, steps...)
+	return set, err
+}
