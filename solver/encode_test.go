@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/sparselex/sparselex/internal/kerneltest"
@@ -66,20 +67,37 @@ func TestThreadsGatherManyCodesInOrder(t *testing.T) {
 
 func TestCodesDependOnNothingButTheirRow(t *testing.T) {
 	rng := testkit.Rand(1)
-	for _, dim := range []int{20, 130} { // without and with the Gram cache
-		rows, dictionary := testkit.UnitRows(rng, 120, dim), testkit.UnitRows(rng, 90, dim)
-		eachMethod(t, func(t *testing.T, opts solver.Options) {
-			opts.Threads = 1
-			want, _ := encodeOptimally(t, rows, dictionary, opts)
-			opts.Threads = 5
-			if got, _ := encodeOptimally(t, rows, dictionary, opts); !reflect.DeepEqual(got, want) {
-				t.Error("five threads give another result than one")
-			}
-			alone, _ := encodeOptimally(t, rows.RowRange(77, 78), dictionary, opts)
-			if _, values := want.Codes.Row(77); !reflect.DeepEqual(alone.Codes.Values, values) {
-				t.Errorf("alone, a row's code is %v; among others, %v", alone.Codes.Values, values)
-			}
-		})
+	for name, c := range map[string]struct {
+		rows, atoms *matrix.Dense
+		lambda      float64
+		methods     []solver.Method
+		cachedGram  bool
+	}{
+		"small":         {testkit.UnitRows(rng, 120, 20), testkit.UnitRows(rng, 90, 20), 0.1, methods, false},
+		"lazy table":    {testkit.UnitRows(rng, 100, 33), testkit.UnitRows(rng, 300, 33), 0.1, methods[:1], false},
+		"no table":      {testkit.UnitRows(rng, 80, 9), testkit.UnitRows(rng, 4100, 9), 0.1, methods[:1], false},
+		"Gram cache":    {testkit.UnitRows(rng, 400, 200), testkit.UnitRows(rng, 40, 200), 0.1, methods[1:3], true},
+		"all the rungs": {nearSubspace(rng, 400, 200, 6, 0.01), nearSubspace(rng, 40, 200, 6, 0.001), 1e-3, methods[:1], true},
+	} {
+		for _, method := range c.methods {
+			t.Run(name+"/"+string(method), func(t *testing.T) {
+				opts := solver.Options{Lambda: c.lambda, Method: method, Threads: 1}
+				if got := testkit.Must(solver.Prepare(c.atoms)).Work(c.rows, opts).CachedGram; got != c.cachedGram {
+					t.Fatalf("the Gram cache is in use: %v", got)
+				}
+				want, _ := encodeOptimally(t, c.rows, c.atoms, opts)
+				opts.Threads = 5
+				if got, _ := encodeOptimally(t, c.rows, c.atoms, opts); !reflect.DeepEqual(got, want) {
+					t.Error("five threads give another result than one")
+				}
+				for i := 70; i < 78; i++ {
+					alone, _ := encodeOptimally(t, c.rows.RowRange(i, i+1), c.atoms, opts)
+					if _, values := want.Codes.Row(i); !slices.Equal(alone.Codes.Values, values) {
+						t.Errorf("alone, row %d's code is %v; among others, %v", i, alone.Codes.Values, values)
+					}
+				}
+			})
+		}
 	}
 }
 

@@ -17,11 +17,16 @@ type Work struct {
 
 func (d *Dictionary) Work(rows *matrix.Dense, opts Options) (w Work) {
 	codes, n := make([]lasso.Code, rows.Rows), float64(rows.Rows)
-	engine := d.newEngine(opts)
+	trial, engine := d.newEngine(opts), d.newEngine(opts)
+	_ = trial.CacheGram(context.Background(), rows)
+	w.CachedGram = trial.HasGramCache()
 	_ = engine.Solve(context.Background(), rows, codes, nil)
 	for _, code := range codes {
-		w.Rungs[code.Rung] += 1 / n
+		w.Rungs[code.Rung]++
 		w.NonZeros += float64(len(code.Entries)) / n
+	}
+	for rung := range w.Rungs {
+		w.Rungs[rung] /= n
 	}
 	e := engine.Effort()
 	w.Passes, w.Pivots, w.Lanes, w.Measurements = float64(e.Passes)/n, float64(e.Pivots)/n, float64(e.Lanes)/n, float64(e.Measurements)/n

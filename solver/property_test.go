@@ -4,6 +4,7 @@ import (
 	"flag"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/sparselex/sparselex/internal/kerneltest"
@@ -65,9 +66,33 @@ func power(rng *rand.Rand, low, high float64) float64 {
 	return math.Pow(10, low+(high-low)*rng.Float64())
 }
 
+// randomProblem is mostly small, and has one row. Every so often it is large, or has rows to fill more than one product.
+func randomProblem(seed int, opts solver.Options) (rows, atoms *matrix.Dense, _ solver.Options) {
+	rng := testkit.Rand(uint64(seed))
+	count, dim, size := 1, 1+rng.IntN(40), 1+rng.IntN(120)
+	opts.Lambda = power(rng, -2, 0)
+	if opts.Method == solver.ActiveSet {
+		switch seed / len(kinds) % 20 {
+		case 1:
+			count = 2 + rng.IntN(60)
+		case 2:
+			count, dim, size = 1+rng.IntN(3), 100+rng.IntN(200), 200+rng.IntN(500)
+		case 3:
+			dim, size = 1+rng.IntN(12), 4000+rng.IntN(200) // on both sides of the table's limit
+		}
+	}
+	rows, atoms = testkit.UnitRows(rng, count, dim), testkit.UnitRows(rng, size, dim)
+	opts.Signed, opts.Lambda2 = rng.IntN(3) == 0, float64(rng.IntN(4)/3)*power(rng, -3, 1)
+	if size > 1000 {
+		opts.Lambda2 = 0 // or thousands of atoms would share each row
+	}
+	kinds[seed%len(kinds)].spoil(rng, rows.Data, atoms, &opts)
+	return rows, atoms, opts
+}
+
 // No wrong answer is called converged, and on well-conditioned problems all solvers and levels agree.
 func TestRandomProblems(t *testing.T) {
-	n, optima := *problems, map[int]float64{}
+	n, optima := *problems, map[[3]int]float64{}
 	if testing.Short() {
 		n /= 8
 	}
@@ -75,26 +100,26 @@ func TestRandomProblems(t *testing.T) {
 		eachMethod(t, func(t *testing.T, opts solver.Options) {
 			unconverged := 0
 			for seed := range n {
-				rng, kind := testkit.Rand(uint64(seed)), kinds[seed%len(kinds)]
-				dim := 1 + rng.IntN(40)
-				x, atoms := testkit.UnitRows(rng, 1, dim), testkit.UnitRows(rng, 1+rng.IntN(120), dim)
-				opts.Lambda, opts.Signed, opts.Lambda2 = power(rng, -2, 0), rng.IntN(3) == 0, float64(rng.IntN(4)/3)*power(rng, -3, 1)
-				kind.spoil(rng, x.Data, atoms, &opts)
-				result := testkit.Must(solver.Encode(t.Context(), x, atoms, opts))
-				objective, violations := measure(x, atoms, result.Codes, opts)
+				rows, atoms, opts := randomProblem(seed, opts)
+				kind, result := kinds[seed%len(kinds)].name, testkit.Must(solver.Encode(t.Context(), rows, atoms, opts))
+				objective, violations := measure(rows, atoms, result.Codes, opts)
+				for i, violation := range violations {
+					if !slices.Contains(result.Unconverged, i) && !(violation <= solver.Tolerance) {
+						t.Errorf("row %d of problem %d (%s) is called converged at a violation of %g", i, seed, kind, violation)
+					}
+				}
 				if !result.Converged() {
 					unconverged++
-				} else if !(violations[0] <= solver.Tolerance) {
-					t.Errorf("problem %d (%s) is called converged at a violation of %g", seed, kind.name, violations[0])
 				}
-				if seed%len(kinds) == 0 {
-					if other, solved := optima[seed]; !result.Converged() || solved && math.Abs(objective-other) > agreement {
-						t.Errorf("problem %d (%s): objective %.9f at violation %g, where another solver had %.9f", seed, kind.name, objective, violations[0], other)
+				if problem := [3]int{seed, len(rows.Data), atoms.Rows}; seed%len(kinds) == 0 {
+					if other, solved := optima[problem]; !result.Converged() || solved && math.Abs(objective-other) > agreement {
+						t.Errorf("problem %d (%s): objective %.9f at violation %g, where another solver had %.9f", seed, kind, objective, result.Violation, other)
 					}
-					optima[seed] = objective
+					optima[problem] = objective
 				}
 			}
-			if t.Logf("%d of %d did not converge", unconverged, n); unconverged > n/1000 {
+			t.Logf("%d of %d did not converge", unconverged, n)
+			if unconverged > n/1000 {
 				t.Fail()
 			}
 		})

@@ -21,38 +21,6 @@ import (
 	"github.com/sparselex/sparselex/internal/ui"
 )
 
-type commandLine struct {
-	Threads int  `help:"Number of threads (default: the ${threads} CPUs that this process may use)." default:"${threads}" placeholder:"N"`
-	JSON    bool `help:"Print the result as one JSON object."`
-
-	Demo demoCommand `cmd:"" group:"Start here:" help:"Run the whole job on a small built-in sample."`
-	Info infoCommand `cmd:"" group:"Start here:" help:"Show the CPU and the kernels in use."`
-
-	Mamus       mamusCommand     `cmd:"" group:"Build a model:" help:"Give the words of many languages sparse codes over one dictionary."`
-	Transgram   transgramCommand `cmd:"" group:"Build a model:" help:"Train aligned vectors for many languages from parallel text."`
-	Add         addCommand       `cmd:"" group:"Build a model:" help:"Add languages to a model."`
-	MamusScript scriptCommand    `cmd:"" group:"Build a model:" help:"Run mamus with the flags and the text output of the paper's script."`
-
-	Multisparse  multisparseCommand  `cmd:"" group:"Build a baseline:" help:"Learn a dictionary for each language, tied to the source's codes."`
-	Bisparse     bisparseCommand     `cmd:"" group:"Build a baseline:" help:"Learn the dictionaries and codes of two languages jointly."`
-	Align        alignCommand        `cmd:"" group:"Build a baseline:" help:"Map dense vectors into one space: Procrustes, MUSE or multiCCA."`
-	Multicluster multiclusterCommand `cmd:"" group:"Build a baseline:" help:"Train one vector for each group of translations."`
-	Compare      compareCommand      `cmd:"" group:"Build a baseline:" help:"Time MAMUS, MultiSparse and BiSparse on the same inputs."`
-
-	Translate translateCommand `cmd:"" group:"Use a model:" help:"List the nearest words in another language."`
-	Nearest   nearestCommand   `cmd:"" group:"Use a model:" help:"List the words nearest to a sum of words from any languages."`
-	Atoms     atomsCommand     `cmd:"" group:"Use a model:" help:"Show the top words of each atom, or of one word's atoms."`
-	Eval      evalCommands     `cmd:"" group:"Use a model:" help:"Measure how good a model or a file of vectors is."`
-	Report    reportCommand    `cmd:"" group:"Use a model:" help:"Describe a model and its atoms in one HTML file."`
-	Export    exportCommand    `cmd:"" group:"Use a model:" help:"Write a model's codes or vectors as text."`
-
-	Inspect inspectCommand `cmd:"" group:"Work on one file:" help:"Say what a file or a model is, and what is odd in it."`
-	Train   trainCommand   `cmd:"" group:"Work on one file:" help:"Train skip-gram or CBOW vectors on text."`
-	Learn   learnCommand   `cmd:"" group:"Work on one file:" help:"Learn a dictionary of atoms from any rows."`
-	Encode  encodeCommand  `cmd:"" group:"Work on one file:" help:"Code any rows over a dictionary."`
-	Convert convertCommand `cmd:"" group:"Work on one file:" help:"Convert between formats of word vectors."`
-}
-
 // command is implemented by each subcommand. It may return both an outcome and
 // an error, when it has written its output but not all is well.
 type command interface {
@@ -115,13 +83,14 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}
-	var line commandLine
+	args = routeScript(args)
+	grammar, line := grammarFor(args[0])
 	helped := false
-	parser := kong.Must(&line, kong.Name("sparselex"), kong.WithHyphenPrefixedParameters(true), kong.Writers(stdout, stderr), kong.Exit(func(int) { helped = true }),
+	parser := kong.Must(grammar, kong.Name("sparselex"), kong.WithHyphenPrefixedParameters(true), kong.Writers(stdout, stderr), kong.Exit(func(int) { helped = true }),
 		kong.Description("Exact sparse coding, and multilingual word vectors built on it."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, NoExpandSubcommands: true, WrapUpperBound: 110}),
 		kong.NamedMapper("output", kong.MapperFunc(decodeOutput)), defaults())
-	parsed, err := parser.Parse(routeScript(args))
+	parsed, err := parser.Parse(args)
 	if helped {
 		return 0
 	}

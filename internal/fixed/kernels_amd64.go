@@ -139,6 +139,23 @@ func pivot(t *Tableau) Status {
 }
 
 //go:noescape
+func turnOverAVX512(t *Tableau) float32
+
+//go:noescape
+func turnOverAVX2(t *Tableau) float32
+
+func turnOver(t *Tableau) float32 {
+	switch {
+	case cpu.Active == cpu.AVX512:
+		return turnOverAVX512(t)
+	case cpu.Active == cpu.AVX2:
+		return turnOverAVX2(t)
+	default:
+		return turnOverGo(t)
+	}
+}
+
+//go:noescape
 func extendAVX512(t *Tableau, first int)
 
 //go:noescape

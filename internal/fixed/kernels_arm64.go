@@ -94,6 +94,18 @@ func pivot(t *Tableau) Status {
 }
 
 //go:noescape
+func turnOverNEON(t *Tableau) float32
+
+func turnOver(t *Tableau) float32 {
+	switch {
+	case cpu.Active == cpu.NEON:
+		return turnOverNEON(t)
+	default:
+		return turnOverGo(t)
+	}
+}
+
+//go:noescape
 func extendNEON(t *Tableau, first int)
 
 func extend(t *Tableau, first int) {

@@ -4882,6 +4882,50 @@ label1:
 	MOVD R6, ret+8(FP)
 	RET
 
+TEXT ·turnOverNEON(SB), NOSPLIT, $0-12
+	MOVD t+0(FP), R1
+	WORD $0x6e201c00 // EOR.16B V0, V0, V0
+	MOVD $-2147483648, R2
+	VDUP R2, V1.S4
+	WORD $0x6e221c42 // EOR.16B V2, V2, V2
+	MOVD Tableau_Size+0(R1), R2
+	MOVD R1, R3
+	ADD R2<<2, R1, R2
+	CMP R2, R3
+	BGE label1
+label2:
+	FMOVQ Tableau_z+0(R3), F3
+	FMOVQ Tableau_flip+0(R3), F4
+	WORD $0x6e211c85 // EOR.16B V5, V4, V1
+	WORD $0x6e251c66 // EOR.16B V6, V3, V5
+	FMOVQ Tableau_penalty+0(R3), F30
+	WORD $0x4ebed4c6 // FSUB.4S V6, V6, V30
+	FMOVQ Tableau_penalty+0(R3), F30
+	WORD $0x4ebed4c6 // FSUB.4S V6, V6, V30
+	FMOVQ Tableau_side+0(R3), F7
+	WORD $0x6ea7e41f // FCMGT.4S V31, V0, V7
+	WORD $0x6ebf1c06 // BIT.16B V6, V0, V31
+	FMOVQ Tableau_keep+0(R3), F30
+	WORD $0x4e3e1cc7 // AND.16B V7, V6, V30
+	WORD $0x4e22c4e2 // FMAXNM.4S V2, V7, V2
+	WORD $0x6ea0e4ff // FCMGT.4S V31, V7, V0
+	WORD $0x6ebf1ca4 // BIT.16B V4, V5, V31
+	WORD $0x6e251cc6 // EOR.16B V6, V6, V5
+	WORD $0x6ea0e4ff // FCMGT.4S V31, V7, V0
+	WORD $0x6ebf1cc3 // BIT.16B V3, V6, V31
+	FMOVQ F3, Tableau_z+0(R3)
+	FMOVQ F4, Tableau_flip+0(R3)
+	ADD $16, R3
+	CMP R2, R3
+	BLT label2
+label1:
+	VEXT $8, V2.B16, V2.B16, V31.B16
+	WORD $0x4e3fc442 // FMAXNM.4S V2, V2, V31
+	VEXT $4, V2.B16, V2.B16, V31.B16
+	WORD $0x4e3fc442 // FMAXNM.4S V2, V2, V31
+	FMOVS F2, ret+8(FP)
+	RET
+
 TEXT ·extendNEON(SB), NOSPLIT, $0-16
 	MOVD t+0(FP), R1
 	MOVD Tableau_stride+0(R1), R2

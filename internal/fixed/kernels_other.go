@@ -35,6 +35,10 @@ func pivot(t *Tableau) Status {
 	return pivotGo(t)
 }
 
+func turnOver(t *Tableau) float32 {
+	return turnOverGo(t)
+}
+
 func extend(t *Tableau, first int) {
 	extendGo(t, first)
 }

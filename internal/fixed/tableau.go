@@ -64,14 +64,15 @@ type Tableau struct {
 	scaled       []float32 // extend's room for a group of each vector
 	stride, room int       // of vectors, in lanes and in pivots
 	ahead        int       // the bytes of a pivot's row to prefetch
+	signed       bool
 	wanted       int
 	perUnit      float32 // of the table
 	value        float32 // of z, at the pivot in hand
 }
 
 // NewTableau returns one goroutine's Tableau.
-func (t *Table) NewTableau() *Tableau {
-	b := &Tableau{source: t, table: t.gram, perUnit: 1 / float32(t.one)}
+func (t *Table) NewTableau(signed bool) *Tableau {
+	b := &Tableau{source: t, signed: signed, table: t.gram, perUnit: 1 / float32(t.one)}
 	for lane := range b.number {
 		b.number[lane] = uint32(lane)
 	}
@@ -139,15 +140,17 @@ func (t *Tableau) extendFrom(first int) {
 
 // Settle pivots until no lane is violated.
 func (t *Tableau) Settle() Status {
-	first := t.Pivots
-	status := pivot(t)
-	for ; status == missingRow; status = pivot(t) {
-		atom := t.atom[t.wanted]
-		t.source.fillRow(int(atom))
-		t.row[t.wanted] = t.source.starts[atom].Load()
+	for first := t.Pivots; ; {
+		switch status := pivot(t); {
+		case status == missingRow:
+			atom := t.atom[t.wanted]
+			t.source.fillRow(int(atom))
+			t.row[t.wanted] = t.source.starts[atom].Load()
+		case status != Settled || !t.signed || turnOver(t) <= 2*Threshold:
+			t.listActive(t.pivotLane[first:t.Pivots])
+			return status
+		}
 	}
-	t.listActive(t.pivotLane[first:t.Pivots])
-	return status
 }
 
 // listActive moves the lanes of some pivots into the list of active ones, or out of it.
@@ -215,6 +218,19 @@ func pivotGo(t *Tableau) Status {
 		t.inverse[t.Pivots], t.pivotLane[t.Pivots] = 1/diagonal, int32(lane)
 		t.Pivots++
 	}
+}
+
+// turnOverGo changes the sign of each unused lane that is violated on its other side, and returns about the most that any is.
+func turnOverGo(t *Tableau) (largest float32) {
+	for lane := range uint(t.Size) {
+		turned := t.flip[lane] ^ 1<<31
+		slack := math.Float32frombits(math.Float32bits(t.z[lane])^turned) - t.penalty[lane] - t.penalty[lane]
+		if slack > 0 && t.side[lane] > 0 {
+			t.SetSlack(lane, turned, slack)
+			largest = max(largest, slack)
+		}
+	}
+	return largest
 }
 
 func extendGo(t *Tableau, first int) {

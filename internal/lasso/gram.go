@@ -33,7 +33,7 @@ func (e *Engine) CacheGram(ctx context.Context, rows *matrix.Dense) error {
 		trialRows     = 12
 	)
 	width := e.problem.Width()
-	if e.problem.Dim() < minDim || width > maxGramWidth || rows.Rows < 32*trialRows || e.problem.gram.Rows > 0 {
+	if e.problem.Dim() < minDim || width > maxGramWidth || rows.Rows < 32*trialRows || e.HasGramCache() {
 		return nil
 	}
 	if err := e.fillTable(ctx, rows.Rows); err != nil {
@@ -53,6 +53,9 @@ func (e *Engine) CacheGram(ctx context.Context, rows *matrix.Dense) error {
 	}
 	return e.problem.fillGram(ctx, len(e.workers))
 }
+
+// HasGramCache lets tests see that they have reached the cache.
+func (e *Engine) HasGramCache() bool { return e.problem.gram.Rows > 0 }
 
 func (p *Problem) fillGram(ctx context.Context, threads int) error {
 	const atomsPerWorker = 32

@@ -39,7 +39,7 @@ func newTabled(p *Problem, rows int) *tabled {
 	table, atoms := p.fixedTable(), p.padded(false)
 	return &tabled{
 		Problem: p, atoms: atoms, sorter: newSorter(p.Count()),
-		rows: table.NewRows(rows), pass: table.NewPass(p.Signed), tableau: table.NewTableau(), residual: fixed.NewResidual(atoms),
+		rows: table.NewRows(rows), pass: table.NewPass(p.Signed), tableau: table.NewTableau(p.Signed), residual: fixed.NewResidual(atoms),
 	}
 }
 

@@ -52,6 +52,29 @@ var admit = kernel{name: "admit", parameters: "p *Pass, t *Tableau, first int", 
 	m.leave()
 }}
 
+var turnOver = kernel{name: "turnOver", parameters: "t *Tableau", result: "float32", body: func(m *machine) {
+	t, zero, signs, largest := m.gpOf(m.argument("t")), m.vecOf(0), m.vecOf(signBit), m.vecOf(0)
+	m.eachLanes(t, func(lanes func(symbol) mem) {
+		z, flip, turned, slack, v := m.vec(), m.vec(), m.vec(), m.vec(), m.vec()
+		m.load(z, lanes("Tableau_z"))
+		m.load(flip, lanes("Tableau_flip"))
+		m.do(xor, turned, flip, signs)
+		m.do(xor, slack, z, turned)
+		m.do(subFloat, slack, slack, lanes("Tableau_penalty"))
+		m.do(subFloat, slack, slack, lanes("Tableau_penalty"))
+		m.load(v, lanes("Tableau_side"))
+		m.where(greaterFloat, slack, zero, v, zero)
+		m.do(and, v, slack, lanes("Tableau_keep"))
+		m.do(maxFloat, largest, v, largest)
+		m.where(greaterFloat, flip, v, zero, turned)
+		m.do(xor, slack, slack, turned)
+		m.where(greaterFloat, z, v, zero, slack)
+		m.store(lanes("Tableau_z"), z)
+		m.store(lanes("Tableau_flip"), flip)
+	})
+	m.giveLargest(largest)
+}}
+
 var measure = kernel{name: "measure", parameters: "r *Residual, t *Tableau", body: func(m *machine) {
 	r, t, zero := m.gpOf(m.argument("r")), m.gpOf(m.argument("t")), m.vecOf(0)
 	m.eachLanes(t, func(lanes func(symbol) mem) {

@@ -1,0 +1,111 @@
+package solver_test
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"github.com/sparselex/sparselex/internal/kerneltest"
+	"github.com/sparselex/sparselex/internal/norm"
+	"github.com/sparselex/sparselex/internal/testkit"
+	"github.com/sparselex/sparselex/kernels"
+	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/solver"
+)
+
+// A higher rung finishes any row that a lower one fails on, so only these bounds can see a rung that is broken or slow.
+
+// nearSubspace returns unit rows that are within noise of the span of the same few directions.
+func nearSubspace(rng *rand.Rand, rows, dim, rank int, noise float64) *matrix.Dense {
+	m, basis := testkit.UnitRows(rng, rows, dim), testkit.UnitRows(testkit.Rand(99), rank, dim)
+	for i := range rows {
+		norm.Scale(m.Row(i), m.Row(i), noise)
+		for j := range rank {
+			kernels.Axpy(float32(rng.NormFloat64()), basis.Row(j), m.Row(i))
+		}
+	}
+	return testkit.Unit(m)
+}
+
+func scaled(rng *rand.Rand, m *matrix.Dense, lowPower, highPower float64) *matrix.Dense {
+	for i := range m.Rows {
+		norm.Scale(m.Row(i), m.Row(i), power(rng, lowPower, highPower))
+	}
+	return m
+}
+
+type workLimits struct{ pastTable, pastFloat32, passes, pivotsPerNonZero float64 }
+
+func checkWork(t *testing.T, rows, atoms *matrix.Dense, objective solver.Objective, most workLimits) solver.Work {
+	t.Helper()
+	opts := solver.DefaultOptions().With(objective)
+	encodeOptimally(t, rows, atoms, opts)
+	w := testkit.Must(solver.Prepare(atoms)).Work(rows, opts)
+	t.Logf("%+v", w)
+	if 1-w.Rungs[0] > most.pastTable || w.Rungs[2] > most.pastFloat32 || w.Passes > most.passes ||
+		w.Pivots > most.pivotsPerNonZero*w.NonZeros || most.pastTable == 0 && w.Measurements > 2.2 {
+		t.Errorf("the work is past the limits %+v", most)
+	}
+	return w
+}
+
+func TestOrdinaryRowsStayOnTheTable(t *testing.T) {
+	rng := testkit.Rand(1)
+	random := func(rows, dim int) *matrix.Dense { return testkit.UnitRows(rng, rows, dim) }
+	for name, c := range map[string]struct {
+		rows, atoms *matrix.Dense
+		objective   solver.Objective
+		most        workLimits
+	}{
+		"non-negative":  {random(60, 50), random(400, 50), solver.Objective{Lambda: 0.1}, workLimits{0, 0, 5.5, 1.6}},
+		"signed":        {random(60, 50), random(400, 50), solver.Objective{Lambda: 0.1, Signed: true}, workLimits{0, 0, 6, 1.7}},
+		"elastic net":   {random(30, 33), random(700, 33), solver.Objective{Lambda: 0.1, Lambda2: 2}, workLimits{0, 0, 9, 1.2}},
+		"dense codes":   {random(6, 300), random(500, 300), solver.Objective{Lambda: 0.02, Signed: true}, workLimits{0, 0, 22, 1.4}},
+		"any lengths":   {scaled(rng, random(60, 50), 8.7, 9.3), scaled(rng, random(400, 50), -4.3, -3.7), solver.Objective{Lambda: 2e4, Lambda2: 1e-9}, workLimits{0, 0, 5, 1.5}},
+		"least squares": {random(60, 50), random(20, 50), solver.Objective{Signed: true}, workLimits{0, 0, 4, 1.5}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			kerneltest.EachLevel(t, func(t *testing.T) { checkWork(t, c.rows, c.atoms, c.objective, c.most) })
+		})
+	}
+}
+
+func TestRealRowsStayOnTheTable(t *testing.T) {
+	for _, name := range []string{"fasttext100", "word2vec300"} {
+		rows, atoms := testkit.LassoSet(t, name)
+		kerneltest.EachLevel(t, func(t *testing.T) {
+			checkWork(t, rows.RowRange(1000, 1300), atoms, solver.Objective{Lambda: 0.1}, workLimits{0, 0, 4.6, 1.6})
+		})
+	}
+}
+
+func TestFloat32TakesWhatTheTableCannot(t *testing.T) {
+	rng := testkit.Rand(2)
+	for name, c := range map[string]struct {
+		rows, atoms *matrix.Dense
+		objective   solver.Objective
+		most        workLimits
+	}{
+		"as many atoms in use as dimensions": {testkit.UnitRows(rng, 100, 6), testkit.UnitRows(rng, 200, 6), solver.Objective{Lambda: 1e-3, Signed: true}, workLimits{1, 0.03, 4, 4}},
+		"too many atoms for a table":         {testkit.UnitRows(rng, 30, 20), testkit.UnitRows(rng, 4100, 20), solver.Objective{Lambda: 0.1}, workLimits{1, 0, 0, 0}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			kerneltest.EachLevel(t, func(t *testing.T) {
+				if w := checkWork(t, c.rows, c.atoms, c.objective, c.most); w.Rungs[1] < 0.3 {
+					t.Error("few rows have reached float32")
+				}
+			})
+		})
+	}
+}
+
+func TestOtherSolversSeldomNeedFloat64(t *testing.T) {
+	rng := testkit.Rand(3)
+	rows, atoms := testkit.UnitRows(rng, 20, 30), testkit.Must(solver.Prepare(testkit.UnitRows(rng, 100, 30)))
+	kerneltest.EachLevel(t, func(t *testing.T) {
+		eachMethod(t, func(t *testing.T, opts solver.Options) {
+			if w := atoms.Work(rows, opts); w.Rungs[2] > 0 {
+				t.Errorf("float64 finished %g of the rows", w.Rungs[2])
+			}
+		})
+	})
+}
