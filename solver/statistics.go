@@ -22,6 +22,7 @@ type statistics struct {
 	weight float64
 
 	gradients []kernels.Block // of each worker's block of atoms
+	sums      kernels.Block   // a row of A for each worker
 	counting  []int32         // 0, 1, 2, …
 }
 
@@ -34,6 +35,7 @@ func newStatistics(dictionary *matrix.Dense, threads int) *statistics {
 	for range min(threads, 1+k/atomsPerBlock) {
 		s.gradients = append(s.gradients, kernels.NewBlock(atomsPerBlock, m))
 	}
+	s.sums = kernels.NewBlock(len(s.gradients), k)
 	s.copyDictionary()
 	for i := range int32(atomsPerBlock) {
 		s.counting = append(s.counting, i)
@@ -60,7 +62,7 @@ func (s *statistics) update(ctx context.Context, batch *matrix.Dense, codes *mat
 		own, gradient := from/atomsPerBlock, s.gradients[worker].RowRange(0, to-from)
 		defer close(updated[own])
 		for j := from; j < to; j++ {
-			s.accumulate(j, uses, codes, &rows)
+			s.accumulate(j, uses, codes, &rows, s.sums.Row(worker))
 			clear(gradient.Row(j - from))
 			kernels.Axpy(-1, s.b.Row(j), gradient.Row(j-from))
 		}
@@ -98,18 +100,20 @@ func (s *statistics) forget(keep, squares float64) {
 	s.weight = base
 }
 
-// accumulate adds the batch to atom j's rows of A and B.
-func (s *statistics) accumulate(j int, uses, codes *matrix.CSR, rows *kernels.Block) {
+// accumulate adds the batch to atom j's rows of A and B. It sums in a, which stays in cache, and leaves that zero.
+func (s *statistics) accumulate(j int, uses, codes *matrix.CSR, rows *kernels.Block, a []float32) {
 	users, weights := uses.Row(j)
-	a := s.a.Row(j)
 	for p, user := range users {
 		weight := float32(float64(weights[p]) * s.weight)
 		weights[p] = weight
 		atoms, values := codes.Row(int(user))
+		values = values[:len(atoms)]
 		for q, atom := range atoms {
 			a[atom] += weight * values[q]
 		}
 	}
+	kernels.Axpy(1, a, s.a.Row(j))
+	clear(a)
 	kernels.AddRows(s.b.Row(j), weights, rows, users)
 }
 

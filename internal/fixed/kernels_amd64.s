@@ -1384,9 +1384,10 @@ label1:
 label4:
 	MOVQ Pass_first+0(AX), DI
 	ADDQ DX, DI
-	MOVQ Pass_table+0(AX), R8
-	ADDQ DX, R8
+	MOVQ Tableau_gram+0(BX), R8
+	MOVQ gram_entries+0(R8), R8
 	LEAQ Tableau_active+0(BX), R9
+	ADDQ DX, R8
 	VMOVUPS 0(DI), Z3
 	VMOVUPS 64(DI), Z4
 	VMOVUPS 128(DI), Z5
@@ -1558,9 +1559,10 @@ label3:
 label10:
 	MOVQ Pass_first+0(AX), DI
 	ADDQ DX, DI
-	MOVQ Pass_table+0(AX), R8
-	ADDQ DX, R8
+	MOVQ Tableau_gram+0(BX), R8
+	MOVQ gram_entries+0(R8), R8
 	LEAQ Tableau_active+0(BX), R9
+	ADDQ DX, R8
 	VMOVUPS 0(DI), Z3
 	VMOVUPS 64(DI), Z4
 	CMPQ R9, CX
@@ -1855,9 +1857,10 @@ label1:
 label4:
 	MOVQ Pass_first+0(AX), DI
 	ADDQ DX, DI
-	MOVQ Pass_table+0(AX), R8
-	ADDQ DX, R8
+	MOVQ Tableau_gram+0(BX), R8
+	MOVQ gram_entries+0(R8), R8
 	LEAQ Tableau_active+0(BX), R9
+	ADDQ DX, R8
 	VMOVUPS 0(DI), Y5
 	VMOVUPS 32(DI), Y6
 	VMOVUPS 64(DI), Y7
@@ -2021,9 +2024,10 @@ label3:
 label10:
 	MOVQ Pass_first+0(AX), DI
 	ADDQ DX, DI
-	MOVQ Pass_table+0(AX), R8
-	ADDQ DX, R8
+	MOVQ Tableau_gram+0(BX), R8
+	MOVQ gram_entries+0(R8), R8
 	LEAQ Tableau_active+0(BX), R9
+	ADDQ DX, R8
 	VMOVUPS 0(DI), Y5
 	VMOVUPS 32(DI), Y6
 	VMOVUPS 64(DI), Y7
@@ -2541,11 +2545,12 @@ TEXT ·admitAVX512(SB), NOSPLIT, $0-24
 	CMPQ CX, DX
 	JGE label1
 label2:
-	MOVQ Pass_starts+0(AX), SI
+	MOVQ Tableau_gram+0(BX), DI
+	MOVQ gram_starts+0(DI), DI
 	VMOVUPS Tableau_atom+0(CX), Z1
 	VXORPS Z0, Z0, Z0
 	KXNORW K0, K0, K1
-	VPGATHERDD 0(SI)(Z1*4), K1, Z0
+	VPGATHERDD 0(DI)(Z1*4), K1, Z0
 	VMOVUPS Z0, Tableau_row+0(CX)
 	MOVQ Pass_ridge+0(AX), SI
 	VMOVUPS Tableau_atom+0(CX), Z1
@@ -2611,11 +2616,12 @@ TEXT ·admitAVX2(SB), NOSPLIT, $0-24
 	CMPQ CX, DX
 	JGE label1
 label2:
-	MOVQ Pass_starts+0(AX), SI
+	MOVQ Tableau_gram+0(BX), DI
+	MOVQ gram_starts+0(DI), DI
 	VMOVUPS Tableau_atom+0(CX), Y1
 	VXORPS Y0, Y0, Y0
 	VPCMPEQD Y15, Y15, Y15
-	VPGATHERDD Y15, 0(SI)(Y1*4), Y0
+	VPGATHERDD Y15, 0(DI)(Y1*4), Y0
 	VMOVUPS Y0, Tableau_row+0(CX)
 	MOVQ Pass_ridge+0(AX), SI
 	VMOVUPS Tableau_atom+0(CX), Y1
@@ -2700,7 +2706,8 @@ label4:
 	MOVLQSX Tableau_row+0(AX)(DX*4), SI
 	CMPQ SI, $0
 	JLT label6
-	MOVQ Tableau_table+0(AX), DI
+	MOVQ Tableau_gram+0(AX), DI
+	MOVQ gram_entries+0(DI), DI
 	LEAQ 0(DI)(SI*2), SI
 	MOVQ Tableau_Pivots+0(AX), R8
 	CMPQ R8, Tableau_room+0(AX)
@@ -3983,7 +3990,8 @@ label4:
 	MOVLQSX Tableau_row+0(AX)(DX*4), SI
 	CMPQ SI, $0
 	JLT label6
-	MOVQ Tableau_table+0(AX), DI
+	MOVQ Tableau_gram+0(AX), DI
+	MOVQ gram_entries+0(DI), DI
 	LEAQ 0(DI)(SI*2), SI
 	MOVQ Tableau_Pivots+0(AX), R8
 	CMPQ R8, Tableau_room+0(AX)
@@ -4765,7 +4773,8 @@ TEXT ·extendAVX512(SB), NOSPLIT, $0-16
 	MOVQ $0, SI
 	VBROADCASTSS Tableau_perUnit+0(AX), Z0
 	LEAQ 0(DX)(CX*1), DI
-	MOVQ Tableau_table+0(AX), R8
+	MOVQ Tableau_gram+0(AX), R8
+	MOVQ gram_entries+0(R8), R8
 	LEAQ Tableau_atom+0(AX)(CX*1), R9
 	CMPQ SI, Tableau_Pivots+0(AX)
 	JGE label1
@@ -4884,7 +4893,8 @@ TEXT ·extendAVX2(SB), NOSPLIT, $0-16
 	MOVQ $0, SI
 	VBROADCASTSS Tableau_perUnit+0(AX), Y0
 	LEAQ 0(DX)(CX*1), DI
-	MOVQ Tableau_table+0(AX), R8
+	MOVQ Tableau_gram+0(AX), R8
+	MOVQ gram_entries+0(R8), R8
 	LEAQ Tableau_atom+0(AX)(CX*1), R9
 	CMPQ SI, Tableau_Pivots+0(AX)
 	JGE label1

@@ -1748,9 +1748,10 @@ label1:
 label4:
 	MOVD Pass_first+0(R1), R6
 	ADD R4, R6
-	MOVD Pass_table+0(R1), R7
-	ADD R4, R7
+	MOVD Tableau_gram+0(R2), R7
+	MOVD gram_entries+0(R7), R7
 	ADD $(Tableau_active+0), R2, R8
+	ADD R4, R7
 	FMOVQ 0(R6), F9
 	FMOVQ 16(R6), F10
 	FMOVQ 32(R6), F11
@@ -2092,9 +2093,10 @@ label3:
 label10:
 	MOVD Pass_first+0(R1), R6
 	ADD R4, R6
-	MOVD Pass_table+0(R1), R7
-	ADD R4, R7
+	MOVD Tableau_gram+0(R2), R7
+	MOVD gram_entries+0(R7), R7
 	ADD $(Tableau_active+0), R2, R8
+	ADD R4, R7
 	FMOVQ 0(R6), F9
 	FMOVQ 16(R6), F10
 	FMOVQ 32(R6), F11
@@ -3019,20 +3021,21 @@ TEXT ·admitNEON(SB), NOSPLIT, $0-24
 	CMP R4, R3
 	BGE label1
 label2:
-	MOVD Pass_starts+0(R1), R5
+	MOVD Tableau_gram+0(R2), R6
+	MOVD gram_starts+0(R6), R6
 	ADD $(Tableau_atom+0), R3, R19
 	WORD $0x6e201c00 // EOR.16B V0, V0, V0
 	MOVW 0(R19), R20
-	ADD R20<<2, R5, R20
+	ADD R20<<2, R6, R20
 	VLD1 (R20), V0.S[0]
 	MOVW 4(R19), R20
-	ADD R20<<2, R5, R20
+	ADD R20<<2, R6, R20
 	VLD1 (R20), V0.S[1]
 	MOVW 8(R19), R20
-	ADD R20<<2, R5, R20
+	ADD R20<<2, R6, R20
 	VLD1 (R20), V0.S[2]
 	MOVW 12(R19), R20
-	ADD R20<<2, R5, R20
+	ADD R20<<2, R6, R20
 	VLD1 (R20), V0.S[3]
 	FMOVQ F0, Tableau_row+0(R3)
 	MOVD Pass_ridge+0(R1), R5
@@ -3152,7 +3155,8 @@ label4:
 	MOVW Tableau_row+0(R19), R5
 	CMP $0, R5
 	BLT label6
-	MOVD Tableau_table+0(R1), R6
+	MOVD Tableau_gram+0(R1), R6
+	MOVD gram_entries+0(R6), R6
 	ADD R5<<1, R6, R5
 	MOVD Tableau_Pivots+0(R1), R7
 	MOVD Tableau_room+0(R1), R20
@@ -4937,7 +4941,8 @@ TEXT ·extendNEON(SB), NOSPLIT, $0-16
 	ADD $(Tableau_perUnit+0), R1, R19
 	VLD1R (R19), [V0.S4]
 	ADD R3<<0, R4, R6
-	MOVD Tableau_table+0(R1), R7
+	MOVD Tableau_gram+0(R1), R7
+	MOVD gram_entries+0(R7), R7
 	ADD R3<<0, R1, R8
 	ADD $(Tableau_atom+0), R8, R8
 	MOVD Tableau_Pivots+0(R1), R20

@@ -1,9 +1,9 @@
 package fixed
 
 import (
+	"context"
 	"math"
 	"math/bits"
-	"sync/atomic"
 )
 
 const (
@@ -54,17 +54,19 @@ type Pass struct {
 	scale              float32 // of the limits
 	version            int     // of their penalties
 
-	source            *Table
-	starts            []atomic.Int32
-	penalty, ridge    []float32
-	table, first, now []int16
-	limits, barred    []int16 // barred has the lanes of the tableau's atoms in place of their limits
-	marks             []uint32
+	source         *Table
+	gram           *gram // the table's, or own
+	own            gram
+	ownVersion     int
+	penalty, ridge []float32
+	first, now     []int16
+	limits, barred []int16 // barred has the lanes of the tableau's atoms in place of their limits
+	marks          []uint32
 }
 
 // NewPass returns one goroutine's Pass.
 func (t *Table) NewPass(signed bool) *Pass {
-	p := &Pass{source: t, table: t.gram, starts: t.starts, perUnit: 1 / t.Unit(), marks: make([]uint32, t.width/Lanes)}
+	p := &Pass{source: t, perUnit: 1 / t.unit(), marks: make([]uint32, t.width/Lanes)}
 	p.now, p.limits, p.barred = gatherable(t.width), aligned[int16](t.width), aligned[int16](t.width)
 	for lane := range p.ones {
 		p.ones[lane] = 1
@@ -75,17 +77,34 @@ func (t *Table) NewPass(signed bool) *Pass {
 	return p
 }
 
-// Start begins a row that has the given correlations, and was scaled by perLength.
-func (p *Pass) Start(correlations []int16, penalties *Penalties, perLength float32) {
+// Start empties the tableau, and begins a row that has the given correlations and was scaled by perLength.
+func (p *Pass) Start(t *Tableau, correlations []int16, penalties *Penalties, perLength float32) {
+	p.gram = p.chooseGram()
+	t.reset(p.gram)
 	p.first, p.perLength = correlations[:len(p.now)], perLength
 	// Without their last bits, rows of one length have the same scale.
 	scale := math.Float32frombits((math.Float32bits(perLength) + 1<<5) &^ (1<<6 - 1))
 	if scale != p.scale || penalties.version != p.version {
 		p.scale, p.version = scale, penalties.version
-		p.penalty, p.ridge = penalties.penalty[:len(p.starts)], penalties.ridge
-		narrow(asPairs(p.limits), penalties.even[:len(p.now)/2], penalties.odd, scale*p.source.Unit(), highestLimit)
+		p.penalty, p.ridge = penalties.penalty[:p.source.count], penalties.ridge
+		narrow(asPairs(p.limits), penalties.even[:len(p.now)/2], penalties.odd, scale*p.source.unit(), highestLimit)
 	}
 	copy(p.barred, p.limits)
+}
+
+func (p *Pass) chooseGram() *gram {
+	table := p.source
+	if !table.filled.Load() && table.WorthFilling(0) {
+		_ = table.Fill(context.Background(), 1) // only the context could fail it
+	}
+	if table.filled.Load() {
+		return &table.whole
+	}
+	if p.ownVersion != table.version {
+		p.ownVersion = table.version
+		p.own.clear(table.count)
+	}
+	return &p.own
 }
 
 // Run rounds the tableau's code to the fixed point, and estimates the correlations for it. It fails if a coefficient is out of range.
@@ -159,7 +178,7 @@ func (p *Pass) AppendNear(atoms []int32, margin float32, t *Tableau) []int32 {
 	for _, lane := range t.Active() {
 		now[t.atom[uint(lane)%MaxLanes]] = 0
 	}
-	p.floor = -int16(margin*p.source.Unit()) - 2
+	p.floor = -int16(margin*p.source.unit()) - 2
 	near(p)
 	// Two blocks at a time, as the end of each inner loop is a mispredicted branch.
 	for i := 0; i < len(p.marks); i += 2 {
@@ -185,7 +204,7 @@ func passGo(p *Pass, t *Tableau) {
 		z := t.z[lane]
 		p.mass, p.largest = p.mass+max(z, -z), max(p.largest, z, -z)
 		weight, now := int32(int16(int32(z*codeUnit))), p.now
-		for j, entry := range p.table[t.row[lane]:][:len(now)] {
+		for j, entry := range p.gram.entries[t.row[lane]:][:len(now)] {
 			now[j] -= int16((weight*int32(entry) + 1<<14) >> 15)
 		}
 	}
@@ -215,7 +234,7 @@ func passGo(p *Pass, t *Tableau) {
 func admitGo(p *Pass, t *Tableau, first int) {
 	for lane := first; lane < t.Size; lane++ {
 		atom := t.atom[lane]
-		t.row[lane], t.extra[lane], t.penalty[lane] = p.starts[atom].Load(), p.ridge[atom]-1, p.penalty[atom]*p.perLength
+		t.row[lane], t.extra[lane], t.penalty[lane] = p.gram.starts[atom], p.ridge[atom]-1, p.penalty[atom]*p.perLength
 		t.side[lane], t.keep[lane], t.place[lane], t.drift[lane] = 1, math.MaxUint32-(MaxLanes-1), -1, 0
 		c := int32(p.now[atom])
 		t.SetSlack(uint(lane), uint32(c&p.mirror), float32(max(c, (c^p.mirror)-p.mirror))*p.perUnit-t.penalty[lane])

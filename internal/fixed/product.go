@@ -44,15 +44,20 @@ func (r *rounded) place(panels []uint32, i int) {
 
 // multiply sets count rows of out, each width long, to the products of the vectors from first on with all atoms, over 2¹⁵.
 func (r *rounded) multiply(out []int16, width, first, count int, panels []uint32) {
-	out, rows, tiled := out[:count*width], r.words[first*r.stride:][:count*r.stride], count/TileRows*TileRows
-	for atom := 0; atom < width; atom += bandAtoms {
-		band := panels[atom*r.pairs:][:bandAtoms*r.pairs]
-		if tiled > 0 {
-			multiplyTiles(out[atom:], width, rows, r.stride, tiled, band)
-		}
-		if tiled < count {
-			multiplyRow(out[tiled*width+atom:], width, rows[tiled*r.stride:], r.stride, count-tiled, band)
-		}
+	for band := 0; band < width; band += bandAtoms {
+		r.multiplyBand(out, width, first, count, panels, band)
+	}
+}
+
+// multiplyBand is multiply for the atoms of one band.
+func (r *rounded) multiplyBand(out []int16, width, first, count int, panels []uint32, band int) {
+	out, panels = out[band:count*width], panels[band*r.pairs:][:bandAtoms*r.pairs]
+	rows, tiled := r.words[first*r.stride:][:count*r.stride], count/TileRows*TileRows
+	if tiled > 0 {
+		multiplyTiles(out, width, rows, r.stride, tiled, panels)
+	}
+	if tiled < count {
+		multiplyRow(out[tiled*width:], width, rows[tiled*r.stride:], r.stride, count-tiled, panels)
 	}
 }
 
@@ -81,7 +86,7 @@ func (r *Rows) Multiply(count int) {
 	r.rounded.multiply(r.correlations, r.table.width, 0, count, r.table.panels)
 }
 
-// Correlations returns row i's, in the table's Unit.
+// Correlations returns row i's, in the table's unit.
 func (r *Rows) Correlations(i int) []int16 { return r.correlations[i*r.table.width:][:r.table.width] }
 
 func narrowGo(pairs []uint32, low, high []float32, scale, most float32) {

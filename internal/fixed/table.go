@@ -5,100 +5,81 @@ import (
 	"math"
 	"sync"
 	"sync/atomic"
-	"unsafe"
 
-	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/parallel"
 	"github.com/sparselex/sparselex/kernels"
 )
 
-const atomsPerTask = 4 * TileRows
-
-// Table holds atoms, and their dot products with each other, in 16 bits. A row of dot
-// products is worked out when it is first needed, and has the same bits whenever that is.
-// Many goroutines may use a Table at once.
+// Table holds atoms, and their dot products with each other, in 16 bits. Until it is filled, each Pass
+// works out the rows of dot products that it needs, with the same bits. Many goroutines may use a Table at once.
 type Table struct {
-	dim, width int
-	one        int16   // an atom's dot product with itself
-	scale      float32 // of atoms, so that scale² = one·2¹⁵
-	atomError  float32 // the longest that a rounded atom can be from its true self
-	atoms      rounded
-	panels     []uint32
-	gram       []int16
+	count, dim, width int
+	one               int16   // an atom's dot product with itself
+	scale             float32 // of atoms, so that scale² = one·2¹⁵
+	atomError         float32 // the furthest that a rounded atom can be from its true self
+	atoms             rounded
+	panels            []uint32
+	version           int // of the atoms
 
-	filling  sync.Mutex
-	starts   []atomic.Int32 // where each atom's row is in gram, or −1 if it is yet to be filled
-	complete bool
+	filling    sync.Mutex
+	whole      gram
+	filled     atomic.Bool
+	singleRows atomic.Int64 // that passes have worked out for themselves
 }
 
-// Set rounds atoms of unit or zero length. It allocates only the first time; later atoms must have the same shape.
+// Set rounds atoms of unit or zero length. Later atoms must have the same shape, and reuse the storage.
 func (t *Table) Set(atoms kernels.Block, threads int) {
-	if t.gram == nil {
-		t.dim, t.width = atoms.Cols, roundUp(atoms.Rows, bandAtoms)
+	if t.panels == nil {
+		t.count, t.dim, t.width = atoms.Rows, atoms.Cols, roundUp(atoms.Rows, bandAtoms)
 		// Rounding can lengthen an atom, and its square must still fit.
 		rounding := math.Sqrt(float64(t.dim))/2 + 1 // half a step in each dimension, and float32's own
 		t.one = int16(math.Pow(math.MaxInt16-1-rounding, 2) / (1 << 15))
 		t.scale = float32(math.Sqrt(float64(t.one) * (1 << 15)))
 		t.atomError = float32(rounding) / t.scale
-		t.atoms, t.starts = newRounded(t.width, t.dim), make([]atomic.Int32, atoms.Rows)
+		t.atoms = newRounded(t.width, t.dim)
 		t.panels = aligned[uint32](t.width * t.atoms.pairs)
-		t.gram = newGram(t.width * t.width)
 	}
-	t.complete = false
-	_ = parallel.Ranges(context.Background(), threads, atoms.Rows, 4*Lanes, func(_, from, to int) {
+	t.version++
+	t.filled.Store(false)
+	t.singleRows.Store(0)
+	_ = parallel.Ranges(context.Background(), threads, t.count, 4*Lanes, func(_, from, to int) {
 		padding := t.atoms.newPadding()
 		for j := from; j < to; j++ {
 			t.atoms.set(j, atoms.Row(j), t.scale, padding)
 			t.atoms.place(t.panels, j)
-			t.starts[j].Store(-1)
 		}
 	})
 }
 
-// newGram puts a large table on huge pages, as each row of it would otherwise miss the address cache.
-func newGram(entries int) []int16 {
-	const hugePage = memory.HugePage
-	if 2*entries < hugePage/2 {
-		return gatherable(entries)
-	}
-	size := roundUp(2*(Lanes+entries), hugePage)
-	storage := memory.Large[byte](size + hugePage)
-	storage = storage[-uintptr(unsafe.Pointer(&storage[0]))%hugePage:][:size]
-	return unsafe.Slice((*int16)(unsafe.Pointer(&storage[2*Lanes])), entries)
-}
+// unit is the value that stands for a correlation of 1. It leaves room for twice that.
+func (t *Table) unit() float32 { return float32(t.one) / 2 }
 
-// Unit is the value that stands for a correlation of 1. It leaves room for twice that.
-func (t *Table) Unit() float32 { return float32(t.one) / 2 }
+// WorthFilling reports whether so many more rows, worked out one at a time, would cost more than all at once.
+func (t *Table) WorthFilling(rows int) bool { return int(t.singleRows.Load())+rows > t.count/4 }
 
-// Fill works out all rows that are missing, which is quicker than one at a time.
+// Fill works out all dot products, if that has not been done.
 func (t *Table) Fill(ctx context.Context, threads int) error {
 	t.filling.Lock()
 	defer t.filling.Unlock()
-	if t.complete {
+	if t.filled.Load() {
 		return nil
 	}
-	err := parallel.Ranges(ctx, threads, len(t.starts), atomsPerTask, func(_, from, to int) { t.fill(from, to) })
-	t.complete = err == nil
-	return err
-}
-
-func (t *Table) fillRow(atom int) {
-	t.filling.Lock()
-	defer t.filling.Unlock()
-	t.fill(atom, atom+1)
-}
-
-// fill leaves alone the rows that are there, as others may be reading them.
-func (t *Table) fill(from, to int) {
-	for ; from < to; from++ {
-		end := from
-		for end < to && t.starts[end].Load() < 0 {
-			end++
-		}
-		t.atoms.multiply(t.gram[from*t.width:], t.width, from, end-from, t.panels)
-		for ; from < end; from++ {
-			t.gram[from*t.width+from] = t.one
-			t.starts[from].Store(int32(from * t.width))
-		}
+	if t.whole.entries == nil {
+		t.whole = newWholeGram(t.count, t.width)
 	}
+	// Each task multiplies its rows from the diagonal on. Its columns below the diagonal are their mirror.
+	err := parallel.Ranges(ctx, threads, t.width, 3*bandAtoms, func(_, from, to int) {
+		entries := t.whole.entries
+		for band := from; band < t.width; band += bandAtoms {
+			t.atoms.multiplyBand(entries[from*t.width:], t.width, from, to-from, t.panels, band)
+			if band >= to {
+				mirror(entries, t.width, from, to, band)
+			}
+		}
+		for j := from; j < to; j++ {
+			entries[j*t.width+j] = t.one
+		}
+	})
+	t.filled.Store(err == nil)
+	return err
 }

@@ -45,13 +45,12 @@ func TestProductsAreWithinTheirBoundsAndAlikeEverywhere(t *testing.T) {
 		for seed := range 40 {
 			rng := testkit.Rand(uint64(seed))
 			cpu.ByteDot = has && seed%2 == 0
-			dim, k, n := 1+rng.IntN(1+seed*seed/4), 1+rng.IntN(150), 1+rng.IntN(14)
+			dim, k, n := 1+rng.IntN(1+seed*seed/4), 1+rng.IntN(150+250*(seed%8/7)), 1+rng.IntN(14)
 			atoms, x := unitBlock(rng, k, dim, true), unitBlock(rng, n, dim, true)
 			var table Table
 			table.Set(unitBlock(rng, k, dim, false), 1)
-			table.fillRow(0) // which the next Set must forget
+			testkit.Check(t, table.Fill(t.Context(), 1)) // which the next Set must undo
 			table.Set(atoms, 2)
-			table.fillRow(rng.IntN(k))
 			testkit.Check(t, table.Fill(t.Context(), 2))
 			rows := table.NewRows(n)
 			for i := range n {
@@ -65,14 +64,24 @@ func TestProductsAreWithinTheirBoundsAndAlikeEverywhere(t *testing.T) {
 					testkit.WantNear(t, "a correlation", float64(rows.Correlations(i)[j])*2/one, dot64(x.Row(i), atoms.Row(j)), 3*off+2*off*off+1/one)
 				}
 				for i := range j {
-					entry := table.gram[i*table.width+j]
+					entry := table.whole.entries[i*table.width+j]
 					testkit.WantNear(t, "an entry", float64(entry)/one, dot64(atoms.Row(i), atoms.Row(j)), 2*off+off*off+0.5/one)
-					if entry != table.gram[j*table.width+i] {
+					if entry != table.whole.entries[j*table.width+i] {
 						t.Fatalf("seed %d: the table is not symmetric at %d, %d", seed, i, j)
 					}
 				}
 			}
-			got := slices.Concat(table.gram, rows.correlations)
+			var own gram
+			own.clear(k)
+			for _, j := range rng.Perm(k) {
+				own.add(&table, j)
+			}
+			for j, start := range own.starts {
+				if !slices.Equal(own.entries[start:][:k], table.whole.entries[j*table.width:][:k]) {
+					t.Fatalf("seed %d: row %d has other bits when worked out alone", seed, j)
+				}
+			}
+			got := slices.Concat(table.whole.entries, rows.correlations)
 			if want[seed] != nil && !slices.Equal(got, want[seed]) {
 				t.Fatalf("seed %d: the results differ from plain Go's", seed)
 			}

@@ -59,7 +59,7 @@ type Tableau struct {
 	Size, Pivots int
 	activeCount  int
 	source       *Table
-	table        []int16
+	gram         *gram
 	vectors      []float32
 	scaled       []float32 // extend's room for a group of each vector
 	stride, room int       // of vectors, in lanes and in pivots
@@ -72,7 +72,7 @@ type Tableau struct {
 
 // NewTableau returns one goroutine's Tableau.
 func (t *Table) NewTableau(signed bool) *Tableau {
-	b := &Tableau{source: t, signed: signed, table: t.gram, perUnit: 1 / float32(t.one)}
+	b := &Tableau{source: t, signed: signed, perUnit: 1 / float32(t.one)}
 	for lane := range b.number {
 		b.number[lane] = uint32(lane)
 	}
@@ -84,8 +84,7 @@ func (t *Table) NewTableau(signed bool) *Tableau {
 	return b
 }
 
-// Reset empties the tableau.
-func (t *Tableau) Reset() { t.Size, t.Pivots, t.activeCount = 0, 0, 0 }
+func (t *Tableau) reset(rows *gram) { t.Size, t.Pivots, t.activeCount, t.gram = 0, 0, 0, rows }
 
 // Active returns the lanes whose atoms are in the code.
 func (t *Tableau) Active() []int32 { return t.active[:t.activeCount] }
@@ -144,8 +143,8 @@ func (t *Tableau) Settle() Status {
 		switch status := pivot(t); {
 		case status == missingRow:
 			atom := t.atom[t.wanted]
-			t.source.fillRow(int(atom))
-			t.row[t.wanted] = t.source.starts[atom].Load()
+			t.gram.add(t.source, int(atom))
+			t.row[t.wanted] = t.gram.starts[atom]
 		case status != Settled || !t.signed || turnOver(t) <= 2*Threshold:
 			t.listActive(t.pivotLane[first:t.Pivots])
 			return status
@@ -175,7 +174,7 @@ func (t *Tableau) listActive(lanes []int32) {
 func (t *Tableau) Correct() { correct(t) }
 
 func (t *Tableau) gather(dst []float32, lane, first int) {
-	row := t.table[t.row[lane]:]
+	row := t.gram.entries[t.row[lane]:]
 	for i, atom := range t.atom[first:][:len(dst)] {
 		dst[i] = float32(row[atom]) * t.perUnit
 	}

@@ -39,8 +39,7 @@ func newProblem(atoms kernels.Block, x []float32, penalty, ridge []float32, sign
 }
 
 func (p *problem) start() {
-	p.tableau.Reset()
-	p.pass.Start(p.rows.Correlations(0), &p.penalties, 1)
+	p.pass.Start(p.tableau, p.rows.Correlations(0), &p.penalties, 1)
 	p.residual.Start(p.x, 1)
 }
 

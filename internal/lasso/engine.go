@@ -62,12 +62,12 @@ func (e *Engine) Solve(ctx context.Context, rows *matrix.Dense, codes []Code, pr
 
 // fillTable works out the whole table at once, if so many rows would need much of it.
 func (e *Engine) fillTable(ctx context.Context, rows int) error {
-	const atomsPerRow = 16
+	const atomsPerRow = 10
 	if !e.solver.TableFirst {
 		return nil
 	}
 	table := e.problem.fixedTable()
-	if rows*atomsPerRow < e.problem.Count()/2 {
+	if !table.WorthFilling(rows * atomsPerRow) {
 		return nil
 	}
 	return table.Fill(ctx, len(e.workers))

@@ -58,14 +58,13 @@ func (t *tabled) correlate(rows *matrix.Dense, first, end int) {
 // solve codes row i of the block, which r has loaded, in the storage of buffer. If it fails, it leaves r a guess.
 func (t *tabled) solve(r *Row, i int, buffer []Entry) (code Code, solved bool) {
 	t.perLength = 1 / r.Length
-	t.tableau.Reset()
-	t.pass.Start(t.rows.Correlations(i), &t.penalties, t.perLength)
+	t.pass.Start(t.tableau, t.rows.Correlations(i), &t.penalties, t.perLength)
 	t.residual.Start(r.X, t.perLength)
 	outcome := Continue
 	for passes := 0; outcome == Continue; passes++ {
 		t.Passes++
 		switch {
-		case passes > 10+t.tableau.Size/2 || !t.pass.Run(t.tableau):
+		case t.isWandering(passes) || !t.pass.Run(t.tableau):
 			outcome = Stalled
 		case !t.pass.Violated():
 			outcome = t.polish()
@@ -82,6 +81,12 @@ func (t *tabled) solve(r *Row, i int, buffer []Entry) (code Code, solved bool) {
 		t.leaveGuess(r)
 	}
 	return code, solved
+}
+
+// isWandering reports whether the next rung would be quicker. Each pivot costs in proportion to all before it, even those since undone.
+func (t *tabled) isWandering(passes int) bool {
+	b := t.tableau
+	return passes > 10+b.Size/2 || b.Pivots > max(200, 2*len(b.Active()))
 }
 
 // polish goes on until all doubtful atoms are optimal in float32. No other atom can be violated

@@ -24,7 +24,7 @@ var admit = kernel{name: "admit", parameters: "p *Pass, t *Tableau, first int", 
 			m.set(array, field(p, from))
 			m.gather(value, spare, array, size, field(lanes, "Tableau_atom"))
 		}
-		gather("Pass_starts", 4)
+		m.gather(value, spare, m.inGram(t, "gram_starts"), 4, field(lanes, "Tableau_atom"))
 		m.store(field(lanes, "Tableau_row"), value)
 		gather("Pass_ridge", 4)
 		m.do(subFloat, value, value, one)

@@ -19,6 +19,13 @@ func (m *machine) eachLanes(t gp, body func(lanes func(symbol) mem)) {
 	})
 }
 
+// inGram returns a new register with the start of a slice of the tableau's gram.
+func (m *machine) inGram(t gp, slice symbol) gp {
+	start := m.gpOf(field(t, "Tableau_gram"))
+	m.set(start, field(start, slice))
+	return start
+}
+
 // score raises best to the keys of a vector of lanes, given their values, which it overwrites.
 func (m *machine) score(best, z vec, lanes func(symbol) mem) {
 	m.do(xor, z, z, lanes("Tableau_flip"))
@@ -57,7 +64,7 @@ var pivot = kernel{name: "pivot", parameters: "t *Tableau", result: "Status", bo
 	m.set32(k.row, field(t, "Tableau_row").by(k.lane, 4))
 	m.jumpIf(k.row, less, 0, missing)
 	m.scope(func() {
-		m.address(k.row, at(m.gpOf(field(t, "Tableau_table"))).by(k.row, 2))
+		m.address(k.row, at(m.inGram(t, "gram_entries")).by(k.row, 2))
 		m.jumpIf(m.gpOf(field(t, "Tableau_Pivots")), atLeast, field(t, "Tableau_room"), full)
 	})
 	k.turn("Tableau_flip")
@@ -171,7 +178,7 @@ var extend = kernel{name: "extend", parameters: "t *Tableau, first int", body: f
 	pivots, vector, p := field(t, "Tableau_Pivots"), m.gpOf(field(t, "Tableau_vectors")), m.gpOf(0)
 	m.scope(func() {
 		perUnit, entries, spare := m.vecOf(field(t, "Tableau_perUnit")), m.vec(), m.vec()
-		out, table, atoms, row := m.gpAt(at(vector).by(off, 1)), m.gpOf(field(t, "Tableau_table")), m.gpAt(field(t, "Tableau_atom").by(off, 1)), m.gp()
+		out, table, atoms, row := m.gpAt(at(vector).by(off, 1)), m.inGram(t, "gram_entries"), m.gpAt(field(t, "Tableau_atom").by(off, 1)), m.gp()
 		m.countUp(p, pivots, 1, func() {
 			m.set32(row, field(t, "Tableau_pivotLane").by(p, 4))
 			m.set32(row, field(t, "Tableau_row").by(row, 4))
