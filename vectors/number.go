@@ -2,7 +2,10 @@ package vectors
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
+	"math"
+	"math/bits"
 	"slices"
 	"strconv"
 )
@@ -64,7 +67,26 @@ func looksFinite(field []byte) bool {
 // It gives the same values as parseNumber, and is several times faster on plain decimals.
 func parseNumbers(row []float32, text []byte) bool {
 	i := 0
-	for n := range row {
+	for n := 0; n < len(row); n++ {
+		// The usual number is a space, perhaps a minus, one digit, a point and up to eight more digits.
+		for ; n < len(row) && i+shortWindow <= len(text); n++ {
+			window := (*[shortWindow]byte)(text[i:])
+			negative := uint(0)
+			if window[1] == '-' {
+				negative = 1
+			}
+			whole := window[1+negative] - '0'
+			fraction, digits := leadingDigits(binary.LittleEndian.Uint64(window[3+negative:]))
+			if window[0] != ' ' || whole > 9 || window[2+negative] != '.' || window[(3+negative+digits)%shortWindow] != ' ' {
+				break
+			}
+			size := float32(float64(int64(whole)*1e8+fraction) / 1e8)
+			row[n] = math.Float32frombits(math.Float32bits(size) | uint32(negative)<<31)
+			i += int(3 + negative + digits)
+		}
+		if n == len(row) {
+			break
+		}
 		for i < len(text) && isSpace(text[i]) {
 			i++
 		}
@@ -105,6 +127,20 @@ func parseNumbers(row []float32, text []byte) bool {
 		row[n] = value
 	}
 	return len(trimSpace(text[i:])) == 0
+}
+
+// shortWindow holds the longest usual number, and what follows it.
+const shortWindow = 16
+
+// leadingDigits counts the digits that eight characters start with, and returns their value as the first of eight decimals.
+func leadingDigits(characters uint64) (value int64, count uint) {
+	const each = 0x0101010101010101
+	v := characters ^ '0'*each
+	others := (v | (v&(0x7f*each) + 0x76*each)) & (0x80 * each)
+	v &= (others&-others)>>7 - 1
+	v = (v*10 + v>>8) & 0x00ff00ff00ff00ff
+	v = (v*100 + v>>16) & 0x0000ffff0000ffff
+	return int64(uint32(v*10000 + v>>32)), uint(bits.TrailingZeros64(others)) / 8
 }
 
 func isFinite(v float32) bool { return v-v == 0 } //nolint:staticcheck // NaN for NaN and Inf
