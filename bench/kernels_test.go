@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/sparselex/sparselex/internal/fixed"
 	"github.com/sparselex/sparselex/internal/fused"
 	"github.com/sparselex/sparselex/internal/kerneltest"
 	"github.com/sparselex/sparselex/kernels"
@@ -82,6 +83,13 @@ func BenchmarkFused(b *testing.B) {
 		var room fused.Probes
 		screen.Set(atoms, atoms.Cols)
 		return func() { screen.Mul(estimates, residuals, &room) }
+	})
+
+	var table fixed.Table
+	table.Set(atoms, 1)
+	rate(b, "Product16/48x1216x96", "Gop/s", 2*48*k*96, func() func() {
+		rows := table.NewRows(48)
+		return func() { rows.Multiply(48) }
 	})
 
 	var set fused.ActiveSet

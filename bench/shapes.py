@@ -1,4 +1,4 @@
-"""Time lasso calls from Python against SPAMS and scikit-learn, over λ, dimensions, atoms and rows, and plot them.
+"""Time lasso calls from Python against SPAMS, scikit-learn and celer, over λ, dimensions, atoms and rows, and plot them.
 
 It needs the sparselex package, and downloads two models for their token embeddings.
 """
@@ -12,6 +12,7 @@ from statistics import median
 
 import numpy as np
 import sparselex
+from celer import celer_path
 from encode import objective, spams_lasso
 from harness import Rows, Workbench, heading, median_ratio, row, timed
 from huggingface_hub import hf_hub_download
@@ -20,7 +21,8 @@ from safetensors import safe_open
 from sklearn.decomposition import sparse_encode
 from threadpoolctl import threadpool_limits
 
-SKLEARN_ROWS = 200  # it is timed on so many, and scaled up
+SETUP_SHARE = 0.03  # scikit-learn gets rows until its set-up is this share of its time, or until it has them all
+CELER_ROWS = 100  # it has no set-up, as it takes one row a call
 
 
 @dataclass
@@ -42,8 +44,30 @@ def embeddings(model: str, tensor: str) -> Rows:
     return unit(np.random.default_rng(1).permutation(table - table.mean(axis=0)))
 
 
-def measure(case: Case, rounds: int, with_sklearn: bool) -> list[float]:
-    """Prints a row, and returns the microseconds a row of sparselex, SPAMS and perhaps scikit-learn."""
+def sklearn_seconds(case: Case) -> float:
+    """A row's, with the faster of lasso_lars and lasso_cd."""
+
+    def seconds(algorithm: str, count: int) -> float:
+        return timed(partial(sparse_encode, case.rows[:count], case.atoms, algorithm=algorithm, alpha=case.lam, positive=True))[0]
+
+    count = min(30, len(case.rows))
+    algorithm = min(("lasso_lars", "lasso_cd"), key=lambda name: seconds(name, count))
+    setup, total = seconds(algorithm, 1), seconds(algorithm, count)
+    while SETUP_SHARE * total < setup and count < len(case.rows):
+        count = min(3 * count, len(case.rows))
+        total = seconds(algorithm, count)
+    return total / count
+
+
+def celer_seconds(case: Case) -> float:
+    """A row's. celer divides the squared error by the number of dimensions."""
+    rows, alphas = case.rows[:CELER_ROWS], np.array([case.lam / case.rows.shape[1]], np.float32)
+    solve = partial(celer_path, case.atoms.T, pb="lasso", alphas=alphas, positive=True, tol=1e-4, p0=40)
+    return timed(lambda: [solve(x) for x in rows])[0] / len(rows)
+
+
+def measure(case: Case, rounds: int, with_all_peers: bool) -> list[float]:
+    """Prints a row, and returns the microseconds a row of sparselex, SPAMS and perhaps the other peers."""
     ours, theirs, count = [], [], len(case.rows)
     for _ in range(rounds if count > 100 else 15):
         seconds, their_codes = spams_lasso(case.rows, case.atoms, case.lam, 1)
@@ -51,17 +75,12 @@ def measure(case: Case, rounds: int, with_sklearn: bool) -> list[float]:
         seconds, codes = timed(partial(sparselex.encode, case.rows, case.atoms, lambda1=case.lam, threads=1))
         ours.append(seconds)
     each = [1e6 * median(times) / count for times in (ours, theirs)]
-    if with_sklearn:
-        some = case.rows[:SKLEARN_ROWS]
-        calls = [
-            partial(sparse_encode, some, case.atoms, algorithm=name, alpha=case.lam, positive=True)
-            for name in ("lasso_lars", "lasso_cd")
-        ]
+    if with_all_peers:
         with threadpool_limits(1):
-            each.append(1e6 * min(timed(call)[0] for call in calls) / len(some))
+            each += [1e6 * sklearn_seconds(case), 1e6 * celer_seconds(case)]
     gap = objective(case.rows, case.atoms, codes, case.lam) - objective(case.rows, case.atoms, their_codes, case.lam)
     shape = [case.name, case.rows.shape[1], f"{len(case.atoms):,}", f"{count:,}", case.lam, f"{codes.nnz / count:.0f}"]
-    times = [f"{value:,.0f}" for value in each] + ["-"] * (3 - len(each))
+    times = [f"{value:,.0f}" for value in each] + ["-"] * (4 - len(each))
     row([*shape, *times, median_ratio(theirs, ours), f"{gap:.0e}"])
     return each
 
@@ -97,6 +116,7 @@ def main() -> None:
         "sparselex, µs",
         "SPAMS, µs",
         "scikit-learn, µs",
+        "celer, µs",
         "Ratio to SPAMS",
         "Objective gap",
     )
@@ -108,7 +128,7 @@ def main() -> None:
         panel.minorticks_off()
         panel.set_xticks(list(cases), [f"{value:,}" for value in cases])
     panels[0].set_ylabel("µs a row, one thread")
-    figure.legend(["sparselex", "SPAMS", "scikit-learn"], loc="outside upper center", ncols=3)
+    figure.legend(["sparselex", "SPAMS", "scikit-learn", "celer"], loc="outside upper center", ncols=4)
     figure.savefig(args.plot, metadata={"Date": None, "Creator": None})
 
     noisy = np.resize(rows[3000:], (32768, 100)) + np.random.default_rng(1).normal(scale=0.03, size=(32768, 100))

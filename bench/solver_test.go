@@ -33,6 +33,22 @@ func BenchmarkEncode(b *testing.B) {
 	}
 }
 
+// BenchmarkObjectives has the table filled beforehand, as a caller of Prepare does.
+func BenchmarkObjectives(b *testing.B) {
+	rows, atoms := testkit.LassoSet(b, "fasttext100")
+	rows, dictionary := rows.Select(testkit.Rand(1).Perm(rows.Rows)[:5000]), testkit.Must(solver.Prepare(atoms))
+	for name, objective := range map[string]solver.Objective{"plain": {Lambda: 0.1}, "signed": {Lambda: 0.1, Signed: true}, "elastic": {Lambda: 0.2, Lambda2: 2}} {
+		b.Run(name, func(b *testing.B) {
+			opts := solver.Options{Method: solver.ActiveSet, Threads: 1}.With(objective)
+			testkit.Must(dictionary.Encode(b.Context(), rows, opts))
+			for b.Loop() {
+				testkit.Must(dictionary.Encode(b.Context(), rows, opts))
+			}
+			perUnit(b, rows.Rows, "row")
+		})
+	}
+}
+
 // BenchmarkOneRow is nearly all the preparation of the dictionary.
 func BenchmarkOneRow(b *testing.B) {
 	rows, dictionary := testkit.LassoSet(b, "fasttext100")

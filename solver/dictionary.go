@@ -3,7 +3,7 @@ package solver
 import (
 	"context"
 	"errors"
-	"sync"
+	"sync/atomic"
 
 	"github.com/sparselex/sparselex/internal/lasso"
 	"github.com/sparselex/sparselex/matrix"
@@ -14,7 +14,7 @@ import (
 // 4,096 atoms, it comes to hold a table of 2·atoms² bytes.
 type Dictionary struct {
 	prepared *lasso.Dictionary
-	idle     sync.Pool // of *engine, so that a call with a few rows need not make one
+	idle     atomic.Pointer[engine] // the last call's, so that a call with a few rows need not make one
 }
 
 // engine is a lasso.Engine, with what it was made for.
@@ -52,7 +52,7 @@ func (d *Dictionary) Encode(ctx context.Context, rows *matrix.Dense, opts Option
 		return nil, err
 	}
 	engine := d.takeEngine(opts)
-	defer d.idle.Put(engine)
+	defer d.idle.Store(engine)
 	if err := engine.CacheGram(ctx, rows); err != nil {
 		return nil, err
 	}
@@ -65,7 +65,8 @@ func (d *Dictionary) Encode(ctx context.Context, rows *matrix.Dense, opts Option
 
 func (d *Dictionary) takeEngine(opts Options) *engine {
 	wanted := purpose{opts.Objective(), opts.Method, opts.Threads}
-	if last, _ := d.idle.Get().(*engine); last != nil && last.purpose == wanted {
+	last := d.idle.Swap(nil)
+	if last != nil && last.purpose == wanted {
 		return last
 	}
 	return &engine{d.newEngine(opts), wanted}

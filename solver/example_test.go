@@ -27,6 +27,23 @@ func ExampleEncode() {
 	// converged: true
 }
 
+func ExamplePrepare() {
+	dictionary, err := solver.Prepare(matrix.FromRows([]float32{1, 0}, []float32{0, 1}))
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, objective := range []solver.Objective{{Lambda: 0.1}, {Lambda: 0.5, Signed: true}} {
+		result, err := dictionary.Encode(context.Background(), matrix.FromRows([]float32{2, -1}), solver.DefaultOptions().With(objective))
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Printf("%.2f\n", result.Codes.Values)
+	}
+	// Output:
+	// [1.90]
+	// [1.50 -0.50]
+}
+
 func ExampleLearn() {
 	rows := matrix.FromRows([]float32{3, 4}, []float32{6, 8}, []float32{0.3, 0.4})
 	opts := solver.DefaultLearnOptions()

@@ -173,3 +173,23 @@ func TestFilesOfOtherTools(t *testing.T) {
 		}
 	}
 }
+
+func TestRowsThatHaveArrivedAreTheFirstOfTheResult(t *testing.T) {
+	set := vectors.Set{Rows: testkit.UnitRows(testkit.Rand(1), 20_000, 4)}
+	for i := range set.Rows.Rows {
+		set.Words = append(set.Words, fmt.Sprint("w", i))
+	}
+	for _, name := range []string{"x.vec", "x.bin", "x.npy", "repeats.vec", "repeats.npy"} {
+		if name == "repeats.vec" {
+			set.Words[5] = set.Words[2]
+		}
+		path, opts := filepath.Join(t.TempDir(), name), vectors.DefaultReadOptions()
+		testkit.Check(t, set.Save(t.Context(), path, testkit.Must(vectors.FormatOf(path)), 1))
+		var early []float32
+		opts.Arrived = func(rows matrix.Dense) { early = slices.Clone(rows.Data[:rows.Rows*rows.Cols]) }
+		got := testkit.Must(vectors.Read(t.Context(), path, opts)).Rows.Data
+		if len(early) > len(got) || !slices.Equal(early, got[:len(early)]) || len(early) == 0 && name != "repeats.npy" {
+			t.Errorf("%s: %d values arrived, which are not the first of the %d read", name, len(early), len(got))
+		}
+	}
+}
