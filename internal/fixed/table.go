@@ -33,7 +33,8 @@ func (t *Table) Set(atoms kernels.Block, threads int) {
 		t.count, t.dim, t.width = atoms.Rows, atoms.Cols, roundUp(atoms.Rows, bandAtoms)
 		// Rounding can lengthen an atom, and its square must still fit.
 		rounding := math.Sqrt(float64(t.dim))/2 + 1 // half a step in each dimension, and float32's own
-		t.one = int16(math.Pow(math.MaxInt16-1-rounding, 2) / (1 << 15))
+		longest := math.MaxInt16 - 1 - rounding
+		t.one = int16(longest * longest / (1 << 15))
 		t.scale = float32(math.Sqrt(float64(t.one) * (1 << 15)))
 		t.atomError = float32(rounding) / t.scale
 		t.atoms = newRounded(t.width, t.dim)

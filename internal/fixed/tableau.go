@@ -46,7 +46,7 @@ type Tableau struct {
 	side    [laneRoom]float32 // −1 while active, or else 1
 	penalty [laneRoom]float32
 	extra   [laneRoom]float32 // the ridge less 1, which a pivot's vector has at its own lane
-	weight  [laneRoom]uint32  // z as the last pass took it, twice over
+	weight  [laneRoom]uint32  //nolint:unused // the assembly's: z as the last pass took it, twice over
 	// The active lanes, in no order, and where each lane is among them, or −1.
 	active, place [laneRoom]int32
 	// A lane's key, (z ^ flip) & keep | number, orders like its violation and ends in its number.
@@ -67,7 +67,7 @@ type Tableau struct {
 	signed       bool
 	wanted       int
 	perUnit      float32 // of the table
-	value        float32 // of z, at the pivot in hand
+	value        float32 //nolint:unused // the assembly's: z at the pivot in hand
 }
 
 // NewTableau returns one goroutine's Tableau.
