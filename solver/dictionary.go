@@ -21,6 +21,7 @@ type Dictionary struct {
 type engine struct {
 	*lasso.Engine
 	purpose
+	codes []lasso.Code
 }
 
 type purpose struct {
@@ -56,11 +57,22 @@ func (d *Dictionary) Encode(ctx context.Context, rows *matrix.Dense, opts Option
 	if err := engine.CacheGram(ctx, rows); err != nil {
 		return nil, err
 	}
-	codes := make([]lasso.Code, rows.Rows)
-	if err := engine.Solve(ctx, rows, codes, opts.Progress); err != nil {
-		return nil, err
+	// By blocks, codes pass through storage that stays in cache, and are not all held twice.
+	const rowsPerThread = 4096
+	n, block := rows.Rows, rowsPerThread*opts.Threads
+	result := &Result{Codes: &matrix.CSR{Cols: d.Atoms(), Offsets: make([]int, 1, n+1)}, Violations: make([]float32, 0, n)}
+	for first := 0; first == 0 || first < n; first += block {
+		engine.codes = lasso.Resize(engine.codes, min(block, n-first))
+		var progress func(done, total int)
+		if opts.Progress != nil {
+			progress = func(done, _ int) { opts.Progress(first+done, n) }
+		}
+		if err := engine.Solve(ctx, rows.RowRange(first, first+len(engine.codes)), engine.codes, progress); err != nil {
+			return nil, err
+		}
+		result.add(engine.codes, n, opts.Threads)
 	}
-	return newResult(codes, d.Atoms(), opts.Threads), nil
+	return result, nil
 }
 
 func (d *Dictionary) takeEngine(opts Options) *engine {
@@ -69,7 +81,7 @@ func (d *Dictionary) takeEngine(opts Options) *engine {
 	if last != nil && last.purpose == wanted {
 		return last
 	}
-	return &engine{d.newEngine(opts), wanted}
+	return &engine{Engine: d.newEngine(opts), purpose: wanted}
 }
 
 func (d *Dictionary) newEngine(opts Options) *lasso.Engine {

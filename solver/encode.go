@@ -111,20 +111,19 @@ func Encode(ctx context.Context, rows, dictionary *matrix.Dense, opts Options) (
 	return prepared.Encode(ctx, rows, opts)
 }
 
-func newResult(codes []lasso.Code, atoms, threads int) *Result {
-	result := &Result{Codes: lasso.Matrix(codes, atoms, threads), Violations: make([]float32, len(codes))}
-	for i, code := range codes {
-		result.Objective += code.Objective / float64(len(codes))
-		result.Violations[i] = code.Violation
-		result.Violation = max(result.Violation, float64(code.Violation))
+// add takes the codes of the next rows, of so many in all.
+func (r *Result) add(codes []lasso.Code, rows, threads int) {
+	lasso.AppendCodes(r.Codes, codes, rows, threads)
+	for _, code := range codes {
 		if !(code.Violation <= Tolerance) {
-			result.Unconverged = append(result.Unconverged, i)
+			r.Unconverged = append(r.Unconverged, len(r.Violations))
 		}
 		if code.Rung == lasso.Float64 {
-			result.Refined++
+			r.Refined++
 		}
+		r.Objective += code.Objective / float64(rows)
+		r.Violations, r.Violation = append(r.Violations, code.Violation), max(r.Violation, float64(code.Violation))
 	}
-	return result
 }
 
 func checkFinite(rows *matrix.Dense) error {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/sparselex/sparselex/internal/kerneltest"
+	"github.com/sparselex/sparselex/internal/norm"
 	"github.com/sparselex/sparselex/internal/testkit"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/solver"
@@ -61,8 +62,17 @@ func TestKnownCodes(t *testing.T) {
 func TestThreadsGatherManyCodesInOrder(t *testing.T) {
 	rows, atoms := testkit.UnitRows(testkit.Rand(1), 13_001, 4), testkit.UnitRows(testkit.Rand(2), 9, 4)
 	opts := solver.DefaultOptions()
-	opts.Threads = 3
-	encodeOptimally(t, rows, atoms, opts)
+	for i := range rows.Rows * 2 / 3 { // later blocks then outgrow the room that the first suggests
+		norm.Scale(rows.Row(i), rows.Row(i), 0.11)
+	}
+	var reported []int
+	opts.Progress = func(done, total int) { reported = append(reported, done, total) }
+	for _, opts.Threads = range []int{1, 3} {
+		encodeOptimally(t, rows, atoms, opts)
+		if last := reported[len(reported)-2:]; last[0] != rows.Rows || last[1] != rows.Rows {
+			t.Errorf("progress ends at %v", last)
+		}
+	}
 }
 
 func TestCodesDependOnNothingButTheirRow(t *testing.T) {

@@ -39,7 +39,7 @@ type job struct {
 	next  atomic.Int64
 }
 
-// Solve sets codes[i] to the code of row i. progress may be nil.
+// Solve sets codes[i] to the code of row i, whose entries are valid until the next call. progress may be nil.
 func (e *Engine) Solve(ctx context.Context, rows *matrix.Dense, codes []Code, progress func(done, total int)) error {
 	if err := e.fillTable(ctx, rows.Rows); err != nil {
 		return err

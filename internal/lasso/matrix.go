@@ -10,19 +10,31 @@ import (
 
 // Matrix gathers codes into a sparse matrix with the given number of atoms.
 func Matrix(codes []Code, atoms, threads int) *matrix.CSR {
+	m := &matrix.CSR{Cols: atoms, Offsets: make([]int, 1, len(codes)+1)}
+	AppendCodes(m, codes, len(codes), threads)
+	return m
+}
+
+// AppendCodes adds rows to a matrix that is to have finalRows.
+func AppendCodes(m *matrix.CSR, codes []Code, finalRows, threads int) {
 	const rowsPerTask = 512
-	m := &matrix.CSR{Rows: len(codes), Cols: atoms, Offsets: make([]int, len(codes)+1)}
-	for i, code := range codes {
-		m.Offsets[i+1] = m.Offsets[i] + len(code.Entries)
+	first, size := m.Rows, m.Offsets[m.Rows]
+	for _, code := range codes {
+		size += len(code.Entries)
+		m.Offsets = append(m.Offsets, size)
 	}
-	m.Indices, m.Values = memory.Large[int32](m.Offsets[m.Rows]), memory.Large[float32](m.Offsets[m.Rows])
+	m.Rows += len(codes)
+	if size > cap(m.Values) || m.Values == nil {
+		room := size + int(1.15*float64(size)/float64(max(m.Rows, 1))*float64(finalRows-m.Rows))
+		m.Indices, m.Values = append(memory.Large[int32](room)[:0], m.Indices...), append(memory.Large[float32](room)[:0], m.Values...)
+	}
+	m.Indices, m.Values = m.Indices[:size], m.Values[:size]
 	_ = parallel.Ranges(context.Background(), threads, len(codes), rowsPerTask, func(_, from, to int) {
 		for i := from; i < to; i++ {
-			indices, values := m.Row(i)
+			indices, values := m.Row(first + i)
 			for p, entry := range codes[i].Entries {
 				indices[p], values[p] = entry.Atom(), entry.Value()
 			}
 		}
 	})
-	return m
 }

@@ -10,7 +10,6 @@ import (
 type Single struct {
 	worker *worker
 	job    job
-	room   []Entry
 }
 
 // NewSingle returns a Single for the engine's problem and solver.
@@ -20,12 +19,9 @@ func (e *Engine) NewSingle() *Single {
 
 // Solve returns the code of x, whose entries are valid until the next call.
 func (s *Single) Solve(x []float32) Code {
-	s.job.rows.Data, s.worker.arena = x, s.room
+	s.job.rows.Data = x
 	s.job.next.Store(0)
 	s.worker.run(context.Background(), &s.job)
-	if n := len(s.job.codes[0].Entries); n > len(s.room) {
-		s.room = make([]Entry, 2*n)
-	}
 	s.job.rows.Data = nil
 	return s.job.codes[0]
 }

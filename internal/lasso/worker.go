@@ -7,10 +7,7 @@ import (
 	"github.com/sparselex/sparselex/kernels"
 )
 
-const (
-	rowsPerReport = 512
-	arenaEntries  = 1 << 15
-)
+const rowsPerReport = 512
 
 // slot is a row in flight. It is empty until first needed.
 type slot struct {
@@ -28,9 +25,10 @@ type worker struct {
 	probes, correlations kernels.Block
 	rounded              fused.Probes
 	refiner              refiner
-	scratch, arena       []Entry
-	claim                int // rows are taken so many at a time
-	first, next, end     int // of those that were taken last; next is the first not yet started
+	scratch              []Entry
+	arena                []Entry // of the codes of this run
+	claim                int     // rows are taken so many at a time
+	first, next, end     int     // of those that were taken last; next is the first not yet started
 	unreported           int
 }
 
@@ -43,7 +41,7 @@ func (e *Engine) newWorker(slots, claim int) *worker {
 }
 
 func (w *worker) run(ctx context.Context, j *job) {
-	w.next, w.end = 0, 0
+	w.next, w.end, w.arena = 0, 0, w.arena[:0]
 	live := 0
 	for live < len(w.slots) && w.refill(ctx, j, &w.slots[live]) {
 		w.slots[live].tracker.Probe(w.probes.Row(live))
@@ -147,12 +145,12 @@ func (w *worker) finish(ctx context.Context, j *job, s *slot, outcome Outcome) {
 // keep moves a code's entries from the scratch space to a place of their own.
 func (w *worker) keep(j *job, index int, code Code) {
 	w.scratch = code.Entries
-	n := len(code.Entries)
-	if len(w.arena) < n {
-		w.arena = make([]Entry, max(n, min(arenaEntries, n*j.rows.Rows)))
+	start, n := len(w.arena), len(code.Entries)
+	if start+n > cap(w.arena) { // earlier codes keep the old one
+		start, w.arena = 0, make([]Entry, 0, 2*cap(w.arena)+8*n)
 	}
-	copy(w.arena, code.Entries)
-	code.Entries, w.arena = w.arena[:n:n], w.arena[n:]
+	w.arena = append(w.arena, code.Entries...)
+	code.Entries = w.arena[start:]
 	j.codes[index] = code
 	w.unreported++
 	if w.unreported == rowsPerReport {
