@@ -56,12 +56,12 @@ func TestOrdinaryRowsStayOnTheTable(t *testing.T) {
 		objective   solver.Objective
 		most        workLimits
 	}{
-		"non-negative":  {random(60, 50), random(400, 50), solver.Objective{Lambda: 0.1}, workLimits{0, 0, 5.5, 1.6}},
-		"signed":        {random(60, 50), random(400, 50), solver.Objective{Lambda: 0.1, Signed: true}, workLimits{0, 0, 6, 1.7}},
-		"elastic net":   {random(30, 33), random(700, 33), solver.Objective{Lambda: 0.1, Lambda2: 2}, workLimits{0, 0, 9, 1.2}},
-		"dense codes":   {random(6, 300), random(500, 300), solver.Objective{Lambda: 0.02, Signed: true}, workLimits{0, 0, 22, 1.4}},
-		"any lengths":   {scaled(rng, random(60, 50), 8.7, 9.3), scaled(rng, random(400, 50), -4.3, -3.7), solver.Objective{Lambda: 2e4, Lambda2: 1e-9}, workLimits{0, 0, 5, 1.5}},
-		"least squares": {random(60, 50), random(20, 50), solver.Objective{Signed: true}, workLimits{0, 0, 4, 1.5}},
+		"non-negative":  {random(60, 50), random(400, 50), solver.Objective{Lambda: 0.1}, workLimits{0, 0, 4.7, 1.35}},
+		"signed":        {random(60, 50), random(400, 50), solver.Objective{Lambda: 0.1, Signed: true}, workLimits{0, 0, 4.8, 1.4}},
+		"elastic net":   {random(30, 33), random(700, 33), solver.Objective{Lambda: 0.1, Lambda2: 2}, workLimits{0, 0, 5.8, 1.1}},
+		"dense codes":   {random(6, 300), random(500, 300), solver.Objective{Lambda: 0.02, Signed: true}, workLimits{0, 0, 10, 1.3}},
+		"any lengths":   {scaled(rng, random(60, 50), 8.7, 9.3), scaled(rng, random(400, 50), -4.3, -3.7), solver.Objective{Lambda: 2e4, Lambda2: 1e-9}, workLimits{0, 0, 4, 1.3}},
+		"least squares": {random(60, 50), random(20, 50), solver.Objective{Signed: true}, workLimits{0, 0, 3.3, 1.2}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			kerneltest.EachLevel(t, func(t *testing.T) { checkWork(t, c.rows, c.atoms, c.objective, c.most) })
@@ -73,7 +73,7 @@ func TestRealRowsStayOnTheTable(t *testing.T) {
 	for _, name := range []string{"fasttext100", "word2vec300"} {
 		rows, atoms := testkit.LassoSet(t, name)
 		kerneltest.EachLevel(t, func(t *testing.T) {
-			checkWork(t, rows.RowRange(1000, 1300), atoms, solver.Objective{Lambda: 0.1}, workLimits{0, 0, 4.6, 1.6})
+			checkWork(t, rows.RowRange(1000, 1300), atoms, solver.Objective{Lambda: 0.1}, workLimits{0, 0, 3.9, 1.4})
 		})
 	}
 }
@@ -85,7 +85,7 @@ func TestFloat32TakesWhatTheTableCannot(t *testing.T) {
 		objective   solver.Objective
 		most        workLimits
 	}{
-		"as many atoms in use as dimensions": {testkit.UnitRows(rng, 100, 6), testkit.UnitRows(rng, 200, 6), solver.Objective{Lambda: 1e-3, Signed: true}, workLimits{1, 0.03, 4, 4}},
+		"as many atoms in use as dimensions": {testkit.UnitRows(rng, 100, 6), testkit.UnitRows(rng, 200, 6), solver.Objective{Lambda: 1e-3, Signed: true}, workLimits{1, 0.03, 2, 1.5}},
 		"too many atoms for a table":         {testkit.UnitRows(rng, 30, 20), testkit.UnitRows(rng, 4100, 20), solver.Objective{Lambda: 0.1}, workLimits{1, 0, 0, 0}},
 	} {
 		t.Run(name, func(t *testing.T) {

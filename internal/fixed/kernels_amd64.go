@@ -88,19 +88,19 @@ func pass(p *Pass, t *Tableau) {
 }
 
 //go:noescape
-func nearAVX512(p *Pass)
+func exceedingAVX512(p *Pass, limits []int16)
 
 //go:noescape
-func nearAVX2(p *Pass)
+func exceedingAVX2(p *Pass, limits []int16)
 
-func near(p *Pass) {
+func exceeding(p *Pass, limits []int16) {
 	switch {
 	case cpu.Active == cpu.AVX512:
-		nearAVX512(p)
+		exceedingAVX512(p, limits)
 	case cpu.Active == cpu.AVX2:
-		nearAVX2(p)
+		exceedingAVX2(p, limits)
 	default:
-		nearGo(p)
+		exceedingGo(p, limits)
 	}
 }
 

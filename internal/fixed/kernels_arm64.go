@@ -58,14 +58,14 @@ func pass(p *Pass, t *Tableau) {
 }
 
 //go:noescape
-func nearNEON(p *Pass)
+func exceedingNEON(p *Pass, limits []int16)
 
-func near(p *Pass) {
+func exceeding(p *Pass, limits []int16) {
 	switch {
 	case cpu.Active == cpu.NEON:
-		nearNEON(p)
+		exceedingNEON(p, limits)
 	default:
-		nearGo(p)
+		exceedingGo(p, limits)
 	}
 }
 

@@ -23,8 +23,8 @@ func pass(p *Pass, t *Tableau) {
 	passGo(p, t)
 }
 
-func near(p *Pass) {
-	nearGo(p)
+func exceeding(p *Pass, limits []int16) {
+	exceedingGo(p, limits)
 }
 
 func admit(p *Pass, t *Tableau, first int) {

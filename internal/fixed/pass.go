@@ -4,50 +4,28 @@ import (
 	"context"
 	"math"
 	"math/bits"
+	"slices"
 )
 
 const (
-	// A pass admits about so many atoms, which may be up to nearEnough below their limits.
-	admitted, nearEnough = 16, 64
+	// Atoms are admitted from up to nearEnough below their limits, and at most mostAdmitted at once.
+	nearEnough, mostAdmitted = 64, 4 * Lanes
 	// codeUnit stands for a coefficient of 1.
 	codeUnit = 1 << 14
 	// No limit is above highestLimit, and no correlation near it. The values over it name lanes of the tableau.
 	highestLimit = math.MaxInt16 - MaxLanes
 )
 
-// Penalties are what each of a table's atoms costs.
-type Penalties struct {
-	penalty, ridge []float32
-	even, odd      []float32 // the penalties, in the order that a Pass rounds them in
-	version        int
-}
-
-// Set takes, and keeps, a penalty and a ridge for each atom. An atom that must not be used has a penalty of +Inf.
-func (p *Penalties) Set(penalty, ridge []float32) {
-	p.penalty, p.ridge = penalty, ridge[:len(penalty)]
-	p.version++
-	if p.even == nil {
-		half := roundUp(len(penalty), bandAtoms) / 2
-		p.even, p.odd = aligned[float32](half), aligned[float32](half)
-	}
-	for j := range 2 * len(p.even) {
-		value := float32(math.Inf(1))
-		if j < len(penalty) {
-			value = penalty[j]
-		}
-		[2][]float32{p.even, p.odd}[j%2][j/2] = value
-	}
-}
-
 // Pass estimates the correlations of one row's residual with all atoms, as the row's own less those of
 // the atoms in its code. The sums may wrap around, and are right if the residual is shorter than 2.
 type Pass struct {
-	ones [Lanes]int16 // for a kernel that has no register to spare
-	// For each lane, the most that an atom outside the tableau stands above its limit, and that atom's block.
-	best, block      [Lanes]int16
-	violated, chosen uint32 // lanes; the second holds only if the first has any
-	floor            int16
-	mirror           int32 // all ones if negative correlations count too
+	// For each lane, the most that an atom outside the tableau stands above its limit.
+	best [Lanes]int16
+	// The highest of those, and the lowest of the wanted highest: each is the higher or lower of a pair.
+	highest, lowest [2]int16
+	wanted          int16
+	floor           int16
+	mirror          int32 // all ones if negative correlations count too
 
 	mass, largest      float32 // of the coefficients' sizes
 	perLength, perUnit float32
@@ -61,6 +39,7 @@ type Pass struct {
 	penalty, ridge []float32
 	first, now     []int16
 	limits, barred []int16 // barred has the lanes of the tableau's atoms in place of their limits
+	found          []int32
 	marks          []uint32
 }
 
@@ -68,9 +47,6 @@ type Pass struct {
 func (t *Table) NewPass(signed bool) *Pass {
 	p := &Pass{source: t, perUnit: 1 / t.unit(), marks: make([]uint32, t.width/Lanes)}
 	p.now, p.limits, p.barred = gatherable(t.width), aligned[int16](t.width), aligned[int16](t.width)
-	for lane := range p.ones {
-		p.ones[lane] = 1
-	}
 	if signed {
 		p.mirror = -1
 	}
@@ -109,6 +85,7 @@ func (p *Pass) chooseGram() *gram {
 
 // Run rounds the tableau's code to the fixed point, and estimates the correlations for it. It fails if a coefficient is out of range.
 func (p *Pass) Run(t *Tableau) bool {
+	p.wanted = int16(min(12+t.activeCount/4, 24)) // the more a pass costs, the more it should admit
 	pass(p, t)
 	return p.largest < 2
 }
@@ -127,24 +104,29 @@ func (p *Pass) Error(t *Tableau) float32 {
 func (p *Pass) Mass() float32 { return p.mass }
 
 // Violated reports whether the last Run found an atom outside the tableau above its penalty.
-func (p *Pass) Violated() bool { return p.violated != 0 }
+func (p *Pass) Violated() bool { return p.top() > 0 }
 
-// Admit gives the tableau the best atoms of a Run that found some violated.
+func (p *Pass) top() int16 { return max(p.highest[0], p.highest[1]) }
+
+// Admit gives the tableau the best atoms of a Run that found some violated. The
+// lanes' best only set the bar, in place of a sort: all atoms that reach it are taken.
 func (p *Pass) Admit(t *Tableau) bool {
-	if !t.reserve(Lanes) {
+	p.found = p.appendExceeding(p.found[:0], p.barred, max(min(p.lowest[0], p.lowest[1]), -nearEnough)-1)
+	if len(p.found) > mostAdmitted { // ties, or good atoms that crowd into a few lanes
+		p.found = p.appendExceeding(p.found[:0], p.barred, p.top()-1)
+	}
+	atoms := p.found[:min(len(p.found), mostAdmitted)]
+	if !t.reserve(len(atoms)) {
 		return false
 	}
-	lane, barred := uint(t.Size), p.barred
-	for chosen := p.chosen; chosen != 0; chosen &= chosen - 1 {
-		i := uint(bits.TrailingZeros32(chosen)) % Lanes
-		atom := uint(p.block[i])*Lanes + i
+	barred, lanes := p.barred, t.atom[t.Size:][:len(atoms)]
+	for i, atom := range atoms {
 		if barred[atom] >= highestLimit { // only sums that have wrapped around reach so far
 			return false
 		}
-		t.atom[lane%MaxLanes], barred[atom] = int32(atom), int16(highestLimit+1+lane)
-		lane++
+		lanes[i], barred[atom] = atom, int16(highestLimit+1+t.Size+i)
 	}
-	p.fillLanes(t, int(lane))
+	p.fillLanes(t, t.Size+len(atoms))
 	return true
 }
 
@@ -178,8 +160,12 @@ func (p *Pass) AppendNear(atoms []int32, margin float32, t *Tableau) []int32 {
 	for _, lane := range t.Active() {
 		now[t.atom[uint(lane)%MaxLanes]] = 0
 	}
-	p.floor = -int16(margin*p.source.unit()) - 2
-	near(p)
+	return p.appendExceeding(atoms, p.limits, -int16(margin*p.source.unit())-2)
+}
+
+func (p *Pass) appendExceeding(atoms []int32, limits []int16, floor int16) []int32 {
+	p.floor = floor
+	exceeding(p, limits)
 	// Two blocks at a time, as the end of each inner loop is a mispredicted branch.
 	for i := 0; i < len(p.marks); i += 2 {
 		for pair := uint64(p.marks[i]) | uint64(p.marks[i+1])<<Lanes; pair != 0; pair &= pair - 1 {
@@ -208,27 +194,16 @@ func passGo(p *Pass, t *Tableau) {
 			now[j] -= int16((weight*int32(entry) + 1<<14) >> 15)
 		}
 	}
-	p.violated, p.chosen = 0, 0
 	for lane := range Lanes {
-		p.best[lane], p.block[lane] = math.MinInt16, 0
+		p.best[lane] = math.MinInt16
 		for atom := lane; atom < len(p.now); atom += Lanes {
-			if excess := p.excess(atom, p.barred); excess > p.best[lane] {
-				p.best[lane], p.block[lane] = excess, int16(atom/Lanes)
-			}
+			p.best[lane] = max(p.best[lane], p.excess(atom, p.barred))
 		}
 	}
-	for lane, best := range &p.best {
-		better := 0
-		for _, other := range &p.best {
-			better += int(uint32(int32(best)-int32(other)) >> 31)
-		}
-		if best > 0 {
-			p.violated |= 1 << lane
-		}
-		if best > -nearEnough && better < admitted {
-			p.chosen |= 1 << lane
-		}
-	}
+	rising := p.best
+	slices.Sort(rising[:])
+	highest, lowest := rising[Lanes-1], rising[Lanes-p.wanted]
+	p.highest, p.lowest = [2]int16{highest, highest}, [2]int16{lowest, lowest}
 }
 
 func admitGo(p *Pass, t *Tableau, first int) {
@@ -241,10 +216,10 @@ func admitGo(p *Pass, t *Tableau, first int) {
 	}
 }
 
-func nearGo(p *Pass) {
+func exceedingGo(p *Pass, limits []int16) {
 	clear(p.marks)
 	for atom := range p.now {
-		if p.excess(atom, p.limits) > p.floor {
+		if p.excess(atom, limits) > p.floor {
 			p.marks[atom/Lanes] |= 1 << (atom % Lanes)
 		}
 	}

@@ -86,10 +86,11 @@ func (p *problem) exact() (squared float64, slacks []float64, worstDrift float64
 func (p *problem) checkPass(t *testing.T) {
 	twin := *p.pass
 	twin.now = slices.Clone(twin.now)
+	got, inRange := p.pass, p.pass.Run(p.tableau)
+	twin.wanted = got.wanted
 	passGo(&twin, p.tableau)
-	got := p.pass
-	if !got.Run(p.tableau) || !slices.Equal(got.now, twin.now) || got.best != twin.best || got.block != twin.block ||
-		got.violated != twin.violated || got.Violated() && got.chosen != twin.chosen || got.largest != twin.largest {
+	if !inRange || !slices.Equal(got.now, twin.now) || got.best != twin.best || got.top() != twin.top() ||
+		slices.Min(got.lowest[:]) != twin.lowest[0] || got.largest != twin.largest {
 		t.Fatal("the pass differs from its twin")
 	}
 	testkit.WantNear(t, "the mass", got.Mass(), float64(twin.mass), 1e-4)

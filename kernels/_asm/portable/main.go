@@ -21,7 +21,7 @@ type kernel struct {
 }
 
 var packages = map[string][]kernel{
-	"fixed": {narrow, multiplyTiles, multiplyRow, pass, near, admit, pivot, turnOver, extend, measure, correct},
+	"fixed": {narrow, multiplyTiles, multiplyRow, pass, exceeding16, admit, pivot, turnOver, extend, measure, correct},
 	"fused": {laneExcess, laneRate, shrink, nonZeros, exceeding, direction, advance, rankOne, sweep},
 }
 

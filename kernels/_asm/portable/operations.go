@@ -38,6 +38,7 @@ var (
 	sub16         = vectorOp{"VPSUBW", "SUB.8H", 0x6e608400}
 	subSaturate16 = vectorOp{"VPSUBSW", "SQSUB.8H", 0x4e602c00}
 	max16         = vectorOp{"VPMAXSW", "SMAX.8H", 0x4e606400}
+	min16         = vectorOp{"VPMINSW", "SMIN.8H", 0x4e606c00}
 	mulRound16    = vectorOp{"VPMULHRSW", "SQRDMULH.8H", 0x6e60b400} // (a·b + 2¹⁴) >> 15
 )
 

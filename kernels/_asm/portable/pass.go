@@ -24,10 +24,9 @@ func (m *machine) eitherSign(p gp, body func(excess func(v vec, limits mem))) {
 var pass = kernel{name: "pass", parameters: "p *Pass, t *Tableau", body: func(m *machine) {
 	p, t, perBlock := m.gpOf(m.argument("p")), m.gpOf(m.argument("t")), halfBytes/m.bytes
 	m.scope(func() { m.roundCode(p, t) })
-	best, blocks, current := m.vecs(perBlock), m.vecs(perBlock), m.vecOf(0)
+	best := m.vecs(perBlock)
 	for i := range perBlock {
 		m.fill(best[i], -0x7fff8000)
-		m.fill(blocks[i], 0)
 	}
 	termsEnd, off, last := m.gpOf(field(t, "Tableau_activeCount")), m.gpOf(0), m.gp()
 	m.address(termsEnd, field(t, "Tableau_active").by(termsEnd, 4))
@@ -63,20 +62,15 @@ var pass = kernel{name: "pass", parameters: "p *Pass, t *Tableau", body: func(m 
 				for i, sum := range sums {
 					m.store(m.nth(at(now), i), sum)
 					excess(sum, m.nth(at(barred), i))
-					m.where(greater16, blocks[i%perBlock], sum, best[i%perBlock], current)
 					m.do(max16, best[i%perBlock], best[i%perBlock], sum)
-					if (i+1)%perBlock == 0 {
-						m.do(add16, current, current, field(p, "Pass_ones"))
-					}
 				}
 			})
 		})
 	}
 	for i := range perBlock {
 		m.store(m.nth(field(p, "Pass_best"), i), best[i])
-		m.store(m.nth(field(p, "Pass_block"), i), blocks[i])
 	}
-	m.choose(p, best)
+	m.rank(p, best)
 	m.leave()
 }}
 
@@ -103,36 +97,33 @@ func (m *machine) roundCode(p, t gp) {
 	m.putFolded(field(p, "Pass_largest"), max32, largest)
 }
 
-// choose marks the lanes whose best atoms are violated, and those that are to join the working set.
-func (m *machine) choose(p gp, best []vec) {
-	ofBest := func(i int) vec { return best[i] }
-	m.putMarks(field(p, "Pass_violated"), greater16, ofBest, m.vecOf(0))
-	violated := m.gp()
-	m.set32(violated, field(p, "Pass_violated"))
-	m.unless(violated, equal, 0, func() {
-		// Each lane has room for so many better ones, and loses one for each that it meets.
-		room, minusOne, other, less := m.vecs(len(best)), m.vecOf(-1), m.vec(), m.vec()
-		for _, v := range room {
-			m.fill(v, symbol("(const_admitted*0x10001)"))
+// rank finds the highest of the lanes' best, and the lowest that has fewer than wanted above it.
+func (m *machine) rank(p gp, best []vec) {
+	room, minusOne, other, less := m.vecs(len(best)), m.vecOf(-1), m.vec(), m.vec()
+	for _, v := range room {
+		m.splat16(v, field(p, "Pass_wanted"))
+	}
+	for lane := range block {
+		m.splat16(other, field(p, "Pass_best").plus(2*lane))
+		for i, v := range room {
+			m.do(add16, less, v, minusOne)
+			m.where(greater16, v, other, best[i], less)
 		}
-		for lane := range block {
-			m.splat16(other, field(p, "Pass_best").plus(2*lane))
-			for i, v := range room {
-				m.do(add16, less, v, minusOne)
-				m.where(greater16, v, other, best[i], less)
-			}
-		}
-		m.fill(other, 0)
-		chosen := m.blockMarks(greater16, func(i int) vec { return room[i] }, other)
-		m.fill(other, symbol("((0x10000-const_nearEnough)*0x10001)"))
-		m.integer(andBits, chosen, m.blockMarks(greater16, ofBest, other))
-		m.put32(field(p, "Pass_chosen"), chosen)
-	})
+	}
+	zero, highest, lowest := m.vecOf(0), m.vec(), m.vecOf(0x7fff7fff)
+	m.load(highest, best[0])
+	for i, v := range best {
+		m.do(max16, highest, highest, v)
+		m.do(min16, other, lowest, v)
+		m.where(greater16, lowest, room[i], zero, other)
+	}
+	m.putFolded(field(p, "Pass_highest"), max16, highest)
+	m.putFolded(field(p, "Pass_lowest"), min16, lowest)
 }
 
-var near = kernel{name: "near", parameters: "p *Pass", body: func(m *machine) {
+var exceeding16 = kernel{name: "exceeding", parameters: "p *Pass, limits []int16", body: func(m *machine) {
 	p := m.gpOf(m.argument("p"))
-	now, limits, marks := m.gpOf(field(p, "Pass_now")), m.gpOf(field(p, "Pass_limits")), m.gpOf(field(p, "Pass_marks"))
+	now, limits, marks := m.gpOf(field(p, "Pass_now")), m.gpOf(m.argument("limits")), m.gpOf(field(p, "Pass_marks"))
 	end := m.gpOf(field(p, "Pass_now").plus(8))
 	m.address(end, at(now).by(end, 2))
 	floor, v := m.vec(), m.vec()
