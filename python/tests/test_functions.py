@@ -58,6 +58,7 @@ def test_bad_input_is_an_exception(rows, atoms, options, message):
 
 
 def test_ctrl_c_interrupts_and_other_threads_run(problem):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         sparselex.learn_dictionary(problem[0], 60, batches=10**9)
