@@ -48,7 +48,7 @@ func (c *Coder) Encode(code *Code, x []float32) error {
 	if len(x) != c.dim {
 		return fmt.Errorf("the row has %d dimensions but the atoms have %d", len(x), c.dim)
 	}
-	if err := checkFinite(&matrix.Dense{Rows: 1, Cols: len(x), Data: x}); err != nil {
+	if err := checkRows(&matrix.Dense{Rows: 1, Cols: len(x), Data: x}); err != nil {
 		return err
 	}
 	single := c.idle.Get().(*lasso.Single)

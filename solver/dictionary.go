@@ -49,7 +49,7 @@ func (d *Dictionary) Encode(ctx context.Context, rows *matrix.Dense, opts Option
 	if err := errors.Join(opts.Check(), lasso.CheckDim(d.Dim(), rows.Cols)); err != nil {
 		return nil, err
 	}
-	if err := checkFinite(rows); err != nil {
+	if err := checkFinite(rows, opts.Threads); err != nil {
 		return nil, err
 	}
 	engine := d.takeEngine(opts)

@@ -12,6 +12,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 
 	"github.com/sparselex/sparselex/internal/lasso"
 	"github.com/sparselex/sparselex/internal/parallel"
@@ -126,7 +127,24 @@ func (r *Result) add(codes []lasso.Code, rows, threads int) {
 	}
 }
 
-func checkFinite(rows *matrix.Dense) error {
+// checkFinite names the first row that holds NaN or Inf.
+func checkFinite(rows *matrix.Dense, threads int) error {
+	const valuesPerTask = 1 << 20
+	if threads > 1 && len(rows.Data) > valuesPerTask {
+		var found atomic.Bool
+		_ = parallel.Ranges(context.Background(), threads, rows.Rows, 1+valuesPerTask/rows.Cols, func(_, from, to int) {
+			if rows.RowRange(from, to).NonFiniteRow() >= 0 {
+				found.Store(true)
+			}
+		})
+		if !found.Load() {
+			return nil
+		}
+	}
+	return checkRows(rows)
+}
+
+func checkRows(rows *matrix.Dense) error {
 	if row := rows.NonFiniteRow(); row >= 0 {
 		return fmt.Errorf("row %d (counting from 0) holds NaN or Inf; remove or repair it", row)
 	}

@@ -69,7 +69,7 @@ func Learn(ctx context.Context, rows *matrix.Dense, opts LearnOptions) (*Learned
 	if rows.Rows == 0 || rows.Cols == 0 {
 		return nil, errors.New("there are no rows to learn from")
 	}
-	if err := errors.Join(opts.Check(), checkFinite(rows)); err != nil {
+	if err := errors.Join(opts.Check(), checkFinite(rows, opts.Threads)); err != nil {
 		return nil, err
 	}
 	k, m := float64(opts.Atoms), float64(rows.Cols)

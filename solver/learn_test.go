@@ -47,8 +47,8 @@ func TestLearnFindsPlantedAtoms(t *testing.T) {
 }
 
 func TestLearnDependsOnTheSeedAndNotOnThreads(t *testing.T) {
-	rows, opts := testkit.UnitRows(testkit.Rand(2), 300, 12), smallLearning(110)
-	opts.Batches = 5
+	rows, opts := testkit.UnitRows(testkit.Rand(2), 1500, 12), smallLearning(110)
+	opts.Batches, opts.BatchSize = 5, 1100
 	learn := func(seed uint64, threads int) []float32 {
 		opts.Seed, opts.Threads = seed, threads
 		return learnValid(t, rows, opts).Dictionary.Data

@@ -53,7 +53,7 @@ func (s *statistics) copyDictionary() {
 // each sees the new values of those before it. Workers take blocks of atoms in order. Nearly all
 // of a block's work needs no result of the blocks just before it, so they hardly wait.
 func (s *statistics) update(ctx context.Context, batch *matrix.Dense, codes *matrix.CSR) error {
-	uses, rows, k := codes.Transposed(), batch.Block(), s.a.Rows
+	parts, k := s.cut(batch, codes), s.a.Rows
 	updated := make([]chan struct{}, (k+atomsPerBlock-1)/atomsPerBlock)
 	for block := range updated {
 		updated[block] = make(chan struct{})
@@ -62,7 +62,7 @@ func (s *statistics) update(ctx context.Context, batch *matrix.Dense, codes *mat
 		own, gradient := from/atomsPerBlock, s.gradients[worker].RowRange(0, to-from)
 		defer close(updated[own])
 		for j := from; j < to; j++ {
-			s.accumulate(j, uses, codes, &rows, s.sums.Row(worker))
+			s.accumulate(j, parts, s.sums.Row(worker))
 			clear(gradient.Row(j - from))
 			kernels.Axpy(-1, s.b.Row(j), gradient.Row(j-from))
 		}
@@ -76,6 +76,24 @@ func (s *statistics) update(ctx context.Context, batch *matrix.Dense, codes *mat
 		}
 		s.descend(from, gradient)
 	})
+}
+
+// part is some rows of a batch, with their codes by row and by atom.
+type part struct {
+	rows        kernels.Block
+	codes, uses *matrix.CSR
+}
+
+// cut makes parts of a fixed size, only so that they can be transposed in parallel.
+func (s *statistics) cut(batch *matrix.Dense, codes *matrix.CSR) []part {
+	const rowsPerPart = 1024
+	parts := make([]part, (batch.Rows+rowsPerPart-1)/rowsPerPart)
+	_ = parallel.Ranges(context.Background(), s.threads, batch.Rows, rowsPerPart, func(_, from, to int) {
+		some := *codes
+		some.Rows, some.Offsets = to-from, codes.Offsets[from:to+1]
+		parts[from/rowsPerPart] = part{batch.RowRange(from, to).Block(), &some, some.Transposed()}
+	})
+	return parts
 }
 
 // forget keeps a share of the past, before a batch whose values' squares have the given sum.
@@ -101,20 +119,23 @@ func (s *statistics) forget(keep, squares float64) {
 }
 
 // accumulate adds the batch to atom j's rows of A and B. It sums in a, which stays in cache, and leaves that zero.
-func (s *statistics) accumulate(j int, uses, codes *matrix.CSR, rows *kernels.Block, a []float32) {
-	users, weights := uses.Row(j)
-	for p, user := range users {
-		weight := float32(float64(weights[p]) * s.weight)
-		weights[p] = weight
-		atoms, values := codes.Row(int(user))
-		values = values[:len(atoms)]
-		for q, atom := range atoms {
-			a[atom] += weight * values[q]
+func (s *statistics) accumulate(j int, parts []part, a []float32) {
+	for i := range parts {
+		codes := parts[i].codes
+		users, weights := parts[i].uses.Row(j)
+		for p, user := range users {
+			weight := float32(float64(weights[p]) * s.weight)
+			weights[p] = weight
+			atoms, values := codes.Row(int(user))
+			values = values[:len(atoms)]
+			for q, atom := range atoms {
+				a[atom] += weight * values[q]
+			}
 		}
+		kernels.AddRows(s.b.Row(j), weights, &parts[i].rows, users)
 	}
 	kernels.Axpy(1, a, s.a.Row(j))
 	clear(a)
-	kernels.AddRows(s.b.Row(j), weights, rows, users)
 }
 
 // descend updates a block of atoms in turn. Each row of gradient ends as its atom's change.

@@ -3,6 +3,7 @@ package vectors
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,14 +17,14 @@ import (
 // WordsPath returns where the words of a .npy or .npz file are kept: X.words.txt for X.npy.
 func WordsPath(path string) string { return files.Stem(path) + ".words.txt" }
 
-func readNPY(source *files.Source, opts ReadOptions) (*Set, error) {
+func readNPY(ctx context.Context, source *files.Source, opts ReadOptions) (*Set, error) {
 	wordsPath := WordsPath(source.Path)
 	words, wordsErr := ReadWords(wordsPath)
 	if wordsErr != nil && !errors.Is(wordsErr, fs.ErrNotExist) {
 		return nil, wordsErr
 	}
 	keepsAll := areDistinctWords(words)
-	rows, err := readArray(source, func(soFar *matrix.Dense) {
+	rows, err := readArray(ctx, source, opts.Threads, func(soFar *matrix.Dense) {
 		if keepsAll {
 			opts.announce(soFar.RowRange(0, min(soFar.Rows, cmp.Or(opts.MaxWords, soFar.Rows))))
 		}
@@ -60,7 +61,7 @@ func readNPY(source *files.Source, opts ReadOptions) (*Set, error) {
 }
 
 // readArray tells of the rows so far, where the file holds them one after another.
-func readArray(source *files.Source, arrived func(*matrix.Dense)) (*matrix.Dense, error) {
+func readArray(ctx context.Context, source *files.Source, threads int, arrived func(*matrix.Dense)) (*matrix.Dense, error) {
 	start, _ := source.Peek(source.Size()) // ReadNPY will meet any error again
 	h, err := npy.ReadHeader(bytes.NewReader(start))
 	if err == nil && len(h.Shape) > 0 && h.Shape[len(h.Shape)-1] > maxDim {
@@ -69,13 +70,20 @@ func readArray(source *files.Source, arrived func(*matrix.Dense)) (*matrix.Dense
 	if err != nil || h.Fortran || len(h.Shape) != 2 || h.Shape[1] == 0 {
 		return matrix.ReadNPY(source, source.SizeHint)
 	}
-	if _, err := npy.ReadHeader(source); err != nil {
-		return nil, err
-	}
 	asRows := func(values []float32) *matrix.Dense {
 		return &matrix.Dense{Rows: len(values) / h.Shape[1], Cols: h.Shape[1], Data: values}
 	}
-	values, err := npy.WatchValues(source, h, source.SizeHint, func(soFar []float32) { arrived(asRows(soFar)) })
+	watch, stored := func(soFar []float32) { arrived(asRows(soFar)) }, source.Stored()
+	if _, err := npy.ReadHeader(stored); err == nil { // the file is not packed
+		values, whole, err := npy.ReadInParallel(ctx, stored, h, threads, watch)
+		if whole {
+			return asRows(values), err
+		}
+	}
+	if _, err := npy.ReadHeader(source); err != nil {
+		return nil, err
+	}
+	values, err := npy.WatchValues(source, h, source.SizeHint, watch)
 	return asRows(values), err
 }
 

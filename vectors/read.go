@@ -70,7 +70,7 @@ func Read(ctx context.Context, path string, opts ReadOptions) (*Set, error) {
 	defer source.Close()
 	switch {
 	case source.HasPrefix(npy.Magic):
-		return readNPY(source, opts)
+		return readNPY(ctx, source, opts)
 	case source.HasPrefix(fastTextMagic):
 		return readFastText(ctx, source, opts)
 	case isOldFastText(source):

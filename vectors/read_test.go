@@ -174,6 +174,14 @@ func TestFilesOfOtherTools(t *testing.T) {
 	}
 }
 
+func TestALargeArrayIsReadInPieces(t *testing.T) {
+	want, path := testkit.UnitRows(testkit.Rand(1), 9_000, 257), filepath.Join(t.TempDir(), "x.npy")
+	testkit.Check(t, want.SaveNPY(path))
+	if got := testkit.Must(vectors.Read(t.Context(), path, vectors.ReadOptions{Threads: 3})).Rows; !reflect.DeepEqual(got, want) {
+		t.Error("the rows differ")
+	}
+}
+
 func TestRowsThatHaveArrivedAreTheFirstOfTheResult(t *testing.T) {
 	set := vectors.Set{Rows: testkit.UnitRows(testkit.Rand(1), 20_000, 4)}
 	for i := range set.Rows.Rows {

@@ -4,8 +4,8 @@ package blockwise
 import (
 	"cmp"
 	"context"
-	"slices"
 
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/solver"
 )
@@ -21,7 +21,10 @@ type Coder struct {
 	dictionary *solver.Dictionary
 	opts       solver.Options
 	result     solver.Result // whose Objective is a sum until Finish
-	blocks     []*matrix.CSR
+	blocks     []*matrix.CSR // whose entries are yet to be gathered or spilled
+	indices    []int32
+	values     []float32
+	gathered   int // rows
 }
 
 // NewCoder returns a Coder that has coded nothing. Only Finish reports progress.
@@ -58,25 +61,20 @@ func (c *Coder) add(ctx context.Context, rows *matrix.Dense, progress func(done,
 // Finish codes those of all the rows that are left, and returns the result of all.
 func (c *Coder) Finish(ctx context.Context, rows *matrix.Dense) (*solver.Result, error) {
 	for c.done() < rows.Rows {
-		first, spilled := c.done(), c.startSpill()
+		first, spilled := c.done(), c.startSpill(rows.Rows)
 		err := c.add(ctx, rows.RowRange(first, min(first+blockRows, rows.Rows)), func(done, _ int) { c.report(first+done, rows.Rows) })
 		if err := cmp.Or(<-spilled, err); err != nil {
 			return nil, err
 		}
 	}
-	if err := <-c.startSpill(); err != nil {
+	if err := <-c.startSpill(rows.Rows); err != nil {
 		return nil, err
 	}
 	if rows.Rows > 0 {
 		c.report(rows.Rows, rows.Rows)
 		c.result.Objective /= float64(rows.Rows)
 	}
-	var indices [][]int32
-	var values [][]float32
-	for _, block := range c.blocks {
-		indices, values = append(indices, block.Indices), append(values, block.Values)
-	}
-	c.result.Codes.Indices, c.result.Codes.Values, c.blocks = slices.Concat(indices...), slices.Concat(values...), nil
+	c.result.Codes.Indices, c.result.Codes.Values = c.indices, c.values
 	return &c.result, nil
 }
 
@@ -86,20 +84,33 @@ func (c *Coder) report(done, total int) {
 	}
 }
 
-// startSpill hands over the blocks in hand, in the background. The channel gives the outcome.
-func (c *Coder) startSpill() <-chan error {
+// startSpill passes on the blocks in hand, in the background if there is a thread to spare. The channel gives the outcome.
+func (c *Coder) startSpill(finalRows int) <-chan error {
 	outcome, blocks := make(chan error, 1), c.blocks
-	if c.Spill == nil {
-		close(outcome)
-		return outcome
-	}
 	c.blocks = nil
-	go func() {
+	spill := func() {
 		var err error
 		for i := 0; i < len(blocks) && err == nil; i++ {
-			err = c.Spill(blocks[i])
+			if c.Spill != nil {
+				err = c.Spill(blocks[i])
+			} else {
+				c.gather(blocks[i], finalRows)
+			}
 		}
 		outcome <- err
-	}()
+	}
+	if c.opts.Threads == 1 {
+		spill()
+	} else {
+		go spill()
+	}
 	return outcome
+}
+
+func (c *Coder) gather(block *matrix.CSR, finalRows int) {
+	c.gathered += block.Rows
+	start, n := len(c.values), len(block.Values)
+	c.indices, c.values = memory.Extend(c.indices, n, c.gathered, finalRows), memory.Extend(c.values, n, c.gathered, finalRows)
+	copy(c.indices[start:], block.Indices)
+	copy(c.values[start:], block.Values)
 }

@@ -94,6 +94,9 @@ func Open(path string) (*Source, error) {
 	return s, nil
 }
 
+// Stored returns the bytes of the file as they lie on disk, packed or not. A pipe has none.
+func (s *Source) Stored() *io.SectionReader { return io.NewSectionReader(&s.file, 0, s.size) }
+
 func (s *Source) unpack() (err error) {
 	const generousRatio = 5
 	var content io.Reader

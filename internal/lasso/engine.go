@@ -33,10 +33,11 @@ func NewEngine(p *Problem, solver Solver, threads int) *Engine {
 
 // job is one call of Solve.
 type job struct {
-	rows  *matrix.Dense
-	codes []Code
-	meter parallel.Meter
-	next  atomic.Int64
+	rows   *matrix.Dense
+	codes  []Code
+	meter  parallel.Meter
+	next   atomic.Int64
+	rivals int // the workers, less one
 }
 
 // Solve sets codes[i] to the code of row i, whose entries are valid until the next call. progress may be nil.
@@ -46,6 +47,7 @@ func (e *Engine) Solve(ctx context.Context, rows *matrix.Dense, codes []Code, pr
 	}
 	j := &job{rows: rows, codes: codes, meter: parallel.Meter{Total: rows.Rows, Report: progress}}
 	workers := max(1, min(len(e.workers), rows.Rows/rowsPerWorker))
+	j.rivals = workers - 1
 	share := max(1, (rows.Rows+workers-1)/workers)
 	slots, claim := min(e.problem.rowsInFlight(), share), min(rowsPerWorker, share)
 	if e.solver.TableFirst {

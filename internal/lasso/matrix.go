@@ -24,11 +24,8 @@ func AppendCodes(m *matrix.CSR, codes []Code, finalRows, threads int) {
 		m.Offsets = append(m.Offsets, size)
 	}
 	m.Rows += len(codes)
-	if size > cap(m.Values) || m.Values == nil {
-		room := size + int(1.15*float64(size)/float64(max(m.Rows, 1))*float64(finalRows-m.Rows))
-		m.Indices, m.Values = append(memory.Large[int32](room)[:0], m.Indices...), append(memory.Large[float32](room)[:0], m.Values...)
-	}
-	m.Indices, m.Values = m.Indices[:size], m.Values[:size]
+	added := size - m.Offsets[first]
+	m.Indices, m.Values = memory.Extend(m.Indices, added, m.Rows, finalRows), memory.Extend(m.Values, added, m.Rows, finalRows)
 	_ = parallel.Ranges(context.Background(), threads, len(codes), rowsPerTask, func(_, from, to int) {
 		for i := from; i < to; i++ {
 			indices, values := m.Row(first + i)

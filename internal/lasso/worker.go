@@ -3,6 +3,7 @@ package lasso
 import (
 	"context"
 
+	"github.com/sparselex/sparselex/internal/fixed"
 	"github.com/sparselex/sparselex/internal/fused"
 	"github.com/sparselex/sparselex/kernels"
 )
@@ -107,11 +108,14 @@ func (w *worker) refill(ctx context.Context, j *job, s *slot) bool {
 }
 
 func (w *worker) takeRows(ctx context.Context, j *job) bool {
-	first := int(j.next.Add(int64(w.claim))) - w.claim
+	// Claims shrink towards the end, so that workers finish together.
+	tiles := (j.rows.Rows-int(j.next.Load()))/(fixed.TileRows*max(1, 2*j.rivals)) + 1
+	claim := min(w.claim, max(1, tiles)*fixed.TileRows)
+	first := int(j.next.Add(int64(claim))) - claim
 	if first >= j.rows.Rows || ctx.Err() != nil {
 		return false
 	}
-	w.first, w.next, w.end = first, first, min(first+w.claim, j.rows.Rows)
+	w.first, w.next, w.end = first, first, min(first+claim, j.rows.Rows)
 	if w.tabled != nil {
 		w.tabled.correlate(j.rows, w.first, w.end)
 	}

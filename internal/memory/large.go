@@ -16,3 +16,13 @@ func Large[T float32 | int32 | int | byte](n int) []T {
 	}
 	return values
 }
+
+// Extend lengthens values by n, after which they hold done of total like parts. If it must move them, it leaves room for the rest.
+func Extend[T float32 | int32](values []T, n, done, total int) []T {
+	size := len(values) + n
+	if size > cap(values) || values == nil {
+		rest := 1.15 * float64(size) / float64(max(done, 1)) * float64(total-done)
+		values = append(Large[T](size + int(rest))[:0], values...)
+	}
+	return values[:size]
+}
