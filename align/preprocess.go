@@ -3,11 +3,9 @@ package align
 
 import (
 	"fmt"
-	"math"
 	"strings"
 
 	"github.com/sparselex/sparselex/internal/norm"
-	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/matrix"
 )
 
@@ -50,28 +48,10 @@ func Preprocess(rows *matrix.Dense, steps ...Step) (means [][]float32, err error
 	}
 	for _, step := range steps {
 		if step == Center {
-			means = append(means, center(rows))
+			means = append(means, norm.Center(rows.Data[:rows.Rows*rows.Cols], rows.Cols))
 			continue
 		}
-		for i := range rows.Rows {
-			norm.Unit(rows.Row(i))
-		}
+		norm.UnitRows(rows.Data[:rows.Rows*rows.Cols], rows.Cols)
 	}
 	return means, nil
-}
-
-func center(rows *matrix.Dense) []float32 {
-	sums, mean := make([]float64, rows.Cols), make([]float32, rows.Cols)
-	for i := range rows.Rows {
-		for j, v := range rows.Row(i) {
-			sums[j] += float64(v)
-		}
-	}
-	for j, sum := range sums {
-		mean[j] = float32(sum / math.Max(float64(rows.Rows), 1))
-	}
-	for i := range rows.Rows {
-		kernels.Axpy(-1, mean, rows.Row(i))
-	}
-	return mean
 }

@@ -1,11 +1,9 @@
 package matrix
 
 import (
-	"fmt"
 	"io"
 
 	"github.com/sparselex/sparselex/internal/files"
-	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/npy"
 )
 
@@ -24,27 +22,11 @@ func LoadNPY(path string) (*Dense, error) {
 // either byte order and either C or Fortran order. A vector becomes one row.
 // sizeHint is about how many bytes r holds, or 0; it only saves copying.
 func ReadNPY(r io.Reader, sizeHint int64) (*Dense, error) {
-	h, err := npy.ReadHeader(r)
+	rows, cols, values, err := npy.ReadMatrix[float32](r, sizeHint)
 	if err != nil {
 		return nil, err
 	}
-	if len(h.Shape) == 1 {
-		h.Shape = []int{1, h.Shape[0]}
-	}
-	if len(h.Shape) != 2 || h.Shape[1] == 0 {
-		return nil, fmt.Errorf("the array has shape %v; reshape it to a matrix with one vector a row", h.Shape)
-	}
-	data, err := npy.ReadValues[float32](r, h, sizeHint)
-	if err != nil {
-		return nil, err
-	}
-	if h.Fortran && len(data) > 0 {
-		if err := memory.Check(4*float64(len(data)), "transposing it", "save it with numpy.ascontiguousarray"); err != nil {
-			return nil, err
-		}
-		return (&Dense{h.Shape[1], h.Shape[0], data}).Transposed(), nil
-	}
-	return &Dense{h.Shape[0], h.Shape[1], data}, nil
+	return &Dense{rows, cols, values}, nil
 }
 
 // WriteNPY writes m as a C-ordered float32 array.

@@ -18,35 +18,7 @@ import (
 
 // WriteNPZ writes m, without compression, for scipy.sparse.load_npz.
 func (m *CSR) WriteNPZ(w io.Writer) error {
-	indexKind := "i4"
-	if len(m.Values) > math.MaxInt32 {
-		indexKind = "i8"
-	}
-	archive := zip.NewWriter(w)
-	for _, member := range []files.Output{
-		{Path: "indices", Content: func(w io.Writer) error { return npy.Write(w, m.Indices, indexKind, len(m.Indices)) }},
-		{Path: "indptr", Content: func(w io.Writer) error { return npy.Write(w, m.Offsets, indexKind, len(m.Offsets)) }},
-		{Path: "format", Content: writeFormat},
-		{Path: "shape", Content: func(w io.Writer) error { return npy.Write(w, []int{m.Rows, m.Cols}, "i8", 2) }},
-		{Path: "data", Content: func(w io.Writer) error { return npy.Write(w, m.Values, "f4", len(m.Values)) }},
-	} {
-		w, err := archive.CreateHeader(&zip.FileHeader{Name: member.Path + ".npy", Method: zip.Store})
-		if err == nil {
-			err = member.Content(w)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return archive.Close()
-}
-
-func writeFormat(w io.Writer) error {
-	if err := npy.WriteHeader(w, "|S3"); err != nil {
-		return err
-	}
-	_, err := io.WriteString(w, "csr")
-	return err
+	return npy.WriteSparse(w, m.Cols, m.Offsets, m.Indices, m.Values)
 }
 
 // SaveNPZ writes m to path, where it appears whole or not at all.

@@ -138,6 +138,7 @@ type Codes struct {
 	Objective   float64 `json:"objective"`
 	Violation   float64 `json:"violation"`
 	Unconverged []int   `json:"unconverged_rows,omitempty"`
+	Excess      float64 `json:"excess,omitempty"` // see solver.Result
 }
 
 // Optimization says how the learning of a language's dictionary went.

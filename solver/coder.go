@@ -22,6 +22,7 @@ type Code struct {
 	Values    []float32
 	Objective float64
 	Violation float64 // at most Tolerance if the row converged
+	Excess    float64 // at most 10⁻⁴ if the row converged; see Result
 }
 
 // NewCoder prepares a copy of the dictionary. It ignores opts.Threads and opts.Progress.
@@ -38,8 +39,8 @@ func (d *Dictionary) NewCoder(opts Options) (*Coder, error) {
 	if err := opts.Check(); err != nil {
 		return nil, err
 	}
-	engine := d.newEngine(opts)
-	return &Coder{d.Dim(), sync.Pool{New: func() any { return engine.NewSingle() }}}, nil
+	newSingle := d.prepared.Singles(opts.goal())
+	return &Coder{d.Dim(), sync.Pool{New: func() any { return newSingle() }}}, nil
 }
 
 // Encode sets code to the code of x, the same as the function Encode gives. It reuses
@@ -48,15 +49,15 @@ func (c *Coder) Encode(code *Code, x []float32) error {
 	if len(x) != c.dim {
 		return fmt.Errorf("the row has %d dimensions but the atoms have %d", len(x), c.dim)
 	}
-	if err := checkRows(&matrix.Dense{Rows: 1, Cols: len(x), Data: x}); err != nil {
-		return err
-	}
 	single := c.idle.Get().(*lasso.Single)
 	defer c.idle.Put(single)
-	solved := single.Solve(x)
-	*code = Code{code.Atoms[:0], code.Values[:0], solved.Objective, float64(solved.Violation)}
+	solved, err := single.Solve(x)
+	if err != nil {
+		return err
+	}
+	*code = Code{code.Atoms[:0], code.Values[:0], solved.Objective, float64(solved.Violation), float64(solved.Excess)}
 	for _, entry := range solved.Entries {
-		code.Atoms, code.Values = append(code.Atoms, entry.Atom()), append(code.Values, entry.Value())
+		code.Atoms, code.Values = append(code.Atoms, entry.Atom), append(code.Values, float32(entry.Value))
 	}
 	return nil
 }

@@ -2,40 +2,25 @@ package solver
 
 import (
 	"context"
-	"errors"
-	"sync/atomic"
 
 	"github.com/sparselex/sparselex/internal/lasso"
+	"github.com/sparselex/sparselex/internal/memory"
+	"github.com/sparselex/sparselex/internal/norm"
 	"github.com/sparselex/sparselex/matrix"
 )
 
-// Dictionary is atoms prepared for coding, under any objective and with any
-// solver. It never changes, and many goroutines may use it at once. With up to
-// 4,096 atoms, it comes to hold a table of 2·atoms² bytes.
-type Dictionary struct {
-	prepared *lasso.Dictionary
-	idle     atomic.Pointer[engine] // the last call's, so that a call with a few rows need not make one
-}
-
-// engine is a lasso.Engine, with what it was made for.
-type engine struct {
-	*lasso.Engine
-	purpose
-	codes []lasso.Code
-}
-
-type purpose struct {
-	Objective
-	method  Method
-	threads int
-}
+// Dictionary is atoms prepared for coding, under any objective and with any solver. It never changes, and many
+// goroutines may use it at once. With up to 4,096 atoms, it comes to hold a table of 2·atoms² bytes,
+// and one of 8·atoms² if rows need much work in float64.
+type Dictionary struct{ prepared *lasso.Dictionary }
 
 // Prepare copies the atoms, one a row.
-func Prepare(atoms *matrix.Dense) (*Dictionary, error) {
-	if err := lasso.CheckShapes(atoms, atoms.Cols); err != nil {
+func Prepare(atoms matrix.Floats) (*Dictionary, error) {
+	_, dim := atoms.Shape()
+	if err := lasso.CheckShapes(atoms, dim); err != nil {
 		return nil, err
 	}
-	return &Dictionary{prepared: lasso.NewDictionary(atoms.Clone(), 1)}, nil
+	return &Dictionary{lasso.NewDictionary(lasso.Clone(atoms), 1)}, nil
 }
 
 // Atoms returns the number of atoms.
@@ -44,46 +29,50 @@ func (d *Dictionary) Atoms() int { return d.prepared.Count() }
 // Dim returns the length of an atom.
 func (d *Dictionary) Dim() int { return d.prepared.Dim() }
 
-// Encode gives the same result as the function Encode.
-func (d *Dictionary) Encode(ctx context.Context, rows *matrix.Dense, opts Options) (*Result, error) {
-	if err := errors.Join(opts.Check(), lasso.CheckDim(d.Dim(), rows.Cols)); err != nil {
+// Encode is the function Encode. Rows or atoms in float64 are solved as they are, and only the codes are rounded.
+func (d *Dictionary) Encode(ctx context.Context, rows matrix.Floats, opts Options) (*Result, error) {
+	result, values, err := encode[float32](ctx, d, rows, opts, false)
+	if err != nil {
 		return nil, err
 	}
-	if err := checkFinite(rows, opts.Threads); err != nil {
-		return nil, err
-	}
-	engine := d.takeEngine(opts)
-	defer d.idle.Store(engine)
-	if err := engine.CacheGram(ctx, rows); err != nil {
-		return nil, err
-	}
-	// By blocks, codes pass through storage that stays in cache, and are not all held twice.
-	const rowsPerThread = 4096
-	n, block := rows.Rows, rowsPerThread*opts.Threads
-	result := &Result{Codes: &matrix.CSR{Cols: d.Atoms(), Offsets: make([]int, 1, n+1)}, Violations: make([]float32, 0, n)}
-	for first := 0; first == 0 || first < n; first += block {
-		engine.codes = lasso.Resize(engine.codes, min(block, n-first))
-		var progress func(done, total int)
-		if opts.Progress != nil {
-			progress = func(done, _ int) { opts.Progress(first+done, n) }
-		}
-		if err := engine.Solve(ctx, rows.RowRange(first, first+len(engine.codes)), engine.codes, progress); err != nil {
-			return nil, err
-		}
-		result.add(engine.codes, n, opts.Threads)
-	}
+	result.Codes.Values = values
 	return result, nil
 }
 
-func (d *Dictionary) takeEngine(opts Options) *engine {
-	wanted := purpose{opts.Objective(), opts.Method, opts.Threads}
-	last := d.idle.Swap(nil)
-	if last != nil && last.purpose == wanted {
-		return last
+// Encode64 is Encode for codes in float64, whose values are the result's Values64.
+func (d *Dictionary) Encode64(ctx context.Context, rows matrix.Floats, opts Options) (*Result, error) {
+	result, values, err := encode[float64](ctx, d, rows, opts, true)
+	if err != nil {
+		return nil, err
 	}
-	return &engine{Engine: d.newEngine(opts), purpose: wanted}
+	result.Values64, result.Codes.Values = values, memory.Large[float32](len(values))
+	norm.Scale(result.Codes.Values, values, 1)
+	return result, nil
 }
 
-func (d *Dictionary) newEngine(opts Options) *lasso.Engine {
-	return lasso.NewEngine(lasso.NewProblem(d.prepared, lasso.Objective(opts.Objective())), solvers[opts.Method], opts.Threads)
+// encode returns the codes' values beside the result.
+func encode[T norm.Float](ctx context.Context, d *Dictionary, rows matrix.Floats, opts Options, wide bool) (*Result, []T, error) {
+	if err := opts.Check(); err != nil {
+		return nil, nil, err
+	}
+	var (
+		codes   lasso.Sparse[T]
+		summary lasso.Summary
+	)
+	n, _ := rows.Shape()
+	goal, violations := opts.goal(), make([]float32, 0, n)
+	goal.Wide = wide
+	codes.Reset(n)
+	err := d.prepared.Encode(ctx, rows, goal, opts.Progress, func(block []lasso.Code) {
+		codes.Append(block, n, opts.Threads)
+		summary.Add(block, goal.Excess())
+		for i := range block {
+			violations = append(violations, block[i].Violation)
+		}
+	})
+	return &Result{
+		Codes:     &matrix.CSR{Rows: n, Cols: d.Atoms(), Offsets: codes.Offsets, Indices: codes.Indices},
+		Objective: summary.Objectives / float64(max(n, 1)), Violations: violations, Violation: float64(summary.Violation),
+		Unconverged: summary.Unconverged, Refined: summary.InFloat64, Excess: float64(summary.Excess),
+	}, codes.Values, err
 }

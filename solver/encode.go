@@ -11,12 +11,11 @@ package solver
 import (
 	"context"
 	"errors"
-	"fmt"
-	"sync/atomic"
 
+	"github.com/sparselex/sparselex/internal/exact"
 	"github.com/sparselex/sparselex/internal/lasso"
 	"github.com/sparselex/sparselex/internal/parallel"
-	"github.com/sparselex/sparselex/lars"
+	"github.com/sparselex/sparselex/internal/trackers"
 	"github.com/sparselex/sparselex/matrix"
 )
 
@@ -31,15 +30,8 @@ const (
 	FISTA             Method = "fista"
 )
 
-var solvers = map[Method]lasso.Solver{
-	ActiveSet:         {NewTracker: newActiveSet, TableFirst: true},
-	CoordinateDescent: {NewTracker: newDescent},
-	LARS:              {NewTracker: lars.NewTracker},
-	FISTA:             {NewTracker: newFISTA},
-}
-
 // Tolerance is the largest violation of a row that has converged.
-const Tolerance = lasso.Tolerance
+const Tolerance = exact.Tolerance
 
 // Options configure Encode. Start from DefaultOptions.
 type Options struct {
@@ -60,10 +52,17 @@ func DefaultOptions() Options {
 
 // Check reports what is wrong with the options, if anything.
 func (o Options) Check() error {
-	if solvers[o.Method].NewTracker == nil {
-		return fmt.Errorf("there is no solver %q; use active, cd, lars or fista", o.Method)
+	if _, err := trackers.Named(string(o.Method)); err != nil {
+		return err
 	}
-	return errors.Join(o.Objective().Check(), parallel.CheckThreads(o.Threads))
+	goal := o.goal()
+	return goal.Check()
+}
+
+// goal needs a method that exists.
+func (o Options) goal() lasso.Goal {
+	solver, _ := trackers.Named(string(o.Method))
+	return lasso.Goal{Objective: lasso.Objective(o.Objective()), Solver: solver, Threads: o.Threads}
 }
 
 // Objective is what a code minimises.
@@ -87,15 +86,19 @@ func (o Options) With(objective Objective) Options {
 
 // Result holds the codes of a set of rows, and says how close to optimal they are.
 //
-// A row's violation is the largest amount by which any atom misses the
-// optimality conditions, divided by the lengths of the row and the atom.
+// A row's violation is the largest amount by which any atom misses the optimality conditions, divided by the
+// lengths of the row and the atom. Its excess is how far its objective is above the optimum, less 10⁻¹² of the
+// row's square, as a share of the optimum. A row has converged if its violation is at most Tolerance,
+// and its excess is shown to be at most 10⁻⁴, or 10⁻⁸ for Encode64.
 type Result struct {
 	Codes       *matrix.CSR
 	Objective   float64   // the mean over rows
 	Violations  []float32 // of each row
 	Violation   float64   // the largest of them
-	Unconverged []int     // the rows whose violation is above Tolerance
-	Refined     int       // how many rows float32 could not finish, and float64 took over
+	Unconverged []int     // rows
+	Refined     int       // how many rows were finished in float64
+	Excess      float64   // a bound on that of every row
+	Values64    []float64 // from Encode64 alone: the codes' values, of which Codes.Values is the rounding
 }
 
 // Converged reports whether every row has converged.
@@ -103,50 +106,11 @@ func (r *Result) Converged() bool { return len(r.Unconverged) == 0 }
 
 // Encode returns the code of every row. A row that does not converge is no
 // error: it keeps the best code found, and is listed in the result.
-// To code more than once over the same atoms, Prepare them.
+// To code more than once over the same atoms, or in float64, Prepare them.
 func Encode(ctx context.Context, rows, dictionary *matrix.Dense, opts Options) (*Result, error) {
 	if err := errors.Join(opts.Check(), lasso.CheckShapes(dictionary, rows.Cols)); err != nil {
 		return nil, err
 	}
 	prepared := Dictionary{prepared: lasso.NewDictionary(dictionary, opts.Threads)}
 	return prepared.Encode(ctx, rows, opts)
-}
-
-// add takes the codes of the next rows, of so many in all.
-func (r *Result) add(codes []lasso.Code, rows, threads int) {
-	lasso.AppendCodes(r.Codes, codes, rows, threads)
-	for _, code := range codes {
-		if !(code.Violation <= Tolerance) {
-			r.Unconverged = append(r.Unconverged, len(r.Violations))
-		}
-		if code.Rung == lasso.Float64 {
-			r.Refined++
-		}
-		r.Objective += code.Objective / float64(rows)
-		r.Violations, r.Violation = append(r.Violations, code.Violation), max(r.Violation, float64(code.Violation))
-	}
-}
-
-// checkFinite names the first row that holds NaN or Inf.
-func checkFinite(rows *matrix.Dense, threads int) error {
-	const valuesPerTask = 1 << 20
-	if threads > 1 && len(rows.Data) > valuesPerTask {
-		var found atomic.Bool
-		_ = parallel.Ranges(context.Background(), threads, rows.Rows, 1+valuesPerTask/rows.Cols, func(_, from, to int) {
-			if rows.RowRange(from, to).NonFiniteRow() >= 0 {
-				found.Store(true)
-			}
-		})
-		if !found.Load() {
-			return nil
-		}
-	}
-	return checkRows(rows)
-}
-
-func checkRows(rows *matrix.Dense) error {
-	if row := rows.NonFiniteRow(); row >= 0 {
-		return fmt.Errorf("row %d (counting from 0) holds NaN or Inf; remove or repair it", row)
-	}
-	return nil
 }

@@ -9,15 +9,17 @@ import (
 
 // Work says how rows were coded. All figures are means over the rows.
 type Work struct {
-	Rungs                               [3]float64 // the share that each finished
+	Rungs                               [5]float64 // the share that each finished
 	Passes, Pivots, Lanes, Measurements float64    // on the table
+	Passes64, Measurements64            float64
 	NonZeros                            float64
 	CachedGram                          bool
 }
 
-func (d *Dictionary) Work(rows *matrix.Dense, opts Options) (w Work) {
-	codes, n := make([]lasso.Code, rows.Rows), float64(rows.Rows)
-	trial, engine := d.newEngine(opts), d.newEngine(opts)
+func (d *Dictionary) Work(rows matrix.Floats, opts Options) (w Work) {
+	count, _ := rows.Shape()
+	codes, n := make([]lasso.Code, count), float64(count)
+	trial, engine := lasso.NewEngine(d.prepared, opts.goal()), lasso.NewEngine(d.prepared, opts.goal())
 	_ = trial.CacheGram(context.Background(), rows)
 	w.CachedGram = trial.HasGramCache()
 	_ = engine.Solve(context.Background(), rows, codes, nil)
@@ -30,5 +32,6 @@ func (d *Dictionary) Work(rows *matrix.Dense, opts Options) (w Work) {
 	}
 	e := engine.Effort()
 	w.Passes, w.Pivots, w.Lanes, w.Measurements = float64(e.Passes)/n, float64(e.Pivots)/n, float64(e.Lanes)/n, float64(e.Measurements)/n
+	w.Passes64, w.Measurements64 = float64(e.Passes64)/n, float64(e.Measurements64)/n
 	return w
 }

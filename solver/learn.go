@@ -54,11 +54,13 @@ const maxAtoms = 1 << 16
 
 // Learned is a dictionary, with figures from learning it.
 type Learned struct {
-	Dictionary *matrix.Dense // one atom a row, each of length at most 1
-	Objective  float64       // the mean over the last batch, before the update that it led to
-	NonZeros   float64       // likewise
-	Reseeded   int           // how many times an unused atom was replaced
-	Trace      [][2]float64  // the seconds and the objective after each batch
+	Dictionary  *matrix.Dense // one atom a row, each of length at most 1
+	Objective   float64       // the mean over the last batch, before the update that it led to
+	NonZeros    float64       // likewise
+	Reseeded    int           // how many times an unused atom was replaced
+	Trace       [][2]float64  // the seconds and the objective after each batch
+	Excess      float64       // a bound on that of every row of the last batch; see Result
+	Unconverged int           // how many rows of the last batch did not converge
 }
 
 // Learn finds a dictionary that minimises the objective over rows, by online
@@ -69,7 +71,7 @@ func Learn(ctx context.Context, rows *matrix.Dense, opts LearnOptions) (*Learned
 	if rows.Rows == 0 || rows.Cols == 0 {
 		return nil, errors.New("there are no rows to learn from")
 	}
-	if err := errors.Join(opts.Check(), checkFinite(rows, opts.Threads)); err != nil {
+	if err := errors.Join(opts.Check(), lasso.CheckFinite(rows, opts.Threads)); err != nil {
 		return nil, err
 	}
 	k, m := float64(opts.Atoms), float64(rows.Cols)
@@ -120,11 +122,12 @@ type learner struct {
 	codes       []lasso.Code
 	batches     int // done so far
 
-	deck    *deck
-	problem *lasso.Problem
-	engine  *lasso.Engine
-	stats   *statistics
-	seeder  *reseeder
+	deck   *deck
+	atoms  *lasso.Dictionary
+	goal   lasso.Goal
+	engine *lasso.Engine
+	stats  *statistics
+	seeder *reseeder
 }
 
 func newLearner(rows *matrix.Dense, opts LearnOptions) (*learner, error) {
@@ -134,8 +137,8 @@ func newLearner(rows *matrix.Dense, opts LearnOptions) (*learner, error) {
 		return nil, err
 	}
 	l.Dictionary, l.drawn, l.codes = dictionary, make([]int, l.batch.Rows), make([]lasso.Code, l.batch.Rows)
-	l.problem = lasso.NewProblem(lasso.NewDictionary(dictionary, opts.Threads), lasso.Objective(opts.Objective()))
-	l.engine = lasso.NewEngine(l.problem, solvers[opts.Method], opts.Threads)
+	l.atoms, l.goal = lasso.NewDictionary(dictionary, opts.Threads), opts.goal()
+	l.engine = lasso.NewEngine(l.atoms, l.goal)
 	l.stats, l.seeder = newStatistics(dictionary, opts.Threads), newReseeder(dictionary.Rows, rows.Rows)
 	return l, nil
 }
@@ -152,9 +155,17 @@ func (l *learner) step(ctx context.Context) error {
 		return err
 	}
 	l.Reseeded += l.seeder.reseed(l.stats, l.batch, l.codes)
-	l.problem.Refresh()
-	l.Objective, l.NonZeros = meanObjective(l.codes), sparse.MeanNonZeros()
+	l.refresh()
+	var summary lasso.Summary
+	summary.Add(l.codes, l.goal.Excess())
+	l.Objective, l.NonZeros = summary.Objectives/float64(summary.Rows), sparse.MeanNonZeros()
+	l.Excess, l.Unconverged = float64(summary.Excess), len(summary.Unconverged)
 	return nil
+}
+
+func (l *learner) refresh() {
+	l.atoms.Refresh()
+	l.engine.Retarget(l.goal)
 }
 
 // drawBatch fills the batch, and returns the sum of the squares of its values.
@@ -187,7 +198,7 @@ func (l *learner) resume(store *checkpoint.Store) error {
 	found, err := store.Load("learn", l.state())
 	if found {
 		l.stats.copyDictionary()
-		l.problem.Refresh()
+		l.refresh()
 	}
 	return err
 }
@@ -195,13 +206,6 @@ func (l *learner) resume(store *checkpoint.Store) error {
 // keptShare is how much of the past the statistics keep at batch t. Early codes
 // come from a poor dictionary, so memory starts short, and lengthens to average out the sampling noise.
 func keptShare(t int) float64 { return math.Pow(1-1/float64(t), 16) }
-
-func meanObjective(codes []lasso.Code) (mean float64) {
-	for _, code := range codes {
-		mean += code.Objective / float64(len(codes))
-	}
-	return mean
-}
 
 func initialDictionary(rows *matrix.Dense, deck *deck, opts LearnOptions) (*matrix.Dense, error) {
 	dictionary := matrix.NewDense(opts.Atoms, rows.Cols)

@@ -28,7 +28,7 @@ func (r *reseeder) reseed(stats *statistics, batch *matrix.Dense, codes []lasso.
 	}
 	for _, code := range codes {
 		for _, entry := range code.Entries {
-			r.idle[entry.Atom()] = 0
+			r.idle[entry.Atom] = 0
 		}
 	}
 	if slices.Max(r.idle) < r.patience {

@@ -57,20 +57,43 @@ func (o ReadOptions) announce(rows *matrix.Dense) {
 // X.words.txt, if that exists. A text table of numbers alone has no words.
 // Of a repeated word, the first row is kept. Rows with a blank word are skipped.
 func Read(ctx context.Context, path string, opts ReadOptions) (*Set, error) {
-	if err := parallel.CheckThreads(opts.Threads); err != nil {
-		return nil, err
-	}
-	if opts.MaxWords < 0 {
-		return nil, fmt.Errorf("max words is %d; it must not be negative", opts.MaxWords)
-	}
-	source, err := files.Open(path)
+	words, rows, err := read(ctx, path, opts, false)
 	if err != nil {
 		return nil, err
 	}
+	return &Set{words, rows.(*matrix.Dense)}, nil
+}
+
+// ReadAsGiven is Read, but that a .npy file of float64 gives a *matrix.Dense64, and does not tell opts.Arrived.
+func ReadAsGiven(ctx context.Context, path string, opts ReadOptions) (words []string, rows matrix.Floats, err error) {
+	return read(ctx, path, opts, true)
+}
+
+func read(ctx context.Context, path string, opts ReadOptions, keep64 bool) ([]string, matrix.Floats, error) {
+	if err := parallel.CheckThreads(opts.Threads); err != nil {
+		return nil, nil, err
+	}
+	if opts.MaxWords < 0 {
+		return nil, nil, fmt.Errorf("max words is %d; it must not be negative", opts.MaxWords)
+	}
+	source, err := files.Open(path)
+	if err != nil {
+		return nil, nil, err
+	}
 	defer source.Close()
+	if source.HasPrefix(npy.Magic) {
+		return readNPY(ctx, source, opts, keep64)
+	}
+	set, err := readWordsAndRows(ctx, source, opts)
+	if err != nil {
+		return nil, nil, err
+	}
+	return set.Words, set.Rows, nil
+}
+
+// readWordsAndRows reads the formats that hold both.
+func readWordsAndRows(ctx context.Context, source *files.Source, opts ReadOptions) (*Set, error) {
 	switch {
-	case source.HasPrefix(npy.Magic):
-		return readNPY(ctx, source, opts)
 	case source.HasPrefix(fastTextMagic):
 		return readFastText(ctx, source, opts)
 	case isOldFastText(source):

@@ -13,6 +13,7 @@ import (
 	"context"
 	"encoding/json"
 	"runtime/cgo"
+	"slices"
 	"time"
 	"unsafe"
 
@@ -26,33 +27,55 @@ type job struct {
 	text   []byte
 }
 
-func jobOf(handle C.uintptr_t) *job { return cgo.Handle(handle).Value().(*job) }
+func jobOf(handle C.int64_t) *job { return cgo.Handle(handle).Value().(*job) }
 
-// sparselex_start begins a request, which is JSON. The inputs must stay in place until sparselex_free.
-//
-//export sparselex_start
-func sparselex_start(text *C.char, inputs **C.float, sizes *C.int64_t, count C.int) C.uintptr_t {
-	request, arrays := []byte(C.GoString(text)), make([][]float32, count)
-	for i, input := range unsafe.Slice(inputs, count) {
-		arrays[i] = unsafe.Slice((*float32)(unsafe.Pointer(input)), unsafe.Slice(sizes, count)[i])
-	}
+func start(answer func(context.Context) bridge.Reply) C.int64_t {
 	ctx, cancel := context.WithCancel(context.Background())
 	j := &job{cancel: cancel, done: make(chan struct{})}
 	go func() {
 		defer close(j.done)
-		j.reply = bridge.Answer(ctx, request, arrays)
-		var err error
-		if j.text, err = json.Marshal(j.reply); err != nil {
-			j.text, _ = json.Marshal(bridge.Reply{Error: "the values are too large for float32; scale them down"})
-		}
+		j.reply = answer(ctx)
+		j.text, _ = json.Marshal(j.reply) // it holds only strings and integers
 	}()
-	return C.uintptr_t(cgo.NewHandle(j))
+	return C.int64_t(cgo.NewHandle(j))
 }
+
+// sparselex_start begins a request, which is JSON, on some bridge.Matrix. Their values must stay in place until sparselex_free.
+//
+//export sparselex_start
+func sparselex_start(text *C.char, matrices unsafe.Pointer, count C.int) C.int64_t {
+	request, inputs := []byte(C.GoString(text)), slices.Clone(unsafe.Slice((*bridge.Matrix)(matrices), count))
+	return start(func(ctx context.Context) bridge.Reply { return bridge.Answer(ctx, request, inputs) })
+}
+
+// sparselex_encode answers a bridge.Coding. If it is quick and has nothing to say, it returns the number of
+// entries, and has started no goroutine. Otherwise it returns the negation of a job's handle.
+//
+//export sparselex_encode
+func sparselex_encode(request unsafe.Pointer) C.int64_t {
+	coding := *(*bridge.Coding)(request)
+	if !coding.IsQuick() {
+		return -start(func(ctx context.Context) bridge.Reply {
+			_, reply := coding.Answer(ctx)
+			return reply
+		})
+	}
+	entries, reply := coding.Answer(context.Background())
+	if reply.IsEmpty() {
+		return C.int64_t(entries)
+	}
+	return -start(func(context.Context) bridge.Reply { return reply })
+}
+
+// sparselex_release forgets a prepared dictionary.
+//
+//export sparselex_release
+func sparselex_release(dictionary C.int64_t) { bridge.Release(int(dictionary)) }
 
 // sparselex_wait returns the length of the reply, or 0 if the job needs longer.
 //
 //export sparselex_wait
-func sparselex_wait(handle C.uintptr_t, milliseconds C.int) C.int64_t {
+func sparselex_wait(handle C.int64_t, milliseconds C.int) C.int64_t {
 	select {
 	case <-jobOf(handle).done:
 		return C.int64_t(len(jobOf(handle).text))
@@ -64,7 +87,7 @@ func sparselex_wait(handle C.uintptr_t, milliseconds C.int) C.int64_t {
 // sparselex_copy writes an array of the reply to dst or, for a negative index, the reply's JSON.
 //
 //export sparselex_copy
-func sparselex_copy(handle C.uintptr_t, index C.int, dst unsafe.Pointer) {
+func sparselex_copy(handle C.int64_t, index C.int, dst unsafe.Pointer) {
 	content := jobOf(handle).text
 	if index >= 0 {
 		content = jobOf(handle).reply.Arrays[index].Bytes
@@ -72,10 +95,10 @@ func sparselex_copy(handle C.uintptr_t, index C.int, dst unsafe.Pointer) {
 	copy(unsafe.Slice((*byte)(dst), len(content)), content)
 }
 
-// sparselex_free stops a job, and returns once it no longer reads its inputs.
+// sparselex_free stops a job, and returns once it no longer uses the caller's memory.
 //
 //export sparselex_free
-func sparselex_free(handle C.uintptr_t) {
+func sparselex_free(handle C.int64_t) {
 	jobOf(handle).cancel()
 	<-jobOf(handle).done
 	cgo.Handle(handle).Delete()

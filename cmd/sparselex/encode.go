@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"io"
 	"slices"
 	"sync"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/internal/blockwise"
 	"github.com/sparselex/sparselex/internal/mapped"
+	"github.com/sparselex/sparselex/internal/npy"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/solver"
 	"github.com/sparselex/sparselex/vectors"
@@ -20,6 +22,7 @@ type encodeCommand struct {
 	Dictionary string `required:"" placeholder:"D.npy" help:"The atoms, as rows or as columns."`
 	Output     string `short:"o" type:"output" required:"" placeholder:"CODES.npz" help:"Where to write the codes, for scipy.sparse.load_npz. Words go to CODES.words.txt."`
 	codingFlags
+	Precision int `help:"Bits of the codes' values: ${enum}. A .npy of float64 is solved as it is either way." enum:"32,64" default:"32"`
 }
 
 func (c *encodeCommand) Help() string {
@@ -35,36 +38,43 @@ func (c *encodeCommand) run(ctx context.Context, e *environment) (*outcome, erro
 	defer space.Close()
 	opts.Progress = e.Stage("coding")
 	coderFor := c.coderOnce(e, opts)
-	set, err := c.readAndStart(ctx, e, space, coderFor)
+	words, rows, err := c.readAndStart(ctx, e, space, coderFor)
 	if err != nil {
 		return nil, err
 	}
-	coder, err := coderFor(set.Rows.Cols)
+	count, dim := rows.Shape()
+	coder, err := coderFor(dim)
 	if err != nil {
 		return nil, err
 	}
 	list := wordListOf(c.Output, c.Rows)
 	list.disregard(c.Dictionary, coder.Atoms())
-	if err := list.check(e, set.Words); err != nil {
+	if err := list.check(e, words); err != nil {
 		return nil, err
 	}
-	result, err := space.Finish(ctx, coder, set.Rows)
+	result, err := space.Finish(ctx, coder, rows)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", c.Dictionary, err)
 	}
-	e.reporter().WarnIfEmpty(c.Rows, result.Codes, set.Rows, opts.Lambda, "--lambda")
-	if err := vectors.SaveWithWords(c.Output, result.Codes.WriteNPZ, set.Words); err != nil {
+	e.reporter().WarnIfEmpty(c.Rows, result.Codes, rows, opts.Lambda, "--lambda")
+	write := result.Codes.WriteNPZ
+	if coder.Wide {
+		write = func(w io.Writer) error {
+			return npy.WriteSparse(w, coder.Atoms(), result.Codes.Offsets, result.Codes.Indices, result.Values64)
+		}
+	}
+	if err := vectors.SaveWithWords(c.Output, write, words); err != nil {
 		return nil, err
 	}
 	return &outcome{
 		e.timed(start, object{
-			"output": c.Output, "rows": set.Rows.Rows, "dim": set.Rows.Cols, "atoms": coder.Atoms(), "solver": opts.Method,
-			"objective": result.Objective, "nonzeros": result.Codes.MeanNonZeros(), "violation": result.Violation,
+			"output": c.Output, "rows": count, "dim": dim, "atoms": coder.Atoms(), "solver": opts.Method,
+			"objective": result.Objective, "nonzeros": result.Codes.MeanNonZeros(), "violation": result.Violation, "excess": result.Excess, "precision": c.Precision,
 			"converged": result.Converged(), "unconverged_rows": append([]int{}, result.Unconverged...), "refined_rows": result.Refined,
 		}),
-		fmt.Sprintf("Wrote %s: %d codes over %d atoms, in %.2f s.\nObjective %.8f, %.1f non-zeros a row, violation %.1e.\n",
-			c.Output, set.Rows.Rows, coder.Atoms(), time.Since(start).Seconds(), result.Objective, result.Codes.MeanNonZeros(), result.Violation),
-	}, unconverged(c.Rows, result.Unconverged, set.Words)
+		fmt.Sprintf("Wrote %s: %d codes over %d atoms, in %.2f s.\nObjective %.8f, %.1f non-zeros a row, violation %.1e, excess at most %.1e.\n",
+			c.Output, count, coder.Atoms(), time.Since(start).Seconds(), result.Objective, result.Codes.MeanNonZeros(), result.Violation, result.Excess),
+	}, unconverged(c.Rows, result.Unconverged, words)
 }
 
 // coderOnce returns a function that loads the dictionary on its first call. It cannot
@@ -72,7 +82,7 @@ func (c *encodeCommand) run(ctx context.Context, e *environment) (*outcome, erro
 func (c *encodeCommand) coderOnce(e *environment, opts solver.Options) func(dim int) (*blockwise.Coder, error) {
 	var dim int
 	load := sync.OnceValues(func() (*blockwise.Coder, error) {
-		atoms, err := e.reporter().LoadDictionary(c.Dictionary, dim)
+		atoms, err := e.reporter().LoadAtomsAsGiven(c.Dictionary, dim)
 		if err != nil {
 			return nil, err
 		}
@@ -80,7 +90,9 @@ func (c *encodeCommand) coderOnce(e *environment, opts solver.Options) func(dim 
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", c.Dictionary, err)
 		}
-		return blockwise.NewCoder(dictionary, opts), nil
+		coder := blockwise.NewCoder(dictionary, opts)
+		coder.Wide = c.Precision == 64
+		return coder, nil
 	})
 	return func(ofRows int) (*blockwise.Coder, error) {
 		dim = ofRows
@@ -89,17 +101,16 @@ func (c *encodeCommand) coderOnce(e *environment, opts solver.Options) func(dim 
 }
 
 // readAndStart reads the rows, and codes some meanwhile, if it has a thread to spare and needs no mean of them all.
-func (c *encodeCommand) readAndStart(ctx context.Context, e *environment, space *mapped.Space, coder func(dim int) (*blockwise.Coder, error)) (*vectors.Set, error) {
-	steps := c.Preprocess.list
-	if e.threads == 1 || slices.Contains(steps, align.Center) {
-		return c.read(ctx, e, space)
+func (c *encodeCommand) readAndStart(ctx context.Context, e *environment, space *mapped.Space, coder func(dim int) (*blockwise.Coder, error)) (words []string, rows matrix.Floats, err error) {
+	if e.threads == 1 || slices.Contains(c.Preprocess.list, align.Center) {
+		words, rows, err = c.loadAsGiven(ctx, e, space, nil)
+	} else {
+		head := blockwise.NewHeadStart(ctx, coder, func(block *matrix.Dense) { c.preprocess(block) })
+		words, rows, err = c.loadAsGiven(ctx, e, space, head.Offer)
+		head.Stop()
 	}
-	head := blockwise.NewHeadStart(ctx, coder, func(block *matrix.Dense) { _, _ = align.Preprocess(block, steps...) })
-	set, err := c.load(ctx, e, space, head.Offer)
-	head.Stop()
-	if err != nil {
-		return nil, err
+	if err == nil {
+		c.preprocess(rows)
 	}
-	_, err = align.Preprocess(set.Rows, steps...)
-	return set, err
+	return words, rows, err
 }

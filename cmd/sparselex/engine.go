@@ -8,43 +8,15 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/internal/checkpoint"
 	"github.com/sparselex/sparselex/internal/files"
 	"github.com/sparselex/sparselex/internal/job"
 	"github.com/sparselex/sparselex/internal/mapped"
 	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/kernels"
-	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/solver"
 	"github.com/sparselex/sparselex/vectors"
 )
-
-type rowsFlags struct {
-	Rows       string `arg:"" help:"A .npy matrix with one vector a row, or any file of word vectors."`
-	Preprocess steps  `help:"none, unit, center, or a list such as unit,center,unit." default:"none"`
-	maxWordsFlag
-}
-
-func (f rowsFlags) read(ctx context.Context, e *environment, space *mapped.Space) (*vectors.Set, error) {
-	set, err := f.load(ctx, e, space, nil)
-	if err != nil {
-		return nil, err
-	}
-	_, err = align.Preprocess(set.Rows, f.Preprocess.list...)
-	return set, err
-}
-
-// load maps or reads the rows, as the file has them. arrived may be nil.
-func (f rowsFlags) load(ctx context.Context, e *environment, space *mapped.Space, arrived func(matrix.Dense)) (*vectors.Set, error) {
-	set, err := space.Rows(ctx, f.Rows, int(f.MaxWords), len(f.Preprocess.list) > 0)
-	if set != nil || err != nil {
-		return set, err
-	}
-	opts := e.readOptions(f.MaxWords)
-	opts.Arrived = arrived
-	return vectors.Read(ctx, f.Rows, opts)
-}
 
 func (e *environment) readOptions(maxWords count) vectors.ReadOptions {
 	return vectors.ReadOptions{MaxWords: int(maxWords), Threads: e.threads, Warn: e.Warn, Progress: e.Stage("reading")}
@@ -106,34 +78,38 @@ func (c *learnCommand) learn(ctx context.Context, e *environment, opts solver.Le
 	start := time.Now()
 	space := &mapped.Space{Folder: scratchFolder(c.Output)}
 	defer space.Close()
-	set, err := c.read(ctx, e, space)
+	rows, err := c.read(ctx, e, space)
 	if err != nil {
 		return nil, err
 	}
 	if c.Initial != "" {
-		if opts.Initial, err = e.reporter().LoadDictionary(c.Initial, set.Rows.Cols); err != nil {
+		if opts.Initial, err = e.reporter().LoadDictionary(c.Initial, rows.Cols); err != nil {
 			return nil, err
 		}
 		opts.Atoms = opts.Initial.Rows
 	}
 	opts.Progress = e.Stage("learning")
-	learned, err := solver.Learn(ctx, set.Rows, opts)
+	learned, err := solver.Learn(ctx, rows, opts)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", c.Rows, err)
 	}
 	if opts.Batches > 0 && learned.NonZeros < 0.1 {
 		e.Warn(fmt.Sprintf("nearly all codes are empty, so little was learned; try a --lambda below %g, or --preprocess unit", opts.Lambda))
 	}
+	if learned.Unconverged > 0 {
+		e.Warn(fmt.Sprintf("the codes of %d rows of the last batch did not converge; try a larger --lambda, or a small --lambda2", learned.Unconverged))
+	}
 	if err := learned.Dictionary.SaveNPY(c.Output); err != nil {
 		return nil, err
 	}
 	return &outcome{
 		e.timed(start, object{
-			"output": c.Output, "rows": set.Rows.Rows, "dim": set.Rows.Cols, "atoms": opts.Atoms,
+			"output": c.Output, "rows": rows.Rows, "dim": rows.Cols, "atoms": opts.Atoms,
 			"objective": learned.Objective, "nonzeros": learned.NonZeros, "reseeded": learned.Reseeded,
+			"excess": learned.Excess, "unconverged": learned.Unconverged,
 		}),
 		fmt.Sprintf("Wrote %s: %d atoms of %d dimensions, in %.2f s.\nOn the last batch: objective %.6f, %.1f non-zeros a row.\n",
-			c.Output, opts.Atoms, set.Rows.Cols, time.Since(start).Seconds(), learned.Objective, learned.NonZeros),
+			c.Output, opts.Atoms, rows.Cols, time.Since(start).Seconds(), learned.Objective, learned.NonZeros),
 	}, nil
 }
 

@@ -16,14 +16,17 @@ const blockRows = 1 << 14
 // Coder gathers the results of consecutive blocks. It leaves out each row's violation.
 type Coder struct {
 	// Spill, if not nil, takes the entries of each block, while the next is coded. The result then lacks them.
-	Spill func(*matrix.CSR) error
+	Spill func(*solver.Result) error
+	// Wide gives results Values64 in place of their codes' Values.
+	Wide bool
 
 	dictionary *solver.Dictionary
 	opts       solver.Options
-	result     solver.Result // whose Objective is a sum until Finish
-	blocks     []*matrix.CSR // whose entries are yet to be gathered or spilled
+	result     solver.Result    // whose Objective is a sum until Finish
+	blocks     []*solver.Result // whose entries are yet to be gathered or spilled
 	indices    []int32
 	values     []float32
+	values64   []float64
 	gathered   int // rows
 }
 
@@ -38,12 +41,19 @@ func (c *Coder) Atoms() int { return c.dictionary.Atoms() }
 func (c *Coder) done() int { return c.result.Codes.Rows }
 
 // add codes the next block.
-func (c *Coder) add(ctx context.Context, rows *matrix.Dense, progress func(done, total int)) error {
+func (c *Coder) add(ctx context.Context, rows matrix.Floats, progress func(done, total int)) error {
 	opts := c.opts
 	opts.Progress = progress
-	block, err := c.dictionary.Encode(ctx, rows, opts)
+	encode := c.dictionary.Encode
+	if c.Wide {
+		encode = c.dictionary.Encode64
+	}
+	block, err := encode(ctx, rows, opts)
 	if err != nil {
 		return err
+	}
+	if c.Wide {
+		block.Codes.Values = nil
 	}
 	all, first := &c.result, c.done()
 	for _, offset := range block.Codes.Offsets[1:] {
@@ -52,29 +62,30 @@ func (c *Coder) add(ctx context.Context, rows *matrix.Dense, progress func(done,
 	for _, row := range block.Unconverged {
 		all.Unconverged = append(all.Unconverged, first+row)
 	}
-	all.Codes.Rows, all.Objective = first+rows.Rows, all.Objective+block.Objective*float64(rows.Rows)
-	all.Violation, all.Refined = max(all.Violation, block.Violation), all.Refined+block.Refined
-	c.blocks = append(c.blocks, block.Codes)
+	all.Codes.Rows, all.Objective = first+block.Codes.Rows, all.Objective+block.Objective*float64(block.Codes.Rows)
+	all.Violation, all.Excess, all.Refined = max(all.Violation, block.Violation), max(all.Excess, block.Excess), all.Refined+block.Refined
+	c.blocks = append(c.blocks, block)
 	return nil
 }
 
 // Finish codes those of all the rows that are left, and returns the result of all.
-func (c *Coder) Finish(ctx context.Context, rows *matrix.Dense) (*solver.Result, error) {
-	for c.done() < rows.Rows {
-		first, spilled := c.done(), c.startSpill(rows.Rows)
-		err := c.add(ctx, rows.RowRange(first, min(first+blockRows, rows.Rows)), func(done, _ int) { c.report(first+done, rows.Rows) })
+func (c *Coder) Finish(ctx context.Context, rows matrix.Floats) (*solver.Result, error) {
+	n, _ := rows.Shape()
+	for c.done() < n {
+		first, spilled := c.done(), c.startSpill(n)
+		err := c.add(ctx, rows.Part(first, min(first+blockRows, n)), func(done, _ int) { c.report(first+done, n) })
 		if err := cmp.Or(<-spilled, err); err != nil {
 			return nil, err
 		}
 	}
-	if err := <-c.startSpill(rows.Rows); err != nil {
+	if err := <-c.startSpill(n); err != nil {
 		return nil, err
 	}
-	if rows.Rows > 0 {
-		c.report(rows.Rows, rows.Rows)
-		c.result.Objective /= float64(rows.Rows)
+	if n > 0 {
+		c.report(n, n)
+		c.result.Objective /= float64(n)
 	}
-	c.result.Codes.Indices, c.result.Codes.Values = c.indices, c.values
+	c.result.Codes.Indices, c.result.Codes.Values, c.result.Values64 = c.indices, c.values, c.values64
 	return &c.result, nil
 }
 
@@ -107,10 +118,15 @@ func (c *Coder) startSpill(finalRows int) <-chan error {
 	return outcome
 }
 
-func (c *Coder) gather(block *matrix.CSR, finalRows int) {
-	c.gathered += block.Rows
-	start, n := len(c.values), len(block.Values)
-	c.indices, c.values = memory.Extend(c.indices, n, c.gathered, finalRows), memory.Extend(c.values, n, c.gathered, finalRows)
-	copy(c.indices[start:], block.Indices)
-	copy(c.values[start:], block.Values)
+func (c *Coder) gather(block *solver.Result, finalRows int) {
+	c.gathered += block.Codes.Rows
+	c.indices = extend(c.indices, block.Codes.Indices, c.gathered, finalRows)
+	c.values = extend(c.values, block.Codes.Values, c.gathered, finalRows)
+	c.values64 = extend(c.values64, block.Values64, c.gathered, finalRows)
+}
+
+func extend[T memory.Number](all, more []T, rows, finalRows int) []T {
+	all = memory.Extend(all, len(more), rows, finalRows)
+	copy(all[len(all)-len(more):], more)
+	return all
 }

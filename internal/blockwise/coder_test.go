@@ -38,8 +38,8 @@ func TestRowsAreCodedBeforeTheLastHasArrived(t *testing.T) {
 func TestSpillGetsEveryEntryInOrder(t *testing.T) {
 	rows, coder, want := twoBlocksAndMore(t)
 	var values []float32
-	coder.Spill = func(block *matrix.CSR) error {
-		values = append(values, block.Values...)
+	coder.Spill = func(block *solver.Result) error {
+		values = append(values, block.Codes.Values...)
 		return nil
 	}
 	got := testkit.Must(coder.Finish(t.Context(), rows))
@@ -48,7 +48,7 @@ func TestSpillGetsEveryEntryInOrder(t *testing.T) {
 	}
 
 	rows, coder, _ = twoBlocksAndMore(t)
-	coder.Spill = func(*matrix.CSR) error { return errors.New("the disk is full") }
+	coder.Spill = func(*solver.Result) error { return errors.New("the disk is full") }
 	_, err := coder.Finish(t.Context(), rows)
 	testkit.WantError(t, err, "disk is full")
 }

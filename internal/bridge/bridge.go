@@ -21,7 +21,6 @@ import (
 type request struct {
 	solver.LearnOptions
 	Operation             string
-	Shapes                [][2]int // of the inputs
 	Path                  []byte
 	MaxWords              int
 	MaxNonZeros, MaxKnots int
@@ -45,7 +44,7 @@ type Reply struct {
 	Arrays   []Array  `json:"arrays,omitempty"`
 }
 
-func add[T float32 | int32 | int | byte](r *Reply, name, kind string, values []T, shape ...int) {
+func add[T memory.Number](r *Reply, name, kind string, values []T, shape ...int) {
 	if shape == nil {
 		shape = []int{len(values)}
 	}
@@ -56,62 +55,51 @@ func (r *Reply) addDense(name string, m *matrix.Dense) {
 	add(r, name, "float32", m.Data, m.Rows, m.Cols)
 }
 
-func (r *Reply) addCodes(codes *matrix.CSR) {
-	add(r, "data", "float32", codes.Values)
-	add(r, "indices", "int32", codes.Indices)
-	add(r, "indptr", "intp", codes.Offsets)
-}
-
 func (r *Reply) warn(message string) { r.Warnings = append(r.Warnings, message) }
 
-func (r *Reply) warnOfUnconverged(rows int) {
-	if rows > 0 {
-		r.warn(fmt.Sprintf("the codes of %d rows did not reach the optimum; a larger λ or λ₂ makes the problem easier", rows))
+// IsEmpty reports whether there is nothing to tell.
+func (r *Reply) IsEmpty() bool { return r.Error == "" && r.Warnings == nil && r.Arrays == nil }
+
+// guard leaves only an error in the reply, if work returns one or panics.
+func (r *Reply) guard(work func() error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			kept.Store(nil) // it may be half prepared
+			*r = Reply{Error: fmt.Sprint("sparselex has a bug: ", fault)}
+		}
+	}()
+	if err := work(); err != nil {
+		*r = Reply{Error: err.Error(), Missing: errors.Is(err, fs.ErrNotExist)}
 	}
 }
 
-// Answer carries out a request on float32 matrices, which it does not change.
-func Answer(ctx context.Context, text []byte, arrays [][]float32) (reply Reply) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			reply = Reply{Error: fmt.Sprint("sparselex has a bug: ", fault)}
+// Answer carries out a request on matrices, which it does not change.
+func Answer(ctx context.Context, text []byte, matrices []Matrix) (reply Reply) {
+	reply.guard(func() error {
+		q := request{LearnOptions: solver.DefaultLearnOptions()}
+		if err := json.Unmarshal(text, &q); err != nil {
+			return err
 		}
-	}()
-	q := request{LearnOptions: solver.DefaultLearnOptions()}
-	err := json.Unmarshal(text, &q)
-	if err == nil {
 		q.Threads = cmp.Or(q.Threads, parallel.DefaultThreads())
-		inputs := make([]*matrix.Dense, len(arrays))
-		for i, data := range arrays {
-			inputs[i] = &matrix.Dense{Rows: q.Shapes[i][0], Cols: q.Shapes[i][1], Data: data}
+		inputs := make([]matrix.Floats, len(matrices))
+		for i, m := range matrices {
+			inputs[i] = m.floats()
 		}
-		err = operations[q.Operation](q, ctx, inputs, &reply)
-	}
-	if err != nil {
-		return Reply{Error: err.Error(), Missing: errors.Is(err, fs.ErrNotExist)}
-	}
+		return operations[q.Operation](q, ctx, inputs, &reply)
+	})
 	return reply
 }
 
-var operations = map[string]func(request, context.Context, []*matrix.Dense, *Reply) error{
-	"encode": request.encode, "learn": request.learn, "read": request.read, "path": request.path, "truncated": request.truncated,
+var operations = map[string]func(request, context.Context, []matrix.Floats, *Reply) error{
+	"prepare": request.prepare, "learn": request.learn, "read": request.read, "path": request.path,
 }
 
-func (q request) encode(ctx context.Context, inputs []*matrix.Dense, reply *Reply) error {
-	dictionary, err := prepare(inputs[1])
-	if err != nil {
-		return err
+// learn takes float32: the rows, then perhaps the first dictionary, and then perhaps its sums.
+func (q request) learn(ctx context.Context, given []matrix.Floats, reply *Reply) error {
+	var inputs []*matrix.Dense
+	for _, input := range given {
+		inputs = append(inputs, input.(*matrix.Dense))
 	}
-	result, err := dictionary.Encode(ctx, inputs[0], q.Options)
-	if err == nil {
-		reply.addCodes(result.Codes)
-		reply.warnOfUnconverged(len(result.Unconverged))
-	}
-	return err
-}
-
-// learn takes the rows, then perhaps the first dictionary, and then perhaps its sums.
-func (q request) learn(ctx context.Context, inputs []*matrix.Dense, reply *Reply) error {
 	if len(inputs) > 1 {
 		q.Initial = inputs[1]
 	}
@@ -126,7 +114,11 @@ func (q request) learn(ctx context.Context, inputs []*matrix.Dense, reply *Reply
 	if err != nil {
 		return err
 	}
-	if reply.addDense("dictionary", learned.Dictionary); q.KeepSums {
+	if learned.Unconverged > 0 {
+		reply.warn(fmt.Sprintf("the codes of %d rows of the last batch did not reach the optimum; a larger λ or λ₂ makes the problem easier", learned.Unconverged))
+	}
+	reply.addDense("dictionary", learned.Dictionary)
+	if q.KeepSums {
 		reply.addDense("a", sums.A)
 		reply.addDense("b", sums.B)
 		add(reply, "batches", "intp", []int{sums.Batches})
@@ -134,7 +126,7 @@ func (q request) learn(ctx context.Context, inputs []*matrix.Dense, reply *Reply
 	return nil
 }
 
-func (q request) read(ctx context.Context, _ []*matrix.Dense, reply *Reply) error {
+func (q request) read(ctx context.Context, _ []matrix.Floats, reply *Reply) error {
 	set, err := vectors.Read(ctx, string(q.Path), vectors.ReadOptions{MaxWords: q.MaxWords, Threads: q.Threads, Warn: reply.warn})
 	if err == nil {
 		reply.addDense("rows", set.Rows)

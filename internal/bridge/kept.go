@@ -2,32 +2,93 @@ package bridge
 
 import (
 	"bytes"
+	"context"
+	"sync"
 	"sync/atomic"
 
+	"github.com/sparselex/sparselex/internal/lasso"
 	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/matrix"
-	"github.com/sparselex/sparselex/solver"
 )
 
-// Scripts call lasso in a loop, a few rows at a time, and preparing the
-// dictionary would then be most of the work. So the last one is kept, unless it is huge.
+// Scripts call lasso in a loop, a few rows at a time, and preparing the dictionary would then be most of
+// the work. So the last one is kept, unless it is huge, and the next of its shape takes over its storage.
 const keptValues = 1 << 22
 
 type keptDictionary struct {
-	*solver.Dictionary
-	atoms []byte
+	sync.RWMutex // coding reads it
+	*lasso.Dictionary
+	content []byte
 }
 
 var kept atomic.Pointer[keptDictionary]
 
-func prepare(atoms *matrix.Dense) (*solver.Dictionary, error) {
-	content := memory.Bytes(atoms.Data)
-	if last := kept.Load(); last != nil && last.Dim() == atoms.Cols && bytes.Equal(last.atoms, content) {
-		return last.Dictionary, nil
+// withAtoms calls use with the atoms prepared.
+func withAtoms(atoms matrix.Floats, threads int, use func(*lasso.Dictionary) error) error {
+	count, dim := atoms.Shape()
+	if count == 0 || dim == 0 {
+		return lasso.CheckShapes(atoms, dim)
 	}
-	dictionary, err := solver.Prepare(atoms)
-	if err == nil && len(atoms.Data) <= keptValues {
-		kept.Store(&keptDictionary{dictionary, bytes.Clone(content)})
+	if count*dim > keptValues {
+		return use(lasso.NewDictionary(atoms, threads))
 	}
-	return dictionary, err
+	k := kept.Load()
+	if k == nil || k.Count() != count || k.Dim() != dim || !k.hold(contentOf(atoms)) {
+		own := lasso.Clone(atoms)
+		k = &keptDictionary{Dictionary: lasso.NewDictionary(own, 1), content: contentOf(own)}
+		k.RLock()
+		kept.Store(k)
+	}
+	defer k.RUnlock()
+	return use(k.Dictionary)
 }
+
+// hold locks the dictionary for reading, with the given content. It fails if another call is using other content.
+func (k *keptDictionary) hold(content []byte) bool {
+	if k.holdIfEqual(content) {
+		return true
+	}
+	if len(content) != len(k.content) || !k.TryLock() {
+		return false
+	}
+	copy(k.content, content)
+	k.Refresh()
+	k.Unlock()
+	return k.holdIfEqual(content)
+}
+
+func (k *keptDictionary) holdIfEqual(content []byte) bool {
+	k.RLock()
+	equal := bytes.Equal(k.content, content)
+	if !equal {
+		k.RUnlock()
+	}
+	return equal
+}
+
+func contentOf(m matrix.Floats) []byte {
+	if narrow, ok := m.(*matrix.Dense); ok {
+		return memory.Bytes(narrow.Data)
+	}
+	return memory.Bytes(m.(*matrix.Dense64).Data)
+}
+
+// handles has the dictionaries that Python objects own.
+var (
+	handles    sync.Map // of *lasso.Dictionary, by int
+	lastHandle atomic.Int64
+)
+
+func (q request) prepare(_ context.Context, inputs []matrix.Floats, reply *Reply) error {
+	_, dim := inputs[0].Shape()
+	if err := lasso.CheckShapes(inputs[0], dim); err != nil {
+		return err
+	}
+	handle := int(lastHandle.Add(1))
+	handles.Store(handle, lasso.NewDictionary(lasso.Clone(inputs[0]), 1))
+	add(reply, "handle", "intp", []int{handle})
+	return nil
+}
+
+// Release forgets a dictionary. Calls that are using it go on.
+func Release(handle int) { handles.Delete(handle) }

@@ -11,15 +11,15 @@ import (
 func CodeStatistics(result *solver.Result) *model.Codes {
 	return &model.Codes{
 		NonZeros: result.Codes.MeanNonZeros(), Objective: result.Objective,
-		Violation: result.Violation, Unconverged: result.Unconverged,
+		Violation: result.Violation, Excess: result.Excess, Unconverged: result.Unconverged,
 	}
 }
 
 // WarnIfEmpty suggests a smaller penalty when most codes are empty. flag names the option that sets it.
-func (r Reporter) WarnIfEmpty(name string, codes *matrix.CSR, rows *matrix.Dense, lambda float64, flag string) {
+func (r Reporter) WarnIfEmpty(name string, codes *matrix.CSR, rows matrix.Floats, lambda float64, flag string) {
 	empty := 0
 	for i := range codes.Rows {
-		if indices, _ := codes.Row(i); len(indices) == 0 {
+		if codes.Offsets[i] == codes.Offsets[i+1] {
 			empty++
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"math"
 
-	"github.com/sparselex/sparselex/internal/norm"
+	"github.com/sparselex/sparselex/internal/exact"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/solver"
 )
@@ -19,9 +19,10 @@ func Spread(rows *matrix.Dense, n int) *matrix.Dense {
 }
 
 // MeanLength returns the mean length of the rows.
-func MeanLength(rows *matrix.Dense) (mean float64) {
-	for i := range rows.Rows {
-		mean += norm.Length(rows.Row(i)) / float64(rows.Rows)
+func MeanLength(rows matrix.Floats) (mean float64) {
+	n, _ := rows.Shape()
+	for i := range n {
+		mean += exact.LengthOf(rows, i) / float64(n)
 	}
 	return mean
 }

@@ -167,18 +167,3 @@ func Describe(role, path string, content func(io.Writer) error) model.Input {
 	_ = content(sum) // a hash takes everything
 	return model.Input{Role: role, Name: filepath.Base(path), Checksum: fmt.Sprintf("crc32c:%08x", sum.Sum32())}
 }
-
-// LoadDictionary reads atoms of dim numbers from a .npy file, which may hold them as columns, as SPAMS does.
-func (r Reporter) LoadDictionary(path string, dim int) (*matrix.Dense, error) {
-	dictionary, err := matrix.LoadNPY(path)
-	switch {
-	case err != nil:
-		return nil, err
-	case dictionary.Cols == dim:
-		return dictionary, nil
-	case dictionary.Rows == dim:
-		r.Warnf("%s is %d×%d; reading its columns as the atoms", path, dictionary.Rows, dictionary.Cols)
-		return dictionary.Transposed(), nil
-	}
-	return nil, fmt.Errorf("%s is %d×%d, but the rows have %d dimensions; use a dictionary that was learned on such rows", path, dictionary.Rows, dictionary.Cols, dim)
-}

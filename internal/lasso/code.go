@@ -1,130 +1,88 @@
 package lasso
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
-	"github.com/sparselex/sparselex/internal/norm"
+	"github.com/sparselex/sparselex/internal/exact"
+	"github.com/sparselex/sparselex/internal/fused"
 )
 
-// Entry is one non-zero coefficient, of an atom of the caller's dictionary.
-// It is one word, so that entries sort by atom as plain integers.
-type Entry uint64
-
-func newEntry(atom int32, value float32) Entry {
-	return Entry(atom)<<32 | Entry(math.Float32bits(value))
-}
-
-// Atom returns the index of the atom.
-func (e Entry) Atom() int32 { return int32(e >> 32) }
-
-// Value returns the coefficient.
-func (e Entry) Value() float32 { return math.Float32frombits(uint32(e)) }
-
-// Code is a finished row.
-type Code struct {
-	Entries   []Entry // by rising atom
-	Objective float64
-	Violation float32
-	Rung      Rung // that finished it
-}
-
-// Rung is a precision. A row goes on to the next only if one cannot finish it.
-type Rung uint8
-
-// The rungs.
-const (
-	Table Rung = iota
-	Float32
-	Float64
+type (
+	// Entry is one non-zero coefficient.
+	Entry = exact.Entry
+	// Code is a finished row.
+	Code = exact.Code
 )
 
-// AppendEntries appends the row's code as it stands, in terms of the caller's dictionary.
-func (r *Row) AppendEntries(entries []Entry) []Entry {
-	first := len(entries)
+// signedAtom maps a prepared atom back to the caller's dictionary.
+func (p *Problem) signedAtom(atom int32) (_ int32, sign float64) {
+	if int(atom) >= p.mirror() {
+		return atom - int32(p.mirror()), -1
+	}
+	return atom, 1
+}
+
+// code returns that of a row that Examine found optimal, if float32 can vouch for it.
+func (r *Row) code(buffer []Entry) (code Code, certified bool) {
+	var mass float32
 	for i, atom := range r.Support {
 		if r.Coef[i] > 0 {
-			entries = append(entries, newEntry(r.Original(atom, float64(r.Coef[i]))))
+			atom, sign := r.signedAtom(atom)
+			buffer, mass = append(buffer, Entry{Atom: atom, Value: float64(float32(sign * float64(r.Coef[i]) / r.norms[atom]))}), mass+r.Coef[i]
 		}
 	}
-	slices.Sort(entries[first:])
-	return entries
+	slices.SortFunc(buffer, func(a, b Entry) int { return cmp.Compare(a.Atom, b.Atom) })
+	code = Code{Entries: buffer, Violation: r.violation(), Rung: exact.Float32}
+	certified = r.certify(&code, r.squaredError/r.Length/r.Length, mass/r.Length)
+	return code, certified
 }
 
-// certify turns a row that Examine found optimal into a code, if float32 can vouch for it.
-func (r *Row) certify(buffer []Entry) (code Code, trusted bool) {
-	var mass float32
-	for _, c := range r.Coef {
-		mass += c
-	}
-	code = Code{Entries: r.AppendEntries(buffer), Objective: float64(r.squaredError) / 2, Violation: r.violation(), Rung: Float32}
-	trusted = r.addPenalties(&code, mass/r.Length)
-	return code, trusted
-}
-
-// addPenalties completes a code's objective. It fails where float32 cannot vouch for the code: if large
-// coefficients cancel in the residual, or if one has left the range of float32 on being scaled back.
-func (o *Objective) addPenalties(code *Code, relativeMass float32) (trusted bool) {
-	const maxCancellation = 30
+// certify sets the objective and the excess of a code that was measured in float32, given the residual's square and
+// the code's mass for the row at unit length. It also fails if large coefficients cancel, or if one is out of range.
+func (r *Row) certify(code *Code, squared, mass float32) bool {
+	const maxCancellation, rounding = 30, 0x1p-22
 	var sizes, squares float64
 	for _, entry := range code.Entries {
-		size := float64(math.Float32frombits(uint32(entry) & math.MaxInt32))
+		size := math.Abs(entry.Value)
 		if !(size > 1e-36 && size < 1e38) {
 			return false
 		}
 		sizes, squares = sizes+size, squares+size*size
 	}
-	code.Objective += o.Lambda*sizes + o.Lambda2*squares/2
-	return relativeMass <= maxCancellation
+	length := float64(r.Length)
+	perSquare := 1 / (length * length)
+	e := exact.Evidence{Squares: float64(squared) + r.Lambda2*squares*perSquare, Penalty: r.Lambda * sizes * perSquare, Mass: float64(mass)}
+	e.Violation, e.Blur = float64(code.Violation)+rounding*math.Sqrt(e.Squares), rounding*(1+e.Mass)
+	code.Objective = e.Objective() * length * length
+	code.Excess = exact.Excess(e.Gap(r.leastPenalty*length*perSquare, r.curvature), e.Objective())
+	return mass <= maxCancellation && code.Converged(exact.Excess32)
 }
 
-// Measure returns the objective and violation of a code of x at the given
-// lambda, computed in float64 from the caller's own dictionary. residual is
-// scratch space of the length of x.
-func (p *Problem) Measure(x []float32, entries []Entry, lambda float64, residual []float64) (objective, violation float64) {
-	for i, v := range x {
-		residual[i] = float64(v)
-	}
-	for _, entry := range entries {
-		value := float64(entry.Value())
-		addScaled(residual, -value, p.source.Row(int(entry.Atom())))
-		objective += lambda*math.Abs(value) + p.Lambda2*value*value/2
-	}
-	for _, v := range residual {
-		objective += v * v / 2
-	}
-	length := norm.Length(x)
-	for j, atomLength := range p.norms {
-		gradient := dot64(residual, p.source.Row(j))
-		off := gradient - lambda
-		if len(entries) > 0 && int(entries[0].Atom()) == j {
-			value := float64(entries[0].Value())
-			off, entries = math.Abs(gradient-p.Lambda2*value-math.Copysign(lambda, value)), entries[1:]
-		} else if p.Signed {
-			off = math.Abs(gradient) - lambda
-		}
-		if !(off <= 0) {
-			violation = max(violation, off/(length*atomLength))
+// handOver makes the row's code a guess for float64.
+func (r *Row) handOver(guess *exact.Guess) {
+	*guess = exact.Guess{Entries: guess.Entries[:0], Doubtful: guess.Doubtful[:0]}
+	for i, atom := range r.Support {
+		atom, sign := r.signedAtom(atom)
+		if r.Coef[i] > 0 {
+			guess.Entries = append(guess.Entries, Entry{Atom: atom, Value: sign * float64(r.Coef[i]/r.Length)})
+		} else {
+			guess.Doubtful = append(guess.Doubtful, atom)
 		}
 	}
-	return objective, violation
 }
 
-func dot64[T float32 | float64](x []float64, y []T) float64 {
-	var a, b, c, d float64
-	for len(x) >= 4 && len(y) >= 4 {
-		a, b, c, d = a+x[0]*float64(y[0]), b+x[1]*float64(y[1]), c+x[2]*float64(y[2]), d+x[3]*float64(y[3])
-		x, y = x[4:], y[4:]
+// listDoubtful follows handOver, given the correlations that Examine found optimal and the bound on those that are estimates.
+func (r *Row) listDoubtful(guess *exact.Guess, correlations []float32, bound float32) {
+	const reach = 1e-4
+	var mass float32
+	for _, c := range r.Coef {
+		mass += c
 	}
-	for i, v := range x {
-		a += v * float64(y[i])
-	}
-	return (a + b) + (c + d)
-}
-
-func addScaled[T float32 | float64](y []float64, a float64, x []T) {
-	y = y[:len(x)]
-	for i, v := range x {
-		y[i] += a * float64(v)
+	rounding := 0x1p-24 * (float32(r.Dim())*r.Length + float32(len(r.Coef)+2)*(r.Length+mass))
+	guess.Doubtful, guess.Reach = fused.AppendExceeding(guess.Doubtful, correlations, r.Penalty, -(bound+rounding+reach*r.Length)), reach
+	for i, atom := range guess.Doubtful {
+		guess.Doubtful[i], _ = r.signedAtom(atom)
 	}
 }

@@ -3,32 +3,34 @@ package lasso
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
+	"sync/atomic"
 
+	"github.com/sparselex/sparselex/internal/exact"
 	"github.com/sparselex/sparselex/internal/fixed"
 	"github.com/sparselex/sparselex/internal/fused"
-	"github.com/sparselex/sparselex/internal/norm"
 	"github.com/sparselex/sparselex/internal/parallel"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/matrix"
 )
 
 // CheckShapes rejects a dictionary that cannot code rows of dim numbers.
-func CheckShapes(dictionary *matrix.Dense, dim int) error {
-	if dictionary.Rows == 0 || dictionary.Cols == 0 {
-		return fmt.Errorf("the dictionary is %d×%d; it needs at least one atom and one dimension", dictionary.Rows, dictionary.Cols)
+func CheckShapes(dictionary matrix.Floats, dim int) error {
+	count, length := dictionary.Shape()
+	if count == 0 || length == 0 {
+		return fmt.Errorf("the dictionary is %d×%d; it needs at least one atom and one dimension", count, length)
 	}
-	if err := CheckDim(dictionary.Cols, dim); err != nil {
+	if err := checkDim(length, dim); err != nil {
 		return err
 	}
 	if atom := dictionary.NonFiniteRow(); atom >= 0 {
-		return fmt.Errorf("atom %d (counting from 0) holds NaN or Inf; learn the dictionary again", atom)
+		return fmt.Errorf("atom %d (counting from 0) holds %s; learn the dictionary again", atom, dictionary.NonFinite())
 	}
 	return nil
 }
 
-// CheckDim rejects rows of another length than the atoms.
-func CheckDim(ofAtoms, ofRows int) error {
+func checkDim(ofAtoms, ofRows int) error {
 	if ofAtoms != ofRows {
 		return fmt.Errorf("the atoms have %d dimensions but the rows have %d; use a dictionary that was learned on such rows", ofAtoms, ofRows)
 	}
@@ -38,15 +40,22 @@ func CheckDim(ofAtoms, ofRows int) error {
 // Dictionary is atoms prepared for coding, whatever the objective. Each layout
 // is made when a solver first needs it. Many goroutines may use it at once.
 type Dictionary struct {
-	source  *matrix.Dense
-	threads int
-	norms   []float64
-	unit    kernels.Block // the atoms at unit length, or zero, padded to a multiple of fused.Lanes
+	source     matrix.Floats
+	count, dim int
+	threads    int
+	norms      []float64
+	longest    float64
+	version    int // of the atoms
 
-	mirrored lazy[kernels.Block] // unit, and then its negation
-	packed   lazy[kernels.Packed]
-	screen   lazy[fused.Screen]
-	table    lazy[fixed.Table]
+	needsFloat64 lazy[bool]
+	unit         lazy[kernels.Block] // the atoms at unit length, or zero, padded to a multiple of fused.Lanes
+	mirrored     lazy[kernels.Block] // unit, and then its negation
+	packed       lazy[kernels.Packed]
+	screen       lazy[fused.Screen]
+	table        lazy[fixed.Table]
+	wide         lazy[exact.Atoms]
+
+	idle atomic.Pointer[Engine]
 }
 
 // lazy is a value that is worked out on first use. It keeps its storage when it is made stale.
@@ -62,50 +71,85 @@ func (l *lazy[T]) get(set func(*T)) *T {
 
 func (l *lazy[T]) makeStale() { l.once = sync.Once{} }
 
-// NewDictionary prepares atoms that have passed CheckShapes. It keeps them, and does not change them.
-func NewDictionary(atoms *matrix.Dense, threads int) *Dictionary {
-	d := &Dictionary{source: atoms, threads: threads, norms: make([]float64, atoms.Rows)}
-	d.unit = kernels.NewBlock(fused.Pad(atoms.Rows), atoms.Cols)
-	d.refresh()
+// Clone returns a copy of atoms.
+func Clone(atoms matrix.Floats) matrix.Floats {
+	if wide, ok := atoms.(*matrix.Dense64); ok {
+		return &matrix.Dense64{Rows: wide.Rows, Cols: wide.Cols, Data: slices.Clone(wide.Data)}
+	}
+	return atoms.(*matrix.Dense).Clone()
+}
+
+// NewDictionary prepares one or more atoms. It keeps them, and does not change them.
+func NewDictionary(atoms matrix.Floats, threads int) *Dictionary {
+	d := &Dictionary{source: atoms, threads: threads}
+	d.count, d.dim = atoms.Shape()
+	d.norms = make([]float64, d.count)
+	d.Refresh()
 	return d
 }
 
-func (d *Dictionary) refresh() {
-	const valuesPerTask = 1 << 14
-	_ = parallel.Ranges(context.Background(), d.threads, len(d.norms), 1+valuesPerTask/d.Dim(), func(_, from, to int) {
-		for j := from; j < to; j++ {
-			d.norms[j] = norm.Length(d.source.Row(j))
-			if d.norms[j] == 0 {
-				clear(d.unit.Row(j))
-			} else {
-				norm.Scale(d.unit.Row(j), d.source.Row(j), 1/d.norms[j])
-			}
-		}
-	})
+// Refresh prepares the dictionary again after its atoms have changed. Nothing else may be using it.
+func (d *Dictionary) Refresh() {
+	d.eachAtom(func(j int) { d.norms[j] = exact.LengthOf(d.source, j) })
+	d.longest = slices.Max(d.norms)
+	d.version++
+	d.needsFloat64.makeStale()
+	d.unit.makeStale()
 	d.mirrored.makeStale()
 	d.packed.makeStale()
 	d.screen.makeStale()
 	d.table.makeStale()
+	d.wide.makeStale()
+}
+
+func (d *Dictionary) eachAtom(work func(j int)) {
+	const valuesPerTask = 1 << 14
+	_ = parallel.Ranges(context.Background(), d.threads, d.count, 1+valuesPerTask/d.dim, func(_, from, to int) {
+		for j := from; j < to; j++ {
+			work(j)
+		}
+	})
+}
+
+// check is CheckShapes, which the atoms' lengths make quick.
+func (d *Dictionary) check(dim int) error {
+	if d.longest <= 1e140 {
+		return checkDim(d.dim, dim)
+	}
+	return CheckShapes(d.source, dim)
 }
 
 // Dim returns the length of a row.
-func (d *Dictionary) Dim() int { return d.source.Cols }
+func (d *Dictionary) Dim() int { return d.dim }
 
 // Count returns the number of the caller's atoms.
-func (d *Dictionary) Count() int { return d.source.Rows }
+func (d *Dictionary) Count() int { return d.count }
 
 // mirror returns the first mirrored atom.
-func (d *Dictionary) mirror() int { return d.unit.Rows }
+func (d *Dictionary) mirror() int { return fused.Pad(d.count) }
+
+func (d *Dictionary) unitAtoms() kernels.Block {
+	return *d.unit.get(func(unit *kernels.Block) {
+		if unit.Rows == 0 {
+			*unit = kernels.NewBlock(d.mirror(), d.dim)
+		}
+		d.eachAtom(func(j int) { exact.ScaleRow(unit.Row(j), d.source, j, exact.Reciprocal(d.norms[j])) })
+	})
+}
+
+func (d *Dictionary) wideAtoms() *exact.Atoms {
+	return d.wide.get(func(atoms *exact.Atoms) { atoms.Set(d.source, d.norms) })
+}
 
 // padded returns the unit atoms with their columns of padding.
 func (d *Dictionary) padded(signed bool) kernels.Block {
-	atoms := d.unit
+	atoms := d.unitAtoms()
 	if signed {
 		atoms = *d.mirrored.get(func(both *kernels.Block) {
 			if both.Rows == 0 {
 				*both = kernels.NewBlock(2*d.mirror(), d.Dim())
 			}
-			copy(both.Data, d.unit.Data)
+			copy(both.Data, atoms.Data)
 			fillMirror(both.Data)
 		})
 	}
@@ -130,5 +174,5 @@ func TableBytes(atoms int) float64 {
 }
 
 func (d *Dictionary) fixedTable() *fixed.Table {
-	return d.table.get(func(t *fixed.Table) { t.Set(d.unit.RowRange(0, d.Count()), d.threads) })
+	return d.table.get(func(t *fixed.Table) { t.Set(d.unitAtoms().RowRange(0, d.Count()), d.threads) })
 }

@@ -4,75 +4,88 @@ import (
 	"context"
 	"sync/atomic"
 
+	"github.com/sparselex/sparselex/internal/exact"
 	"github.com/sparselex/sparselex/internal/fixed"
 	"github.com/sparselex/sparselex/internal/parallel"
 	"github.com/sparselex/sparselex/matrix"
 )
 
-const rowsPerWorker = 8 // at least
-
-// Solver says how rows are coded.
-type Solver struct {
-	NewTracker func(*Row) Tracker
-	// TableFirst gives the tracker only the rows that the 16-bit table cannot finish, if the dictionary suits one.
-	TableFirst bool
-}
-
-// Engine codes rows with one solver. A row's code depends on nothing but that row. An Engine runs one Solve at a time.
+// Engine codes rows for one goal at a time. A row's code depends on nothing but that row. An Engine runs one Solve at a time.
 type Engine struct {
-	problem *Problem
-	solver  Solver
-	workers []*worker
+	problem  *Problem
+	goal     Goal
+	route    route
+	hasTable bool
+	workers  []*worker
+	codes    []Code // room for a block
 }
 
-// NewEngine returns an engine that uses up to the given number of threads.
-func NewEngine(p *Problem, solver Solver, threads int) *Engine {
-	solver.TableFirst = solver.TableFirst && TableBytes(p.Count()) > 0
-	return &Engine{p, solver, make([]*worker, threads)}
+// NewEngine returns an engine for a goal that has passed its Check.
+func NewEngine(d *Dictionary, goal Goal) *Engine {
+	e := &Engine{problem: &Problem{Dictionary: d}, hasTable: goal.Solver.Shortcuts && TableBytes(d.Count()) > 0}
+	e.Retarget(goal)
+	return e
+}
+
+// Retarget takes a goal with the same solver and signs, and notes any Refresh of the dictionary.
+func (e *Engine) Retarget(goal Goal) {
+	e.goal, e.workers = goal, Resize(e.workers, goal.Threads)
+	e.problem.set(goal.Objective, goal.Wide)
+	e.route = e.chooseRoute()
 }
 
 // job is one call of Solve.
 type job struct {
-	rows   *matrix.Dense
+	rows   matrix.Floats
 	codes  []Code
+	wide   bool // float32 cannot vouch for any row
 	meter  parallel.Meter
 	next   atomic.Int64
 	rivals int // the workers, less one
 }
 
+func (e *Engine) isWide(rows matrix.Floats) bool {
+	return e.goal.Wide || isWide(rows) || isWide(e.problem.source)
+}
+
 // Solve sets codes[i] to the code of row i, whose entries are valid until the next call. progress may be nil.
-func (e *Engine) Solve(ctx context.Context, rows *matrix.Dense, codes []Code, progress func(done, total int)) error {
-	if err := e.fillTable(ctx, rows.Rows); err != nil {
+func (e *Engine) Solve(ctx context.Context, rows matrix.Floats, codes []Code, progress func(done, total int)) error {
+	if err := e.prepare(ctx, len(codes)); err != nil {
 		return err
 	}
-	j := &job{rows: rows, codes: codes, meter: parallel.Meter{Total: rows.Rows, Report: progress}}
-	workers := max(1, min(len(e.workers), rows.Rows/rowsPerWorker))
-	j.rivals = workers - 1
-	share := max(1, (rows.Rows+workers-1)/workers)
-	slots, claim := min(e.problem.rowsInFlight(), share), min(rowsPerWorker, share)
-	if e.solver.TableFirst {
-		claim = min(8*fixed.TileRows, share)
+	j := &job{rows: rows, codes: codes, wide: e.isWide(rows), meter: parallel.Meter{Total: len(codes), Report: progress}}
+	least, claim := 8, 8*fixed.TileRows
+	switch {
+	case e.route == byFaces:
+		least, claim = 8*exact.FaceRows, exact.FaceRows
+	case e.route == byLadder && !e.hasTable:
+		claim = least
 	}
+	workers := max(1, min(len(e.workers), len(codes)/least))
+	j.rivals = workers - 1
+	share := max(1, (len(codes)+workers-1)/workers)
+	slots, claim := min(e.problem.rowsInFlight(), share), min(claim, share)
 	parallel.Run(workers, func(w int) {
-		if old := e.workers[w]; old == nil || len(old.slots) < slots || old.claim < claim {
+		defer j.next.Store(int64(len(codes))) // after a panic, the others take no more rows
+		if old := e.workers[w]; old == nil || len(old.slots) < slots || old.room < claim {
 			e.workers[w] = e.newWorker(slots, claim)
 		}
-		e.workers[w].run(ctx, j)
+		e.workers[w].run(ctx, j, claim)
 	})
 	return ctx.Err()
 }
 
-// fillTable works out the whole table at once, if so many rows would need much of it.
-func (e *Engine) fillTable(ctx context.Context, rows int) error {
+// prepare readies the ladder. It works out the whole table at once, if so many rows would need much of it.
+func (e *Engine) prepare(ctx context.Context, rows int) error {
 	const atomsPerRow = 10
-	if !e.solver.TableFirst {
+	if e.route != byLadder {
 		return nil
 	}
-	table := e.problem.fixedTable()
-	if !table.WorthFilling(rows * atomsPerRow) {
-		return nil
+	e.problem.weigh()
+	if e.hasTable && e.problem.fixedTable().WorthFilling(rows*atomsPerRow) {
+		return e.problem.fixedTable().Fill(ctx, len(e.workers))
 	}
-	return table.Fill(ctx, len(e.workers))
+	return nil
 }
 
 // rowsInFlight trades the reuse of each pass against the room that the rows' state takes in cache.
@@ -83,15 +96,22 @@ func (p *Problem) rowsInFlight() int {
 	return 48
 }
 
-// Effort counts the work on the table, so that tests and benchmarks can see a path that has gone slow.
-type Effort struct{ Passes, Pivots, Lanes, Measurements int }
+// Effort counts work, so that tests and benchmarks can see a path that has gone slow.
+type Effort struct {
+	Passes, Pivots, Lanes, Measurements int // on the table
+	Passes64, Measurements64            int
+}
 
 // Effort returns that of all rows so far.
 func (e *Engine) Effort() (sum Effort) {
 	for _, w := range e.workers {
 		if w != nil && w.tabled != nil {
 			own := w.tabled.Effort
-			sum = Effort{sum.Passes + own.Passes, sum.Pivots + own.Pivots, sum.Lanes + own.Lanes, sum.Measurements + own.Measurements}
+			sum.Passes, sum.Pivots = sum.Passes+own.Passes, sum.Pivots+own.Pivots
+			sum.Lanes, sum.Measurements = sum.Lanes+own.Lanes, sum.Measurements+own.Measurements
+		}
+		if w != nil && w.wide.solver != nil {
+			sum.Passes64, sum.Measurements64 = sum.Passes64+w.wide.solver.Passes, sum.Measurements64+w.wide.solver.Measurements
 		}
 	}
 	return sum

@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync"
 
+	"github.com/sparselex/sparselex/internal/exact"
 	"github.com/sparselex/sparselex/internal/parallel"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/matrix"
@@ -26,29 +27,29 @@ func (p *Problem) Gram(dst []float32, atom int32, others []int32) {
 
 // CacheGram stores all dot products of atoms in float32, if that will pay for itself over
 // these rows. The cache holds the very bits that Gram would compute, so codes do not depend on it.
-func (e *Engine) CacheGram(ctx context.Context, rows *matrix.Dense) error {
+func (e *Engine) CacheGram(ctx context.Context, rows matrix.Floats) error {
 	const (
 		minDim        = 200 // below this, a dot product is as quick as a cache miss
 		lookupsPerRow = 500 // a low estimate; dense codes take about the square of their size
 		trialRows     = 12
 	)
-	width := e.problem.Width()
-	if e.problem.Dim() < minDim || width > maxGramWidth || rows.Rows < 32*trialRows || e.HasGramCache() {
+	n, dim := rows.Shape()
+	if e.route != byLadder || dim < minDim || n < 32*trialRows || e.HasGramCache() {
 		return nil
 	}
-	if err := e.fillTable(ctx, rows.Rows); err != nil {
+	if err := e.prepare(ctx, n); err != nil || e.problem.Width() > maxGramWidth {
 		return err
 	}
 	trial, lookups := make([]Code, trialRows), 0
-	if err := e.Solve(ctx, rows.RowRange(0, trialRows), trial, nil); err != nil {
+	if err := e.Solve(ctx, rows.Part(0, trialRows), trial, nil); err != nil {
 		return err
 	}
 	for _, code := range trial {
-		if code.Rung != Table {
-			lookups += (lookupsPerRow + len(code.Entries)*len(code.Entries)) * rows.Rows / trialRows
+		if code.Rung == exact.Float32 || !e.hasTable {
+			lookups += (lookupsPerRow + len(code.Entries)*len(code.Entries)) * n / trialRows
 		}
 	}
-	if lookups < width*width {
+	if width := e.problem.Width(); lookups < width*width {
 		return nil
 	}
 	return e.problem.fillGram(ctx, len(e.workers))

@@ -3,35 +3,86 @@ package lasso
 import (
 	"context"
 
+	"github.com/sparselex/sparselex/internal/exact"
 	"github.com/sparselex/sparselex/internal/memory"
+	"github.com/sparselex/sparselex/internal/norm"
 	"github.com/sparselex/sparselex/internal/parallel"
 	"github.com/sparselex/sparselex/matrix"
 )
 
-// Matrix gathers codes into a sparse matrix with the given number of atoms.
-func Matrix(codes []Code, atoms, threads int) *matrix.CSR {
-	m := &matrix.CSR{Cols: atoms, Offsets: make([]int, 1, len(codes)+1)}
-	AppendCodes(m, codes, len(codes), threads)
-	return m
+// Sparse gathers codes as the arrays of a CSR matrix.
+type Sparse[T norm.Float] struct {
+	Offsets []int
+	Indices []int32
+	Values  []T
 }
 
-// AppendCodes adds rows to a matrix that is to have finalRows.
-func AppendCodes(m *matrix.CSR, codes []Code, finalRows, threads int) {
-	const rowsPerTask = 512
-	first, size := m.Rows, m.Offsets[m.Rows]
-	for _, code := range codes {
-		size += len(code.Entries)
-		m.Offsets = append(m.Offsets, size)
+// Reset leaves no rows, and room for the offsets of so many.
+func (s *Sparse[T]) Reset(rows int) {
+	if rows >= cap(s.Offsets) {
+		s.Offsets = memory.Large[int](rows + 1)
 	}
-	m.Rows += len(codes)
-	added := size - m.Offsets[first]
-	m.Indices, m.Values = memory.Extend(m.Indices, added, m.Rows, finalRows), memory.Extend(m.Values, added, m.Rows, finalRows)
-	_ = parallel.Ranges(context.Background(), threads, len(codes), rowsPerTask, func(_, from, to int) {
+	s.Offsets, s.Indices, s.Values = s.Offsets[:1], s.Indices[:0], s.Values[:0]
+	s.Offsets[0] = 0
+}
+
+// Append adds some of the rows that Reset made room for.
+func (s *Sparse[T]) Append(codes []Code, finalRows, threads int) {
+	const entriesPerTask = 1 << 14
+	first := len(s.Offsets) - 1
+	s.Offsets = s.Offsets[:first+1+len(codes)]
+	offsets, size := s.Offsets[first:], s.Offsets[first]
+	for i := range codes {
+		size += len(codes[i].Entries)
+		offsets[i+1] = size
+	}
+	added, rows := size-offsets[0], first+len(codes)
+	s.Indices, s.Values = memory.Extend(s.Indices, added, rows, finalRows), memory.Extend(s.Values, added, rows, finalRows)
+	_ = parallel.Ranges(context.Background(), threads, len(codes), 1+len(codes)/(1+added/entriesPerTask), func(_, from, to int) {
+		indices := s.Indices[offsets[from]:offsets[to]]
+		values, at := s.Values[offsets[from]:][:len(indices)], 0
 		for i := from; i < to; i++ {
-			indices, values := m.Row(first + i)
-			for p, entry := range codes[i].Entries {
-				indices[p], values[p] = entry.Atom(), entry.Value()
+			for _, entry := range codes[i].Entries {
+				indices[at], values[at] = entry.Atom, T(entry.Value)
+				at++
 			}
 		}
 	})
+}
+
+// Matrix gathers codes into a sparse matrix with the given number of atoms.
+func Matrix(codes []Code, atoms, threads int) *matrix.CSR {
+	var s Sparse[float32]
+	s.Reset(len(codes))
+	s.Append(codes, len(codes), threads)
+	return &matrix.CSR{Rows: len(codes), Cols: atoms, Offsets: s.Offsets, Indices: s.Indices, Values: s.Values}
+}
+
+// Summary says how close to optimal some codes are.
+type Summary struct {
+	Rows, InFloat64   int
+	Objectives        float64 // their sum
+	Violation, Excess float32 // the largest
+	Unconverged       []int
+}
+
+// Add takes the next codes, each of which may have some excess.
+func (s *Summary) Add(codes []Code, excess float32) {
+	for i := range codes {
+		code := &codes[i]
+		if !code.Converged(excess) {
+			s.Unconverged = append(s.Unconverged, s.Rows+i)
+		}
+		if code.Rung >= exact.Float64 {
+			s.InFloat64++
+		}
+		if code.Violation > s.Violation {
+			s.Violation = code.Violation
+		}
+		if code.Excess > s.Excess {
+			s.Excess = code.Excess
+		}
+		s.Objectives += code.Objective
+	}
+	s.Rows += len(codes)
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sparselex/sparselex/internal/exact"
 	"github.com/sparselex/sparselex/internal/fused"
 	"github.com/sparselex/sparselex/kernels"
 )
@@ -16,6 +17,7 @@ const (
 	Continue Outcome = iota // another pass is needed
 	Optimal                 // the last Examine found the code optimal
 	Stalled                 // float32 cannot finish; the code is only a starting point
+	stopped                 // the code has outgrown the goal's Stop
 )
 
 // Tracker is one solver's work on one Row. The engine calls Start, and then
@@ -34,6 +36,7 @@ type Row struct {
 	*Problem
 	X       []float32 // padded like the atoms
 	Length  float32   // of X
+	Aim     float32   // the violation to stop at
 	Support []int32
 	Coef    []float32
 
@@ -43,19 +46,26 @@ type Row struct {
 	Candidates fused.Leaders // the unused atoms whose correlations most exceed their penalties
 	TopScore   float32       // the largest of those excesses, or 0
 
-	squaredError             float32
-	negated, exact, residual []float32
-	looked                   []int32
+	squaredError                float32
+	negated, measured, residual []float32
+	looked                      []int32
 }
 
-// NewRow returns an empty row of the problem.
-func NewRow(p *Problem) *Row { return &Row{Problem: p, X: NewVector(p.Atoms.Cols)} }
+func newRow(p *Problem) *Row { return &Row{Problem: p, X: NewVector(p.Atoms.Cols)} }
 
-// Load takes a new input. It reports whether its scale is safe for float32 arithmetic.
-func (r *Row) Load(x []float32) (safe bool) {
+// Solvers aim for a violation between these, which is low enough to certify the objective if float32 can.
+const tightestAim, loosestAim = 8e-7, 1e-5
+
+// load takes a new input, and reports whether its scale is safe for float32 arithmetic.
+func (r *Row) load(x []float32, endsInFloat64 bool) (safe bool) {
 	copy(r.X, x)
 	r.Support, r.Coef = r.Support[:0], r.Coef[:0]
 	r.Length, safe = safeLength(x)
+	r.Aim = min(0.4*exact.Excess32*float32(r.leastPenalty)/r.Length, loosestAim)
+	if endsInFloat64 || r.Aim < tightestAim/4 || r.curvature > 1e-4 {
+		r.Aim = loosestAim
+	}
+	r.Aim = max(r.Aim, tightestAim)
 	return safe
 }
 
@@ -90,7 +100,7 @@ func (r *Row) Examine(correlations []float32) bool {
 		top = uint32(max(int32(top), int32(math.Float32bits(score))))
 	}
 	r.WorstDrift, r.TopScore = math.Float32frombits(worst), math.Float32frombits(top)
-	return r.violation() <= Aim
+	return r.violation() <= r.Aim
 }
 
 // Propose stands in for Examine, without a pass: it makes up to fused.Lanes unused atoms the candidates.

@@ -47,7 +47,7 @@ func (r *Row) ExamineEstimate(e Estimate, wantDrift bool) bool {
 		leaders.Value[atom%fused.Lanes], top = score, max(top, int32(math.Float32bits(score)))
 	}
 	r.TopScore, r.WorstDrift = math.Float32frombits(uint32(top)), 0
-	if r.TopScore > Aim*r.Length && !wantDrift {
+	if r.TopScore > r.Aim*r.Length && !wantDrift {
 		return false
 	}
 	r.looked = fused.AppendExceeding(append(r.looked[:0], r.Support...), e.Correlations, r.Penalty, -e.Bound)
@@ -58,7 +58,7 @@ func (r *Row) ExamineEstimate(e Estimate, wantDrift bool) bool {
 }
 
 func (r *Row) correlateLooked(residual []float32) []float32 {
-	r.exact = Resize(r.exact, len(r.looked))
-	kernels.DotRows(r.exact, residual, &r.Atoms, r.looked)
-	return r.exact
+	r.measured = Resize(r.measured, len(r.looked))
+	kernels.DotRows(r.measured, residual, &r.Atoms, r.looked)
+	return r.measured
 }

@@ -14,7 +14,7 @@ func newSorter(atoms int) sorter { return make(sorter, (atoms+63)/64) }
 func (s sorter) sort(dst, entries []Entry) {
 	clear(s)
 	for _, entry := range entries {
-		s[entry>>32/64].present |= 1 << (entry >> 32 % 64)
+		s[uint32(entry.Atom)/64].present |= 1 << (uint32(entry.Atom) % 64)
 	}
 	count := 0
 	for i := range s {
@@ -22,7 +22,7 @@ func (s sorter) sort(dst, entries []Entry) {
 		count += bits.OnesCount64(s[i].present)
 	}
 	for _, entry := range entries {
-		word := &s[entry>>32/64]
-		dst[word.before+bits.OnesCount64(word.present<<(^entry>>32%64))-1] = entry
+		word := &s[uint32(entry.Atom)/64]
+		dst[word.before+bits.OnesCount64(word.present<<(^uint32(entry.Atom)%64))-1] = entry
 	}
 }

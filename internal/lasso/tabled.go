@@ -3,6 +3,7 @@ package lasso
 import (
 	"math"
 
+	"github.com/sparselex/sparselex/internal/exact"
 	"github.com/sparselex/sparselex/internal/fixed"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/matrix"
@@ -13,6 +14,8 @@ const (
 	maxMeasurements = 6
 	// Past this margin, nearly every atom would have to be measured.
 	maxMargin = 0.25
+	// How far float64 may yet move the residual, with no other atom in doubt.
+	spareReach = 1e-4
 )
 
 // tabled is the first rung. A row is multiplied by the dictionary once. After that, passes
@@ -44,19 +47,19 @@ func newTabled(p *Problem, rows int) *tabled {
 }
 
 // correlate takes the one product for a block of rows.
-func (t *tabled) correlate(rows *matrix.Dense, first, end int) {
-	for i := first; i < end; i++ {
+func (t *tabled) correlate(rows *matrix.Dense) {
+	for i := range rows.Rows {
 		var perLength float32
 		if length, safe := safeLength(rows.Row(i)); safe {
 			perLength = 1 / length
 		}
-		t.rows.Set(i-first, rows.Row(i), perLength)
+		t.rows.Set(i, rows.Row(i), perLength)
 	}
-	t.rows.Multiply(end - first)
+	t.rows.Multiply(rows.Rows)
 }
 
-// solve codes row i of the block, which r has loaded, in the storage of buffer. If it fails, it leaves r a guess.
-func (t *tabled) solve(r *Row, i int, buffer []Entry) (code Code, solved bool) {
+// solve works on row i of the block, which r has loaded. stop may be nil.
+func (t *tabled) solve(r *Row, i int, stop *exact.Stop) Outcome {
 	t.perLength = 1 / r.Length
 	t.pass.Start(t.tableau, t.rows.Correlations(i), &t.penalties, t.perLength)
 	t.residual.Start(r.X, t.perLength)
@@ -64,23 +67,18 @@ func (t *tabled) solve(r *Row, i int, buffer []Entry) (code Code, solved bool) {
 	for passes := 0; outcome == Continue; passes++ {
 		t.Passes++
 		switch {
+		case stop != nil && len(t.tableau.Active()) > stop.NonZeros:
+			outcome = stopped
 		case t.isWandering(passes) || !t.pass.Run(t.tableau):
 			outcome = Stalled
 		case !t.pass.Violated():
-			outcome = t.polish()
+			outcome = t.polish(r.Aim)
 		case !t.pass.Admit(t.tableau) || t.tableau.Settle() != fixed.Settled:
 			outcome = Stalled
 		}
 	}
 	t.Pivots, t.Lanes = t.Pivots+t.tableau.Pivots, t.Lanes+t.tableau.Size
-	if outcome == Optimal {
-		code = t.code(float64(r.Length), buffer)
-		solved = t.addPenalties(&code, t.pass.Mass())
-	}
-	if !solved {
-		t.leaveGuess(r)
-	}
-	return code, solved
+	return outcome
 }
 
 // isWandering reports whether the next rung would be quicker. Each pivot costs in proportion to all before it, even those since undone.
@@ -91,22 +89,22 @@ func (t *tabled) isWandering(passes int) bool {
 
 // polish goes on until all doubtful atoms are optimal in float32. No other atom can be violated
 // while the residual stays within reach of the one that the pass saw; or else another pass is due.
-func (t *tabled) polish() Outcome {
+func (t *tabled) polish(aim float32) Outcome {
 	b := t.tableau
 	reach := 1e-3 + 4e-5*float32(len(b.Active()))
-	margin := t.pass.Error(b) + reach
+	margin := t.pass.Error(b) + reach + spareReach
 	t.residual.Measure(b)
 	if !(margin < maxMargin && t.residual.Squared <= 2) { // or the pass's sums may have wrapped around
 		return Stalled
 	}
 	t.residual.Mark()
 	t.doubtful = t.pass.AppendNear(t.doubtful[:0], margin, b)
-	for range maxMeasurements {
+	for measured := range maxMeasurements {
 		t.Measurements++
 		if !t.measureDoubtful() {
 			return Stalled
 		}
-		if t.violation <= Aim {
+		if t.violation <= aim || t.violation <= loosestAim && measured >= 2 {
 			return Optimal
 		}
 		b.Correct()
@@ -157,17 +155,31 @@ func (t *tabled) measureDoubtful() bool {
 	return true
 }
 
-// code returns the tableau's, for the caller's row and atoms. Its objective lacks the penalties.
-func (t *tabled) code(length float64, buffer []Entry) Code {
-	entries, norms, b := t.unsorted[:0], t.norms, t.tableau
+// code returns that of a row that solve found optimal, if float32 can vouch for it.
+func (t *tabled) code(r *Row, buffer []Entry) (code Code, certified bool) {
+	entries, norms, b, length := t.unsorted[:0], t.norms, t.tableau, float64(r.Length)
 	for _, lane := range b.Active() {
 		if atom, value := b.Entry(lane); value != 0 {
-			entries = append(entries, newEntry(atom, float32(float64(value)*length/norms[atom])))
+			entries = append(entries, Entry{Atom: atom, Value: float64(float32(float64(value) * length / norms[atom]))})
 		}
 	}
 	t.unsorted, buffer = entries, Resize(buffer, len(entries))
 	t.sorter.sort(buffer, entries)
-	return Code{Entries: buffer, Objective: float64(t.residual.Squared) * length * length / 2, Violation: t.violation, Rung: Table}
+	code = Code{Entries: buffer, Violation: t.violation, Rung: exact.Table}
+	certified = r.certify(&code, t.residual.Squared, t.pass.Mass())
+	return code, certified
+}
+
+// handOver makes a code that solve found optimal a guess for float64.
+func (t *tabled) handOver(guess *exact.Guess) {
+	*guess = exact.Guess{Entries: guess.Entries[:0], Doubtful: append(guess.Doubtful[:0], t.doubtful...), Reach: spareReach}
+	for _, lane := range t.tableau.Active() {
+		if atom, value := t.tableau.Entry(lane); value != 0 {
+			guess.Entries = append(guess.Entries, Entry{Atom: atom, Value: float64(value)})
+		} else {
+			guess.Doubtful = append(guess.Doubtful, atom)
+		}
+	}
 }
 
 // leaveGuess gives the next rung the active atoms to start from.

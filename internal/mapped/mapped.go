@@ -43,11 +43,11 @@ func (s *Space) scratch() (*os.File, error) {
 	return file, os.Remove(file.Name())
 }
 
-func view[T float32 | int32](s *Space, file *os.File, offset, n int, writable bool) ([]T, error) {
+func view[T memory.Number](s *Space, file *os.File, offset, n int, writable bool) ([]T, error) {
 	if n == 0 {
 		return nil, nil
 	}
-	content, release, err := mapFile(file, offset+4*n, writable)
+	content, release, err := mapFile(file, offset+n*int(unsafe.Sizeof(T(0))), writable)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w; lift the limit on address space, or split the rows", file.Name(), err)
 	}
@@ -55,71 +55,91 @@ func view[T float32 | int32](s *Space, file *os.File, offset, n int, writable bo
 	return unsafe.Slice((*T)(unsafe.Pointer(&content[offset])), n), nil
 }
 
-func write[T float32 | int32](file *os.File, values []T) error {
+func write[T memory.Number](file *os.File, values []T) error {
 	_, err := file.Write(memory.Bytes(values))
 	return err
 }
 
+// Options say how rows are wanted.
+type Options struct {
+	MaxRows  int // 0 for all
+	Writable bool
+	Keep64   bool // float64 is not converted to float32
+}
+
 // Rows maps a plain .npy file in C order, if it would take over a third of memory. Otherwise it returns
-// nil, and leaves the file and its faults to vectors.Read. Rows that must change or be converted are copied to scratch.
-func (s *Space) Rows(ctx context.Context, path string, maxRows int, writable bool) (*vectors.Set, error) {
+// nil, and leaves the file and its faults to package vectors. Rows that must change or be converted are copied to scratch.
+func (s *Space) Rows(ctx context.Context, path string, opts Options) (words []string, rows matrix.Floats, err error) {
 	info, err := os.Stat(path)
 	if !canMap || err != nil || !info.Mode().IsRegular() || info.Size() < memory.Limit()/6 {
-		return nil, nil
+		return nil, nil, nil
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer file.Close()
 	h, headerErr := npy.ReadHeader(file)
 	kind, width, kindErr := h.Kind()
 	offset, err := file.Seek(0, io.SeekCurrent)
-	if cmp.Or(headerErr, kindErr, err) != nil || kind[0] != 'f' || h.Fortran || len(h.Shape) != 2 || h.Shape[1] > npy.MaxDim ||
-		info.Size() < offset+int64(h.Len()*width) || int64(4*h.Len()) < memory.Limit()/3 {
-		return nil, nil
+	held := 4
+	if opts.Keep64 && kind == "f8" {
+		held = 8
 	}
-	set := &vectors.Set{Rows: &matrix.Dense{Rows: min(h.Shape[0], cmp.Or(maxRows, h.Shape[0])), Cols: h.Shape[1]}}
-	switch set.Words, err = vectors.ReadWords(vectors.WordsPath(path)); {
+	if cmp.Or(headerErr, kindErr, err) != nil || kind[0] != 'f' || h.Fortran || len(h.Shape) != 2 || h.Shape[1] > npy.MaxDim ||
+		info.Size() < offset+int64(h.Len()*width) || int64(held*h.Len()) < memory.Limit()/3 {
+		return nil, nil, nil
+	}
+	count, dim := min(h.Shape[0], cmp.Or(opts.MaxRows, h.Shape[0])), h.Shape[1]
+	switch words, err = vectors.ReadWords(vectors.WordsPath(path)); {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
-		return nil, err
-	case len(set.Words) != h.Shape[0]:
-		return nil, fmt.Errorf("%s has %d words but %s has %d rows; give one word a line for each row", vectors.WordsPath(path), len(set.Words), path, h.Shape[0])
+		return nil, nil, err
+	case len(words) != h.Shape[0]:
+		return nil, nil, fmt.Errorf("%s has %d words but %s has %d rows; give one word a line for each row", vectors.WordsPath(path), len(words), path, h.Shape[0])
 	default:
-		set.Words = set.Words[:set.Rows.Rows]
+		words = words[:count]
 	}
-	n := set.Rows.Rows * set.Rows.Cols
-	if writable || h.Type != "<f4" || offset%4 != 0 {
-		if file, err = s.convert(ctx, file, h, n); err != nil {
-			return nil, err
-		}
-		offset = 0
+	if held == 8 {
+		wide := &matrix.Dense64{Rows: count, Cols: dim}
+		wide.Data, err = mapValues[float64](ctx, s, file, h, int(offset), count*dim, opts.Writable)
+		rows = wide
+	} else {
+		narrow := &matrix.Dense{Rows: count, Cols: dim}
+		narrow.Data, err = mapValues[float32](ctx, s, file, h, int(offset), count*dim, opts.Writable)
+		rows = narrow
 	}
-	if set.Rows.Data, err = view[float32](s, file, int(offset), n, writable); err != nil {
-		return nil, err
+	if err != nil {
+		return nil, nil, err
 	}
-	if row := set.Rows.NonFiniteRow(); row >= 0 {
-		return nil, fmt.Errorf("%s: row %d (counting from 0) holds NaN or Inf; remove or repair it", path, row)
+	if row := rows.NonFiniteRow(); row >= 0 {
+		return nil, nil, fmt.Errorf("%s: row %d (counting from 0) holds %s; remove or repair it", path, row, rows.NonFinite())
 	}
-	return set, nil
+	return words, rows, nil
 }
 
-// convert writes rather than maps, so that a full disk is an error and not a signal.
-func (s *Space) convert(ctx context.Context, from *os.File, h npy.Header, n int) (*os.File, error) {
+// mapValues writes a copy rather than mapping one, so that a full disk is an error and not a signal.
+func mapValues[T float32 | float64](ctx context.Context, s *Space, from *os.File, h npy.Header, offset, n int, writable bool) ([]T, error) {
+	size := int(unsafe.Sizeof(T(0)))
+	if !writable && h.Type == fmt.Sprint("<f", size) && offset%size == 0 {
+		return view[T](s, from, offset, n, false)
+	}
 	to, err := s.scratch()
-	buffer := make([]float32, 1<<18)
+	buffer := make([]T, 1<<18)
 	for done := 0; done < n && err == nil; done += len(buffer) {
 		h.Shape = []int{min(len(buffer), n-done)}
 		if buffer, err = npy.AppendValues(buffer[:0], from, h); err == nil {
 			err = cmp.Or(write(to, buffer), context.Cause(ctx))
 		}
 	}
-	return to, err
+	if err != nil {
+		return nil, err
+	}
+	return view[T](s, to, 0, n, writable)
 }
 
 // Finish is the coder's Finish, with the codes in scratch files if anything is mapped.
-func (s *Space) Finish(ctx context.Context, coder *blockwise.Coder, rows *matrix.Dense) (*solver.Result, error) {
+func (s *Space) Finish(ctx context.Context, coder *blockwise.Coder, rows matrix.Floats) (*solver.Result, error) {
 	if s.releases == nil {
 		return coder.Finish(ctx, rows)
 	}
@@ -128,15 +148,20 @@ func (s *Space) Finish(ctx context.Context, coder *blockwise.Coder, rows *matrix
 	if err = cmp.Or(indicesErr, err); err != nil {
 		return nil, err
 	}
-	coder.Spill = func(block *matrix.CSR) error {
-		return cmp.Or(write(indices, block.Indices), write(values, block.Values))
+	coder.Spill = func(block *solver.Result) error { // one of the two kinds of values is empty
+		return cmp.Or(write(indices, block.Codes.Indices), write(values, block.Codes.Values), write(values, block.Values64))
 	}
 	result, err := coder.Finish(ctx, rows)
 	if err != nil {
 		return nil, err
 	}
 	codes := result.Codes
-	codes.Indices, indicesErr = view[int32](s, indices, 0, codes.Offsets[rows.Rows], false)
-	codes.Values, err = view[float32](s, values, 0, codes.Offsets[rows.Rows], false)
+	entries := codes.Offsets[codes.Rows]
+	codes.Indices, indicesErr = view[int32](s, indices, 0, entries, false)
+	if coder.Wide {
+		result.Values64, err = view[float64](s, values, 0, entries, false)
+	} else {
+		codes.Values, err = view[float32](s, values, 0, entries, false)
+	}
 	return result, cmp.Or(indicesErr, err)
 }

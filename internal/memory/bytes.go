@@ -2,7 +2,12 @@ package memory
 
 import "unsafe"
 
+// Number is a type whose slices are plain storage.
+type Number interface {
+	float32 | float64 | int32 | int | byte
+}
+
 // Bytes returns the storage of values, in the machine's byte order. It is not a copy.
-func Bytes[T float32 | int32 | int | byte](values []T) []byte {
+func Bytes[T Number](values []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(values[0])))
 }

@@ -7,7 +7,7 @@ const HugePage = 2 << 20
 
 // Large returns n zeros, on huge pages where they fill some and the system allows.
 // Those take far fewer faults to touch, and fewer misses of the address cache to read.
-func Large[T float32 | int32 | int | byte](n int) []T {
+func Large[T Number](n int) []T {
 	values := make([]T, n)
 	storage := Bytes(values)
 	skip := int(-uintptr(unsafe.Pointer(unsafe.SliceData(storage))) % HugePage)
@@ -18,7 +18,7 @@ func Large[T float32 | int32 | int | byte](n int) []T {
 }
 
 // Extend lengthens values by n, after which they hold done of total like parts. If it must move them, it leaves room for the rest.
-func Extend[T float32 | int32](values []T, n, done, total int) []T {
+func Extend[T Number](values []T, n, done, total int) []T {
 	size := len(values) + n
 	if size > cap(values) || values == nil {
 		rest := 1.15 * float64(size) / float64(max(done, 1)) * float64(total-done)

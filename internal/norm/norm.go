@@ -3,21 +3,41 @@ package norm
 
 import "math"
 
-// Length returns the Euclidean length of x.
-func Length(x []float32) float64 {
-	var even, odd float64
-	for ; len(x) >= 2; x = x[2:] {
-		a, b := float64(x[0]), float64(x[1])
-		even, odd = even+a*a, odd+b*b
+// Float is the type of a vector's values.
+type Float interface{ float32 | float64 }
+
+// Length returns the Euclidean length of x. It is 0 below 10⁻³⁰⁰, so that it can be divided by, and +Inf if its square is.
+func Length[T Float](x []T) float64 {
+	const tiny, lift = 1e-250, 0x1p600
+	if squares := Dot(x, x); !(squares < tiny) {
+		return math.Sqrt(squares)
 	}
+	squares := 0.0
 	for _, v := range x {
-		even += float64(v) * float64(v)
+		lifted := float64(v) * lift
+		squares += lifted * lifted
 	}
-	return math.Sqrt(even + odd)
+	if length := math.Sqrt(squares) / lift; length >= 1e-300 {
+		return length
+	}
+	return 0
+}
+
+// Dot returns the dot product of two vectors of one length.
+func Dot[T Float](x, y []T) float64 {
+	var even, odd float64
+	for ; len(x) >= 4 && len(y) >= 4; x, y = x[4:], y[4:] {
+		even += float64(x[0])*float64(y[0]) + float64(x[2])*float64(y[2])
+		odd += float64(x[1])*float64(y[1]) + float64(x[3])*float64(y[3])
+	}
+	for i, v := range x {
+		even += float64(v) * float64(y[i])
+	}
+	return even + odd
 }
 
 // Unit scales x to length 1. It reports false, and leaves x alone, if x is zero.
-func Unit(x []float32) bool {
+func Unit[T Float](x []T) bool {
 	length := Length(x)
 	if length > 0 {
 		Scale(x, x, 1/length)
@@ -33,9 +53,36 @@ func Project(x []float32) {
 }
 
 // Scale sets the start of dst to factor·x. The two may be the same slice.
-func Scale(dst, x []float32, factor float64) {
+func Scale[D, T Float](dst []D, x []T, factor float64) {
 	dst = dst[:len(x)]
 	for i, v := range x {
-		dst[i] = float32(float64(v) * factor)
+		dst[i] = D(float64(v) * factor)
 	}
+}
+
+// UnitRows is Unit for each row of a matrix.
+func UnitRows[T Float](values []T, cols int) {
+	for ; len(values) > 0; values = values[cols:] {
+		Unit(values[:cols])
+	}
+}
+
+// Center subtracts the mean row from a matrix, and returns it.
+func Center[T Float](values []T, cols int) []T {
+	sums, mean, rows := make([]float64, cols), make([]T, cols), 0
+	for rest := values; len(rest) > 0; rest, rows = rest[cols:], rows+1 {
+		for j, v := range rest[:cols] {
+			sums[j] += float64(v)
+		}
+	}
+	for j, sum := range sums {
+		mean[j] = T(sum / float64(max(rows, 1)))
+	}
+	for ; len(values) > 0; values = values[cols:] {
+		row := values[:len(mean)]
+		for j, v := range mean {
+			row[j] -= v
+		}
+	}
+	return mean
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unsafe"
 
 	"github.com/x448/float16"
 
@@ -23,7 +24,9 @@ const (
 var le = binary.LittleEndian
 
 // Number is a type that arrays are read into and written from.
-type Number interface{ float32 | int32 | int }
+type Number interface {
+	float32 | float64 | int32 | int
+}
 
 var halves = sync.OnceValue(func() *[1 << 16]float32 {
 	table := new([1 << 16]float32)
@@ -46,7 +49,7 @@ func WatchValues[T Number](r io.Reader, h Header, sizeHint int64, arrived func([
 		return nil, err
 	}
 	expected := min(int64(h.Len()), sizeHint/int64(width))
-	if err := memory.Check(4*float64(expected), "reading it", tooLargeRemedy); err != nil {
+	if err := memory.Check(float64(unsafe.Sizeof(T(0)))*float64(expected), "reading it", tooLargeRemedy); err != nil {
 		return nil, err
 	}
 	return appendValues(memory.Large[T](int(expected))[:0], r, h, arrived)
@@ -102,6 +105,8 @@ func storage[T Number](values []T, kind string) []byte {
 	switch any(T(0)).(type) {
 	case float32:
 		own = "f4"
+	case float64:
+		own = "f8"
 	case int32:
 		own = "i4"
 	}
@@ -142,7 +147,7 @@ func Decode[T Number](dst []T, raw []byte, kind string) {
 	}
 }
 
-// Append appends values to raw, little-endian, as the kind "f4", "i4" or "i8".
+// Append appends values to raw, little-endian, as the kind "f4", "f8", "i4" or "i8".
 func Append[T Number](raw []byte, values []T, kind string) []byte {
 	if same := storage(values, kind); same != nil {
 		return append(raw, same...)
@@ -151,6 +156,10 @@ func Append[T Number](raw []byte, values []T, kind string) []byte {
 	case "f4":
 		for _, v := range values {
 			raw = le.AppendUint32(raw, math.Float32bits(float32(v)))
+		}
+	case "f8":
+		for _, v := range values {
+			raw = le.AppendUint64(raw, math.Float64bits(float64(v)))
 		}
 	case "i4":
 		for _, v := range values {

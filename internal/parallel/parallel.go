@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 )
@@ -21,13 +22,32 @@ func CheckThreads(threads int) error {
 }
 
 // Run calls work(0) to work(workers-1) at once, the first on this goroutine, and waits for them.
+// If any panics, so does Run, once all have stopped: the caller can then recover, and free what they were using.
 func Run(workers int, work func(worker int)) {
-	var group sync.WaitGroup
-	for w := 1; w < workers; w++ {
-		group.Go(func() { work(w) })
+	if workers <= 1 {
+		work(0)
+		return
 	}
-	work(0)
+	var (
+		group sync.WaitGroup
+		first atomic.Pointer[string]
+	)
+	guarded := func(worker int) {
+		defer func() {
+			if fault := recover(); fault != nil {
+				first.CompareAndSwap(nil, new(fmt.Sprintf("%v\n\n%s", fault, debug.Stack())))
+			}
+		}()
+		work(worker)
+	}
+	for w := 1; w < workers; w++ {
+		group.Go(func() { guarded(w) })
+	}
+	guarded(0)
 	group.Wait()
+	if fault := first.Load(); fault != nil {
+		panic(*fault)
+	}
 }
 
 // Ranges cuts [0, n) into ranges of the given size and hands each to one of up
@@ -36,6 +56,7 @@ func Run(workers int, work func(worker int)) {
 func Ranges(ctx context.Context, threads, n, size int, work func(worker, from, to int)) error {
 	var next atomic.Int64
 	Run(min(threads, (n+size-1)/size), func(worker int) {
+		defer next.Store(int64(n)) // after a panic, the others take no more
 		for ctx.Err() == nil {
 			from := int(next.Add(int64(size))) - size
 			if from >= n {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 )
 
 // ErrStop, returned by a Pipeline's commit, ends it early with no error.
@@ -14,48 +15,64 @@ var ErrStop = errors.New("stop")
 // once; and commit takes them in the order fetched. fetch and commit each run
 // one at a time. The first error, in the stream's order, is returned.
 func Pipeline[T any](ctx context.Context, threads int, fetch func(*T) (bool, error), work func(*T), commit func(*T) error) error {
-	var (
-		mutex  sync.Mutex
-		ended  bool
-		latest = make(chan error, 1) // gets the outcome of all pieces fetched so far
-	)
-	latest <- nil
+	p := pipeline[T]{fetch: fetch, work: work, commit: commit, latest: make(chan error, 1)}
+	p.latest <- nil
 	Run(threads, func(int) {
 		piece := new(T)
-		for {
-			mutex.Lock()
-			if ended {
-				mutex.Unlock()
-				return
-			}
-			more, err := false, ctx.Err()
-			if err == nil {
-				more, err = fetch(piece)
-			}
-			more = more && err == nil
-			ended = !more
-			before, after := latest, make(chan error, 1)
-			latest = after
-			mutex.Unlock()
-
-			if more {
-				work(piece)
-			}
-			if earlier := <-before; earlier != nil {
-				err = earlier
-			} else if more {
-				err = commit(piece)
-			}
-			after <- err
-			if err != nil {
-				mutex.Lock()
-				ended = true
-				mutex.Unlock()
-			}
+		for p.pass(ctx, piece) {
 		}
 	})
-	if err := <-latest; !errors.Is(err, ErrStop) {
+	if err := <-p.latest; !errors.Is(err, ErrStop) {
 		return err
 	}
 	return nil
+}
+
+type pipeline[T any] struct {
+	fetch  func(*T) (bool, error)
+	work   func(*T)
+	commit func(*T) error
+
+	fetching sync.Mutex
+	ended    atomic.Bool
+	latest   chan error // gets the outcome of all pieces fetched so far
+}
+
+// pass takes one piece through, and reports whether there may be more.
+func (p *pipeline[T]) pass(ctx context.Context, piece *T) bool {
+	outcome, after := ErrStop, make(chan error, 1)
+	defer func() { // also after a panic, or later pieces would wait for ever
+		if outcome != nil {
+			p.ended.Store(true)
+		}
+		after <- outcome
+	}()
+	before, more, err := p.next(ctx, piece, after)
+	if more {
+		p.work(piece)
+	}
+	if earlier := <-before; earlier != nil {
+		err = earlier
+	} else if more {
+		err = p.commit(piece)
+	}
+	outcome = err
+	return more && err == nil
+}
+
+// next fetches a piece, and puts its outcome in line after those before it.
+func (p *pipeline[T]) next(ctx context.Context, piece *T, after chan error) (before chan error, more bool, err error) {
+	p.fetching.Lock()
+	defer p.fetching.Unlock()
+	before, p.latest = p.latest, after
+	if p.ended.Load() {
+		return before, false, nil
+	}
+	if err = ctx.Err(); err == nil {
+		more, err = p.fetch(piece)
+	}
+	if !more || err != nil {
+		p.ended.Store(true)
+	}
+	return before, more && err == nil, err
 }

@@ -1,30 +1,10 @@
-"""Functions on arrays."""
+"""Learning and reading arrays."""
 
 import os
 
-import scipy.sparse
 from numpy.typing import ArrayLike
 
-from ._native import Matrix, as_matrix, call, codes_of
-
-
-def encode(
-    rows: ArrayLike,
-    dictionary: ArrayLike,
-    *,
-    lambda1: float = 0.1,
-    lambda2: float = 0.0,
-    signed: bool = False,
-    solver: str = "active",
-    threads: int | None = None,
-) -> scipy.sparse.csr_matrix:
-    """Codes n×m rows over k×m atoms, and returns n×k codes.
-
-    A code minimises ½‖x − αD‖² + λ₁‖α‖₁ + ½λ₂‖α‖², with α ≥ 0 unless it is signed.
-    """
-    atoms = as_matrix(dictionary, "the dictionary")
-    options = {"lambda": lambda1, "lambda2": lambda2, "signed": bool(signed), "method": solver, "threads": threads}
-    return codes_of(call("encode", as_matrix(rows, "the rows"), atoms, **options), len(atoms))
+from ._native import Matrix, as_matrix, call
 
 
 def learn_dictionary(

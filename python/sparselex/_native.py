@@ -4,6 +4,7 @@ import ctypes
 import functools
 import json
 import os
+import struct
 import warnings
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,9 @@ import scipy.sparse
 from numpy.typing import ArrayLike, NDArray
 
 Matrix = NDArray[np.float32]
+Floats = NDArray[np.floating[Any]]  # float32 or float64
+_FLOATS = np.dtype(np.float32), np.dtype(np.float64)
+MATRIX = "Pnnn"  # internal/bridge's Matrix
 BIN = Path(__file__).with_name("_bin")
 
 
@@ -22,26 +26,52 @@ class SparselexError(ValueError):
 
 @functools.cache
 def _load() -> tuple[ctypes.CDLL, int]:
-    library = ctypes.CDLL(str(BIN / "libsparselex.so"))
-    handle, pointer, number = ctypes.c_size_t, ctypes.c_void_p, ctypes.c_int
+    loaded = ctypes.CDLL(str(BIN / "libsparselex.so"))
+    handle, pointer, number = ctypes.c_int64, ctypes.c_void_p, ctypes.c_int
     for function, arguments, result in (
-        (library.sparselex_start, [ctypes.c_char_p, pointer, pointer, number], handle),
-        (library.sparselex_wait, [handle, number], ctypes.c_int64),
-        (library.sparselex_copy, [handle, number, pointer], None),
-        (library.sparselex_free, [handle], None),
+        (loaded.sparselex_start, [ctypes.c_char_p, ctypes.c_char_p, number], handle),
+        (loaded.sparselex_encode, [ctypes.c_char_p], handle),
+        (loaded.sparselex_release, [handle], None),
+        (loaded.sparselex_wait, [handle, number], ctypes.c_int64),
+        (loaded.sparselex_copy, [handle, number, pointer], None),
+        (loaded.sparselex_free, [handle], None),
     ):
         function.argtypes, function.restype = arguments, result  # type: ignore[assignment]
-    return library, os.getpid()
+    return loaded, os.getpid()
+
+
+def library() -> ctypes.CDLL:
+    """Its functions run without the GIL."""
+    loaded, owner = _load()
+    if owner != os.getpid():
+        raise RuntimeError(
+            "sparselex was in use before this process was forked, and Go's runtime does not survive that; "
+            "use multiprocessing.get_context('spawn'), joblib's default backend, or threads"
+        )
+    return loaded
+
+
+def release(dictionary: int) -> None:
+    loaded, owner = _load()
+    if owner == os.getpid():
+        loaded.sparselex_release(dictionary)
+
+
+def as_floats(values: ArrayLike, name: str, dtype: type[np.floating[Any]] | None = None) -> Floats:
+    """Returns a C-ordered matrix, which is a copy only if it must be. By default it is float32 if that holds all values."""
+    array = np.asarray(values)
+    if array.dtype not in _FLOATS:
+        if scipy.sparse.issparse(values) or np.iscomplexobj(array):
+            raise TypeError(f"{name} must be dense and real; convert a sparse matrix with .toarray()")
+        dtype = dtype or (np.float32 if np.can_cast(array.dtype, np.float32) else np.float64)
+    if array.ndim != 2:
+        raise SparselexError(f"{name} must have 2 dimensions, not {array.ndim}; reshape it")
+    matrix: Floats = np.ascontiguousarray(array, dtype)
+    return matrix if matrix.flags.aligned else matrix.copy()
 
 
 def as_matrix(values: ArrayLike, name: str) -> Matrix:
-    """Returns C-ordered float32, which is a copy only if it must be."""
-    if scipy.sparse.issparse(values) or np.iscomplexobj(values):
-        raise TypeError(f"{name} must be dense and real; convert a sparse matrix with .toarray()")
-    matrix: Matrix = np.require(values, np.float32, ["C", "A", "E"])
-    if matrix.ndim != 2:
-        raise SparselexError(f"{name} must have 2 dimensions, not {matrix.ndim}; reshape it")
-    return matrix
+    return as_floats(values, name, np.float32)
 
 
 def _plain(value: object) -> object:
@@ -50,37 +80,29 @@ def _plain(value: object) -> object:
     raise TypeError(f"an option must be a number or a string, not {value!r}")
 
 
-def call(operation: str, *inputs: Matrix, **options: object) -> dict[str, NDArray[Any]]:
-    """Runs an operation of internal/bridge without the GIL, and returns its arrays."""
-    library, owner = _load()
-    if owner != os.getpid():
-        raise RuntimeError(
-            "sparselex was in use before this process was forked, and Go's runtime does not survive that; "
-            "use multiprocessing.get_context('spawn'), joblib's default backend, or threads"
-        )
-    shapes = [matrix.shape for matrix in inputs]
-    request = json.dumps({"operation": operation, "shapes": shapes, **options}, default=_plain, allow_nan=False)
-    pointers = np.array([matrix.ctypes.data for matrix in inputs], np.uintp)
-    sizes = np.array([matrix.size for matrix in inputs], np.int64)
-    job = library.sparselex_start(request.encode(), pointers.ctypes.data, sizes.ctypes.data, len(inputs))
+def call(operation: str, *inputs: Floats, **options: object) -> dict[str, NDArray[Any]]:
+    """Runs an operation of internal/bridge, and returns its arrays."""
+    request = json.dumps({"operation": operation, **options}, default=_plain, allow_nan=False)
+    matrices = b"".join(struct.pack(MATRIX, matrix.ctypes.data, *matrix.shape, matrix.itemsize) for matrix in inputs)
+    return finish(library().sparselex_start(request.encode(), matrices, len(inputs)), stacklevel=4)
+
+
+def finish(job: int, stacklevel: int) -> dict[str, NDArray[Any]]:
+    """Waits for a job, and raises or warns of what it says."""
+    loaded, _ = _load()
     try:
-        while not (length := library.sparselex_wait(job, 50)):
+        while not (length := loaded.sparselex_wait(job, 50)):
             pass  # Python handles Ctrl-C here
         text = ctypes.create_string_buffer(length)
-        library.sparselex_copy(job, -1, text)
+        loaded.sparselex_copy(job, -1, text)
         reply, arrays = json.loads(text.raw), {}
         for index, array in enumerate(reply.get("arrays", [])):
             arrays[array["name"]] = np.empty(array["shape"], array["type"])
-            library.sparselex_copy(job, index, arrays[array["name"]].ctypes.data)
+            loaded.sparselex_copy(job, index, arrays[array["name"]].ctypes.data)
     finally:
-        library.sparselex_free(job)
+        loaded.sparselex_free(job)
     if "error" in reply:
         raise (FileNotFoundError if reply.get("missing") else SparselexError)(reply["error"])
     for message in reply.get("warnings", []):
-        warnings.warn(message, stacklevel=3)
+        warnings.warn(message, stacklevel=stacklevel)
     return arrays
-
-
-def codes_of(arrays: dict[str, NDArray[Any]], atoms: int) -> scipy.sparse.csr_matrix:
-    shape = (len(arrays["indptr"]) - 1, atoms)
-    return scipy.sparse.csr_matrix((arrays["data"], arrays["indices"], arrays["indptr"]), shape=shape)

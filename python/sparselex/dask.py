@@ -15,11 +15,11 @@ from dask.base import compute
 from dask.delayed import delayed
 from numpy.typing import ArrayLike
 
-from . import _arrays
+from . import _dictionary
 from ._build import Lexicon, Vectors, input_flags
 from ._command import flags, run
 from ._model import Model, load_model
-from ._native import SparselexError, as_matrix
+from ._native import SparselexError, as_floats
 
 # Flags that add takes too. It finds the rest in the model.
 _TARGET_OPTIONS = ("max_words", "max_pairs", "lexicon_order", "solver", "threads")
@@ -30,12 +30,12 @@ def encode(rows: Array, dictionary: ArrayLike, *, threads: int = 1, **options: A
 
     The dictionary is one task's result, which a worker fetches once.
     """
-    atoms = as_matrix(dictionary, "the dictionary")
-    empty = _arrays.encode(np.empty((0, *rows.shape[1:])), atoms, threads=threads, **options)  # fails early on bad options
+    atoms = as_floats(dictionary, "the dictionary")
+    empty = _dictionary.encode(np.empty((0, *rows.shape[1:])), atoms, threads=threads, **options)  # fails early on bad options
     blocks = rows.rechunk({1: -1})
     chunks = (blocks.chunks[0], (len(atoms),))
     codes: Array = map_blocks(
-        _arrays.encode,
+        _dictionary.encode,
         blocks,
         delayed(atoms, pure=True),
         chunks=chunks,

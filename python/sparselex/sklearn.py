@@ -12,7 +12,8 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils import check_array, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ._arrays import encode, learn_dictionary
+from ._arrays import learn_dictionary
+from ._dictionary import encode
 from ._native import Matrix, as_matrix
 
 _Self = TypeVar("_Self", bound="_Coder")

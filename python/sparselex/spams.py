@@ -1,6 +1,6 @@
 """SPAMS's lasso and trainDL: `import sparselex.spams as spams`.
 
-Signals and atoms are columns. Results have the type of X, but the arithmetic is float32.
+Signals and atoms are columns. Results have the type of X. lasso solves float64 as it is, and trainDL learns in float32.
 An option that is not implemented raises NotImplementedError, unless it has SPAMS's default.
 """
 
@@ -10,7 +10,8 @@ import numpy as np
 import scipy.sparse
 from numpy.typing import ArrayLike, NDArray
 
-from ._native import Matrix, as_matrix, call, codes_of
+from ._coding import code_rows, compressed
+from ._native import Floats, as_floats, call
 
 L1COEFFS, L2ERROR, PENALTY = 0, 1, 2
 L2 = 0
@@ -20,8 +21,9 @@ def __getattr__(name: str) -> NoReturn:
     raise AttributeError(f"sparselex.spams has lasso and trainDL, but no {name}")
 
 
-def _rows(columns: ArrayLike, name: str) -> Matrix:
-    return as_matrix(columns if scipy.sparse.issparse(columns) else np.asarray(columns).T, name)
+def _rows(columns: ArrayLike, name: str, dtype: type[np.floating[Any]] | None = None) -> Floats:
+    array = np.asarray(columns)
+    return as_floats(array.T if array.ndim else columns, name, dtype)
 
 
 def _result_type(signals: ArrayLike) -> type[np.floating[Any]]:
@@ -58,28 +60,28 @@ def lasso(
 ) -> Any:
     """Codes the m×n signals X over the m×k atoms D, and returns a k×n csc_matrix.
 
-    L and max_length_path stop each LARS path early, which is far slower than leaving them out.
+    L and max_length_path stop each LARS path early. A signal whose optimum lies well within them gets that optimum.
     With return_reg_path, the first signal's path comes too, with a column for each knot.
     """
-    _refuse("lasso", Q=Q is not None, q=q is not None, mode=mode != PENALTY, ols=ols, cholesky=cholesky)
-    if D is None:
-        raise ValueError("lasso needs D")
+    if Q is not None or q is not None or mode != PENALTY or ols or cholesky:
+        _refuse("lasso", Q=Q is not None, q=q is not None, mode=mode != PENALTY, ols=ols, cholesky=cholesky)
+    if D is None or lambda1 is None:
+        raise ValueError("lasso needs D" if D is None else "lasso needs lambda1")
     rows, atoms, dtype = _rows(X, "X"), _rows(D, "D"), _result_type(X)
-    options = _objective("lasso", lambda1, lambda2, pos, numThreads)
     most = len(atoms) if L < 0 else min(L, len(atoms))
     knots = max(4 * most if max_length_path < 0 else max_length_path, 1)
-    limits = {"maxNonZeros": most, "maxKnots": knots}
-    exact = most == len(atoms) and max_length_path < 0
-    arrays = call("encode" if exact else "truncated", rows, atoms, **options, **limits)
-    codes = codes_of(arrays, len(atoms)).T.astype(dtype, copy=False)
+    unbound = max_length_path < 0 and most >= (len(atoms) if lambda2 else min(atoms.shape))
+    arrays = code_rows(rows, atoms, dtype, lambda1, lambda2, not pos, max(numThreads, 0), stop=(0, 0) if unbound else (most, knots))
+    codes = compressed(scipy.sparse.csc_matrix, arrays, (len(atoms), len(rows)))
     if verbose:
         print(f"lasso: {codes.shape[1]} signals, {codes.nnz} non-zeros")
     if not return_reg_path:
         return codes
     path = np.zeros((len(atoms), knots), dtype, order="F")
     if len(rows):
-        steps = codes_of(call("path", rows, atoms, **options, **limits), len(atoms))
-        path[:, : steps.shape[0]] = steps.toarray().T
+        options = _objective("lasso", lambda1, lambda2, pos, numThreads)
+        steps = call("path", rows, atoms, **options, maxNonZeros=most, maxKnots=knots)
+        path[steps["indices"], np.repeat(np.arange(len(steps["indptr"]) - 1), np.diff(steps["indptr"]))] = steps["data"]
     return codes, path
 
 
@@ -138,14 +140,14 @@ def trainDL(
     )
     if D is None and (K < 0 or model is not None):
         raise ValueError("trainDL needs K or D, and a model needs the D that came with it")
-    inputs, dtype = [_rows(X, "X")], _result_type(X)
+    inputs, dtype = [_rows(X, "X", np.float32)], _result_type(X)
     options = _objective("trainDL", lambda1, lambda2, posAlpha, numThreads)
     options.update(batchSize=512 if batchsize < 0 else batchsize, keepSums=bool(return_model))
     options.update({"batches": int(iter)} if iter >= 0 else {"batches": 2**31, "seconds": -iter})
     if D is not None:
-        inputs.append(_rows(D, "D"))
+        inputs.append(_rows(D, "D", np.float32))
     if model is not None:
-        inputs += [_rows(model["A"], "the model's A"), _rows(model["B"], "the model's B")]
+        inputs += [_rows(model[part], f"the model's {part}", np.float32) for part in "AB"]
         options["batchesDone"] = int(model["iter"])
     arrays = call("learn", *inputs, atoms=K if D is None else len(inputs[1]), **options)
 

@@ -72,8 +72,8 @@ def test_negative_iter_is_seconds(problem):
     assert time.monotonic() - start >= 1
 
 
-def test_any_order_and_type_gives_the_same_codes(problem):
-    X, D = columns(problem, np.float32)
+def test_any_layout_gives_the_same_codes(problem):
+    X, D = columns(problem)
     other = ours.lasso(np.ascontiguousarray(X, ">f8"), D=np.repeat(D, 2, axis=1)[:, ::2], lambda1=np.float64(0.1))
     assert (other != ours.lasso(X, D=D, lambda1=0.1)).nnz == 0
 

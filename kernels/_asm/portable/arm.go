@@ -117,6 +117,19 @@ func (a arm) splat(d vec, from operand) {
 	}
 }
 
+func (a arm) splat64(d vec, from operand) {
+	if place, ok := from.(mem); ok && place.argument == "" {
+		a.m.emit("VLD1R (R%d), [V%d.D2]", a.pointer(place), d)
+		return
+	}
+	a.m.emit("VDUP %s, V%d.D2", a.source(from), d)
+}
+
+func (a arm) putSum64(to mem, v vec) {
+	a.word(vectorOp{arm: "FADDP.2D", word: 0x6e60d400}, v, v, v)
+	a.m.emit("FMOVD F%d, %s", v, a.spell(to))
+}
+
 func (a arm) first(d gp, from vec) {
 	a.m.emit("VMOV V%d.S[0], R%d", from, d)
 	a.m.emit("SXTW R%d, R%[1]d", d)

@@ -42,6 +42,19 @@ var (
 	mulRound16    = vectorOp{"VPMULHRSW", "SQRDMULH.8H", 0x6e60b400} // (a·b + 2¹⁴) >> 15
 )
 
+// The same on float64.
+var (
+	addDouble        = vectorOp{"VADDPD", "FADD.2D", 0x4e60d400}
+	subDouble        = vectorOp{"VSUBPD", "FSUB.2D", 0x4ee0d400}
+	mulDouble        = vectorOp{"VMULPD", "FMUL.2D", 0x6e60dc00}
+	divDouble        = vectorOp{"VDIVPD", "FDIV.2D", 0x6e60fc00}
+	minDouble        = vectorOp{"VMINPD", "FMINNM.2D", 0x4ee0c400}
+	maxDouble        = vectorOp{"VMAXPD", "FMAXNM.2D", 0x4e60c400} // b, where a is NaN
+	addDoubleProduct = vectorOp{"VFMADD231PD", "FMLA.2D", 0x4e60cc00}
+	subDoubleProduct = vectorOp{"VFNMADD231PD", "FMLS.2D", 0x4ee0cc00}
+	add64            = vectorOp{"VPADDQ", "ADD.2D", 0x4ee08400}
+)
+
 // A comparison of floats is false for NaN.
 type comparison struct {
 	vectorOp
@@ -49,7 +62,8 @@ type comparison struct {
 }
 
 var (
-	greater16    = comparison{vectorOp{"VPCMPGTW", "CMGT.8H", 0x4e603400}, 2}
-	greaterFloat = comparison{vectorOp{"VCMPPS $0x1e,", "FCMGT.4S", 0x6ea0e400}, 4}
-	equalFloat   = comparison{vectorOp{"VCMPPS $0x00,", "FCMEQ.4S", 0x4e20e400}, 4}
+	greater16     = comparison{vectorOp{"VPCMPGTW", "CMGT.8H", 0x4e603400}, 2}
+	greaterFloat  = comparison{vectorOp{"VCMPPS $0x1e,", "FCMGT.4S", 0x6ea0e400}, 4}
+	greaterDouble = comparison{vectorOp{"VCMPPD $0x1e,", "FCMGT.2D", 0x6ee0e400}, 8}
+	equalFloat    = comparison{vectorOp{"VCMPPS $0x00,", "FCMEQ.4S", 0x4e20e400}, 4}
 )

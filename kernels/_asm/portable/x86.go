@@ -91,6 +91,19 @@ func (x x86) splat(d vec, from operand) {
 	x.emit("VBROADCASTSS", from, d)
 }
 
+func (x x86) splat64(d vec, from operand) {
+	if source, ok := from.(gp); ok {
+		x.emit("VMOVQ", source, xmm(d))
+		from = xmm(d)
+	}
+	x.emit("VBROADCASTSD", from, d)
+}
+
+func (x x86) putSum64(to mem, v vec) {
+	x.foldWith(addDouble, v, 0x4e)
+	x.emit("VMOVSD", xmm(v), to)
+}
+
 func (x x86) first(d gp, from vec) {
 	x.emit("VMOVD", xmm(from), d)
 	x.emit("MOVLQSX", d, d)
@@ -109,7 +122,10 @@ func (x x86) reciprocal(d, one, a vec) {
 	x.splat(d, d)
 }
 
-func (x x86) fold(op vectorOp, v vec) {
+func (x x86) fold(op vectorOp, v vec) { x.foldWith(op, v, 0x4e, 0xb1) }
+
+// foldWith folds down to 128 bits, and then once with each shuffle.
+func (x x86) foldWith(op vectorOp, v vec, orders ...int) {
 	half, extract := x.scratch(), "VEXTRACTI128"
 	if x.wide() {
 		x.emit("VEXTRACTI64X4", 1, v, ymm(half))
@@ -118,7 +134,7 @@ func (x x86) fold(op vectorOp, v vec) {
 	}
 	x.emit(extract, 1, ymm(v), xmm(half))
 	x.emit(op.x86, xmm(half), xmm(v), xmm(v))
-	for _, order := range []int{0x4e, 0xb1} {
+	for _, order := range orders {
 		x.emit("VPSHUFD", order, xmm(v), xmm(half))
 		x.emit(op.x86, xmm(half), xmm(v), xmm(v))
 	}

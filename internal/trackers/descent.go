@@ -1,4 +1,4 @@
-package solver
+package trackers
 
 import (
 	"github.com/sparselex/sparselex/internal/fused"
@@ -39,7 +39,7 @@ func (d *descent) Step(correlations []float32) lasso.Outcome {
 		return lasso.Stalled
 	}
 	d.widen()
-	enough := max(sweepShare*max(d.TopScore, d.WorstDrift), lasso.Aim/4*d.Length)
+	enough := max(sweepShare*max(d.TopScore, d.WorstDrift), d.Aim/4*d.Length)
 	for sweeps := 0; fused.Sweep(d.Coef, d.score, d.step, &d.gram)*d.stiffest() > enough; sweeps++ {
 		if sweeps == maxSweeps {
 			return lasso.Stalled

@@ -1,4 +1,4 @@
-package solver
+package trackers
 
 import (
 	"github.com/sparselex/sparselex/internal/fused"
@@ -46,7 +46,7 @@ func (f *fista) Step(correlations []float32) lasso.Outcome {
 		return lasso.Stalled
 	}
 	// This mode does not look at the value.
-	if f.feasible = f.it.Advance(0) <= lasso.Aim*f.Length; f.feasible {
+	if f.feasible = f.it.Advance(0) <= f.Aim*f.Length; f.feasible {
 		f.it.Settle()
 	}
 	return lasso.Continue

@@ -1,4 +1,4 @@
-package solver
+package trackers
 
 import (
 	"math"
@@ -11,8 +11,6 @@ import (
 )
 
 const (
-	// entryThreshold is the least score, relative to the row's length, worth an entry.
-	entryThreshold = lasso.Aim / 4
 	// pivotFloor is the least squared distance from the active atoms' span that float32 can invert.
 	pivotFloor = 1e-5
 	// maxIdlePasses limits the passes in a row that only correct drift.
@@ -73,12 +71,12 @@ func (a *activeSet) improve() lasso.Outcome {
 		return lasso.Stalled
 	}
 	best := a.takeCandidates()
-	if !(a.WorstDrift <= lasso.Aim/2*a.Length) {
+	if !(a.WorstDrift <= a.Aim/2*a.Length) {
 		best = a.correctDrift()
 	}
 	a.idle++
 	outcome := lasso.Continue
-	for outcome == lasso.Continue && a.set.Score[best] > entryThreshold*a.Length {
+	for outcome == lasso.Continue && a.set.Score[best] > a.Aim/4*a.Length {
 		a.idle = 0
 		best, outcome = a.enter(best)
 	}

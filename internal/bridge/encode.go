@@ -1,0 +1,138 @@
+package bridge
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"unsafe"
+
+	"github.com/sparselex/sparselex/internal/exact"
+	"github.com/sparselex/sparselex/internal/lasso"
+	"github.com/sparselex/sparselex/internal/norm"
+	"github.com/sparselex/sparselex/internal/parallel"
+	"github.com/sparselex/sparselex/internal/trackers"
+	"github.com/sparselex/sparselex/matrix"
+)
+
+// Matrix is one of the caller's, in C order.
+type Matrix struct {
+	Data                  unsafe.Pointer
+	Rows, Cols, ValueSize int
+}
+
+func (m Matrix) floats() matrix.Floats {
+	if m.ValueSize == 4 {
+		return &matrix.Dense{Rows: m.Rows, Cols: m.Cols, Data: unsafe.Slice((*float32)(m.Data), m.Rows*m.Cols)}
+	}
+	return &matrix.Dense64{Rows: m.Rows, Cols: m.Cols, Data: unsafe.Slice((*float64)(m.Data), m.Rows*m.Cols)}
+}
+
+// Coding is a request for codes. It is a plain struct, which python/sparselex/_coding.py packs, as JSON would take longer than a small call.
+type Coding struct {
+	Rows, Atoms     Matrix // a prepared dictionary's Data is nil
+	Handle          int    // of a prepared dictionary
+	Lambda, Lambda2 float64
+	Signed, Threads int
+	NonZeros, Knots int // where to stop, unless Knots is 0
+	Solver          [16]byte
+
+	// The codes go here, as far as there is room.
+	Offsets, Indices, Values unsafe.Pointer
+	Room, ValueSize          int
+}
+
+// IsQuick reports whether the coding will be over before a signal would be missed.
+func (c *Coding) IsQuick() bool {
+	const mostWork = 1 << 25
+	atoms := float64(c.Atoms.Rows)
+	return float64(c.Rows.Rows)*atoms*(float64(c.Atoms.Cols)+atoms/8) < mostWork && c.solverName() == "active"
+}
+
+func (c *Coding) solverName() string { return string(bytes.TrimRight(c.Solver[:], "\x00")) }
+
+// Answer codes the rows, and returns the number of entries. The reply is empty, unless there is trouble or the codes need more room.
+func (c *Coding) Answer(ctx context.Context) (entries int, reply Reply) {
+	reply.guard(func() (err error) {
+		goal := lasso.Goal{
+			Objective: lasso.Objective{Lambda: c.Lambda, Lambda2: c.Lambda2, Signed: c.Signed != 0},
+			Threads:   cmp.Or(c.Threads, parallel.DefaultThreads()), Wide: c.ValueSize == 8, Stop: stopAt(c.NonZeros, c.Knots),
+		}
+		goal.Solver, err = trackers.Named(c.solverName())
+		if err != nil {
+			return err
+		}
+		encode := func(d *lasso.Dictionary) (err error) {
+			if goal.Wide {
+				entries, err = encodeAs[float64](ctx, c, d, goal, &reply)
+			} else {
+				entries, err = encodeAs[float32](ctx, c, d, goal, &reply)
+			}
+			return err
+		}
+		if c.Handle == 0 {
+			return withAtoms(c.Atoms.floats(), goal.Threads, encode)
+		}
+		prepared, found := handles.Load(c.Handle)
+		if !found {
+			return errors.New("the dictionary has been released")
+		}
+		return encode(prepared.(*lasso.Dictionary))
+	})
+	return entries, reply
+}
+
+func stopAt(nonZeros, knots int) *exact.Stop {
+	if knots == 0 {
+		return nil
+	}
+	return &exact.Stop{NonZeros: nonZeros, Knots: knots}
+}
+
+func encodeAs[T norm.Float](ctx context.Context, c *Coding, d *lasso.Dictionary, goal lasso.Goal, reply *Reply) (entries int, err error) {
+	var summary lasso.Summary
+	n := c.Rows.Rows
+	codes := lasso.Sparse[T]{Offsets: unsafe.Slice((*int)(c.Offsets), n+1), Indices: unsafe.Slice((*int32)(c.Indices), c.Room), Values: unsafe.Slice((*T)(c.Values), c.Room)}
+	codes.Reset(n)
+	err = d.Encode(ctx, c.Rows.floats(), goal, nil, func(block []lasso.Code) {
+		codes.Append(block, n, goal.Threads)
+		summary.Add(block, goal.Excess())
+	})
+	if len(codes.Values) > c.Room {
+		addEntries(reply, &codes)
+	}
+	reply.warnOfUnconverged(&summary, goal)
+	return len(codes.Values), err
+}
+
+func addEntries[T norm.Float](reply *Reply, codes *lasso.Sparse[T]) {
+	add(reply, "data", fmt.Sprintf("%T", T(0)), codes.Values)
+	add(reply, "indices", "int32", codes.Indices)
+}
+
+func (r *Reply) warnOfUnconverged(s *lasso.Summary, goal lasso.Goal) {
+	if len(s.Unconverged) == 0 {
+		return
+	}
+	remedy := "a larger λ or λ₂ makes the problem easier"
+	if !goal.Wide {
+		remedy += ", and codes in float64 may hold its answer"
+	}
+	r.warn(fmt.Sprintf("the codes of %d rows did not reach the optimum, or could not be shown to: %v, counting from 0; %s",
+		len(s.Unconverged), s.Unconverged[:min(len(s.Unconverged), 20)], remedy))
+}
+
+// path gives the first row's knots, in float64.
+func (q request) path(ctx context.Context, inputs []matrix.Floats, reply *Reply) error {
+	return withAtoms(inputs[1], q.Threads, func(d *lasso.Dictionary) error {
+		goal := lasso.Goal{Objective: lasso.Objective(q.Objective()), Wide: true, Stop: stopAt(q.MaxNonZeros, q.MaxKnots)}
+		knots, _, err := d.Path(ctx, inputs[0], goal)
+		var codes lasso.Sparse[float64]
+		codes.Reset(len(knots))
+		codes.Append(knots, len(knots), 1)
+		addEntries(reply, &codes)
+		add(reply, "indptr", "intp", codes.Offsets)
+		return err
+	})
+}

@@ -1,0 +1,106 @@
+package exact
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/sparselex/sparselex/internal/memory"
+	"github.com/sparselex/sparselex/internal/norm"
+	"github.com/sparselex/sparselex/matrix"
+)
+
+const (
+	// Lanes is the number of atoms that kernels take at a time.
+	Lanes = 32
+	// line is the values in a cache line. Kernels take vectors of whole lines.
+	line = 8
+	// tileRows is the number of rows that a product is fastest in multiples of.
+	tileRows = 6
+)
+
+func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
+
+// aligned returns n zeros that start on a cache line.
+func aligned(n int) []float64 {
+	data := memory.Large[float64](n + line)
+	return data[-int(uintptr(unsafe.Pointer(&data[0]))/8)&(line-1):][:n:n]
+}
+
+// resize returns s with length n, and allocates only if it has never been as long.
+func resize[T any](s []T, n int) []T { return slices.Grow(s, max(n-len(s), 0))[:n] }
+
+// block is a matrix whose rows are padded with zeros to whole lines.
+type block struct {
+	data   []float64
+	stride int
+}
+
+func newBlock(rows, cols int) block {
+	stride := roundUp(cols, line)
+	return block{aligned(rows * stride), stride}
+}
+
+func (b *block) row(i int) []float64 { return b.data[i*b.stride:][:b.stride] }
+
+// subtract sets dst, of one or more lines, to from less each of some rows times its weight.
+func (b *block) subtract(dst, from, weights []float64, rows []int32) {
+	subtractRows(dst, from[:len(dst)], weights[:len(rows)], b.data, rows, b.stride)
+}
+
+// dots sets dst to the dot products of x, of whole lines, with the start of some rows.
+func (b *block) dots(dst, x []float64, rows []int32) {
+	dotRows(dst[:len(rows)], x, b.data, rows, b.stride)
+}
+
+// squared returns the square of the length of x, of whole lines.
+func squared(x []float64) float64 {
+	var sum [1]float64
+	var first [1]int32
+	dotRows(sum[:], x, x, first[:], 0)
+	return sum[0]
+}
+
+// LengthOf returns that of a row.
+func LengthOf(m matrix.Floats, i int) float64 {
+	if narrow, ok := m.(*matrix.Dense); ok {
+		return norm.Length(narrow.Row(i))
+	}
+	return norm.Length(m.(*matrix.Dense64).Row(i))
+}
+
+// ScaleRow sets the start of dst to a row times a factor.
+func ScaleRow[T norm.Float](dst []T, m matrix.Floats, i int, factor float64) {
+	if narrow, ok := m.(*matrix.Dense); ok {
+		norm.Scale(dst, narrow.Row(i), factor)
+		return
+	}
+	norm.Scale(dst, m.(*matrix.Dense64).Row(i), factor)
+}
+
+// Reciprocal returns 1/length, or 0 for 0.
+func Reciprocal(length float64) float64 {
+	if length == 0 {
+		return 0
+	}
+	return 1 / length
+}
+
+func subtractRowsGo(dst, from, weights, data []float64, rows []int32, stride int) {
+	copy(dst, from)
+	for i, row := range rows {
+		weight := weights[i]
+		for j, v := range data[int(row)*stride:][:len(dst)] {
+			dst[j] -= weight * v
+		}
+	}
+}
+
+func dotRowsGo(dst, x, data []float64, rows []int32, stride int) {
+	for i, row := range rows {
+		var a, b, c, d float64
+		for x, y := x, data[int(row)*stride:]; len(x) >= 4 && len(y) >= 4; x, y = x[4:], y[4:] {
+			a, b, c, d = a+x[0]*y[0], b+x[1]*y[1], c+x[2]*y[2], d+x[3]*y[3]
+		}
+		dst[i] = (a + b) + (c + d)
+	}
+}

@@ -1,0 +1,139 @@
+package exact
+
+import (
+	"math"
+	"slices"
+)
+
+// finish follows measure and measureDoubtful. It returns the code, for the caller's row and atoms, in the storage of buffer.
+func (s *Solver) finish(rung Rung, settled bool, buffer []Entry) Code {
+	e := s.evidence()
+	objective, gap := e.Objective(), e.Gap(s.level*s.leastWeight, s.curvature)
+	if settled && !s.stiffened && Excess(gap, objective) > Excess64 {
+		gap = min(gap, s.remainingGain(&e))
+	}
+	violation := e.Violation
+	entries, moved, stiffest := s.entriesOf(buffer)
+	if moved > 0 {
+		loss := violation*moved + moved*moved*stiffest/2
+		shift := moved * stiffest
+		if !(shift < Tolerance/2 && Excess(gap+loss, objective) < Excess32/2) {
+			loss, shift = s.measureRounded(objective)
+			objective += loss
+		}
+		gap, violation = gap+loss, violation+shift
+	}
+	sortEntries(entries)
+	return Code{entries, objective * s.length * s.length, float32(min(violation, math.MaxFloat32)), Excess(gap, objective), rung}
+}
+
+func (s *Solver) evidence() Evidence {
+	e := Evidence{Squares: squared(s.residual), Violation: largestSize(s.drift)}
+	for i, atom := range s.atoms {
+		size := math.Abs(s.coef[i])
+		e.Squares, e.Penalty, e.Mass = e.Squares+s.ridge[atom]*size*size, e.Penalty+s.level*s.weight[atom]*size, e.Mass+size
+	}
+	for _, slack := range s.slacks {
+		e.Violation = atLeast(slack, e.Violation)
+	}
+	e.Violation, e.Blur = e.Violation+rounding*math.Sqrt(e.Squares), rounding*(1+e.Mass)
+	return e
+}
+
+// remainingGain stands in for the duality gap where the penalties are too small to give one. It is twice what
+// a Newton step would gain, and what each atom would whose slack is not clearly below zero.
+func (s *Solver) remainingGain(e *Evidence) float64 {
+	s.direction = append(s.direction[:0], s.drift...)
+	gain := s.factor.forward(s.direction) + e.Blur*e.Blur
+	for i, atom := range s.doubtful {
+		if s.slacks[i] > -(e.Violation+e.Blur) && gain < e.Objective() {
+			gain += s.gainOf(atom)
+		}
+	}
+	return gain
+}
+
+// gainOf works with the part of an atom outside the active ones' span. That
+// can be so short that its slack is lost in rounding, and yet point along the residual.
+func (s *Solver) gainOf(atom int32) float64 {
+	s.meet(atom)
+	s.project(atom)
+	outside, coordinates := s.spare, s.direction
+	s.unit.subtract(outside, s.unit.row(int(atom)), coordinates, s.atoms)
+	for range 2 {
+		s.unit.dots(s.row, outside, s.atoms)
+		for i, other := range s.atoms {
+			s.row[i] -= s.ridge[other] * coordinates[i]
+		}
+		s.factor.Solve(s.row)
+		s.unit.subtract(outside, outside, s.row, s.atoms)
+		for i, change := range s.row {
+			coordinates[i] += change
+		}
+	}
+	var along [1]float64
+	dotRows(along[:], outside, s.residual, []int32{0}, 0)
+	correlation, rest, mass := along[0], squared(outside)+s.ridge[atom], 1.0
+	for i, other := range s.atoms {
+		correlation += coordinates[i] * (s.sign[i]*s.level*s.weight[other] + s.ridge[other]*s.coef[i])
+		rest, mass = rest+s.ridge[other]*coordinates[i]*coordinates[i], mass+math.Abs(coordinates[i])
+	}
+	slack := s.leaders.signOf(correlation)*correlation - s.level*s.weight[atom]
+	if blur := 4 * rounding * mass; slack <= 0 || rest <= blur*blur { // a copy or a sum of others, but for rounding
+		return 0
+	}
+	return slack * slack / rest
+}
+
+// entriesOf appends the code. It leaves in direction what rounding took from each coefficient,
+// and returns the sum of those sizes, and the most that a change of one moves a slack.
+func (s *Solver) entriesOf(entries []Entry) (_ []Entry, moved, stiffest float64) {
+	s.direction, stiffest = resize(s.direction, len(s.atoms)), 1
+	for i, atom := range s.atoms {
+		scale := s.length * s.weight[atom]
+		value := s.coef[i] * scale
+		kept := value
+		if s.Narrow {
+			kept = float64(float32(value))
+		}
+		s.direction[i] = 0
+		switch {
+		case kept == 0 || !(math.Abs(kept) <= math.MaxFloat64) || kept < 0 && !s.Signed:
+			s.direction[i] = s.coef[i]
+		case kept != value:
+			s.direction[i] = (value - kept) / scale
+			fallthrough
+		default:
+			entries = append(entries, Entry{atom, kept})
+		}
+		moved, stiffest = moved+math.Abs(s.direction[i]), atLeast(1+s.ridge[atom], stiffest)
+	}
+	return entries, moved, stiffest
+}
+
+// measureRounded follows entriesOf. It returns what rounding added to the objective, and the most that it moved a slack.
+func (s *Solver) measureRounded(before float64) (loss, shift float64) {
+	copy(s.mark, s.residual)
+	s.move(-1)
+	s.measure()
+	after := s.evidence()
+	subtractRows(s.spare, s.mark, []float64{1}, s.residual, []int32{0}, 0)
+	return after.Objective() - before, math.Sqrt(squared(s.spare)) + largestSize(s.drift)
+}
+
+func sortEntries(entries []Entry) {
+	const few = 32
+	if len(entries) > few {
+		slices.SortFunc(entries, func(a, b Entry) int { return int(a.Atom - b.Atom) })
+		return
+	}
+	// Counting the smaller atoms has no branch to mispredict.
+	var unsorted [few]Entry
+	for _, entry := range unsorted[:copy(unsorted[:], entries)] {
+		place := 0
+		for _, other := range unsorted[:len(entries)] {
+			place += int(uint32(other.Atom-entry.Atom) >> 31)
+		}
+		entries[place] = entry
+	}
+}

@@ -1,0 +1,74 @@
+package exact
+
+import (
+	"math"
+
+	"github.com/sparselex/sparselex/matrix"
+)
+
+// Problem is an objective over atoms. Many goroutines may use it at once.
+type Problem struct {
+	Objective
+	*Atoms
+	// Narrow says that codes are to be rounded to float32, and certified as such.
+	Narrow bool
+
+	weight      []float64 // 1/‖dⱼ‖, or NaN for an atom that cannot be used
+	ridge       []float64 // Lambda2·weight²
+	leastWeight float64
+	curvature   float64 // see Evidence.Gap
+	zeros       []float64
+}
+
+// Set is cheap: it takes a few numbers for each atom. Later atoms must have the same shape.
+func (p *Problem) Set(atoms *Atoms, objective Objective, narrow bool) {
+	p.Objective, p.Atoms, p.Narrow = objective, atoms, narrow
+	if p.weight == nil {
+		p.weight, p.ridge, p.zeros = aligned(p.width), aligned(p.width), aligned(p.width)
+	}
+	for j := range p.weight {
+		p.weight[j] = math.NaN()
+	}
+	p.leastWeight = math.MaxFloat64
+	for j, length := range p.lengths {
+		weight := Reciprocal(length)
+		p.ridge[j] = p.Lambda2 * weight * weight
+		if weight > 0 && p.ridge[j] < 1e300 {
+			p.weight[j], p.leastWeight = weight, min(p.leastWeight, weight)
+		}
+	}
+	p.curvature = p.Lambda2 * p.leastWeight * p.leastWeight / float64(p.count)
+}
+
+// Batch is one goroutine's block of rows at unit length.
+type Batch struct {
+	atoms        *Atoms
+	unit         block
+	lengths      []float64
+	correlations []float64
+	correlated   bool
+}
+
+// NewBatch returns room for so many rows.
+func (a *Atoms) NewBatch(rows int) *Batch {
+	return &Batch{atoms: a, unit: newBlock(rows, a.dim), correlations: aligned(rows * a.width)}
+}
+
+// Load takes some rows.
+func (b *Batch) Load(rows matrix.Floats, first, end int) {
+	b.lengths, b.correlated = b.lengths[:0], false
+	for i := first; i < end; i++ {
+		length := LengthOf(rows, i)
+		ScaleRow(b.unit.row(i-first), rows, i, Reciprocal(length))
+		b.lengths = append(b.lengths, length)
+	}
+}
+
+// correlationsOf returns a row's with all atoms. One product gives those of all the rows.
+func (b *Batch) correlationsOf(i int) []float64 {
+	if !b.correlated {
+		b.atoms.correlate(b.correlations, b.unit.data, len(b.lengths))
+		b.correlated = true
+	}
+	return b.correlations[i*b.atoms.width:][:b.atoms.width]
+}

@@ -1,0 +1,193 @@
+package exact
+
+import (
+	"context"
+	"math"
+)
+
+const (
+	maxRounds = 30
+	// The passes' rounding is far below these, for each unit of a code's mass.
+	worthEntering, inDoubt = 0x1p-44, 0x1p-32
+)
+
+// Solver codes one row at a time, after Lawson and Hanson. Passes over the Gram matrix find the
+// atoms. A polish then measures those in use and those in doubt on the residual, and only its figures certify the code.
+type Solver struct {
+	active
+	// Most, if positive, makes Solve give up once a code has more atoms.
+	Most int
+	// Passes and Measurements count work, so that tests can see a path that has gone slow.
+	Passes, Measurements int
+
+	batch  *Batch
+	index  int
+	x      []float64
+	length float64
+
+	now, falls, earlier []float64 // of all atoms
+	leaders             leaders
+
+	residual, mark, spare []float64
+	drift                 []float64 // of the active atoms
+	doubtful              []int32   // all that can be violated while the residual is within reach of the mark
+	slacks                []float64 // theirs
+	saved                 []float64 // coefficients, while a knot is rounded
+}
+
+// NewSolver returns one goroutine's Solver.
+func (p *Problem) NewSolver() *Solver {
+	all, one := newBlock(4, p.width), newBlock(3, p.dim)
+	return &Solver{
+		active: active{Problem: p, open: all.row(0)},
+		now:    all.row(1), falls: all.row(2), earlier: all.row(3), residual: one.row(0), mark: one.row(1), spare: one.row(2),
+	}
+}
+
+// Guess is what a lower precision has found, for the row and the atoms at unit length.
+type Guess struct {
+	Entries []Entry
+	// If Reach is positive, only the Doubtful atoms can be violated while the residual stays so near that of the Entries.
+	Doubtful []int32
+	Reach    float64
+}
+
+func (s *Solver) start(batch *Batch, i int, fromGram bool) {
+	s.batch, s.index, s.x, s.length = batch, i, batch.unit.row(i), batch.lengths[i]
+	s.leaders.prepare(s.width, s.Signed)
+	s.reset(min(s.Lambda*Reciprocal(s.length), math.MaxFloat64), fromGram && s.useGram())
+	s.doubtful = s.doubtful[:0]
+}
+
+// Solve codes row i of a batch, in the storage of buffer. It fails only for Most.
+func (s *Solver) Solve(ctx context.Context, batch *Batch, i int, guess *Guess, buffer []Entry) (code Code, solved bool) {
+	s.start(batch, i, len(guess.Entries) == 0 && guess.Reach == 0)
+	if s.length == 0 {
+		return Code{Entries: buffer, Rung: Float64}, true
+	}
+	if !s.fromGram && s.adopt(guess) {
+		return s.finish(Float64, true, buffer), true
+	}
+	return s.conclude(ctx, Float64, buffer)
+}
+
+// adopt starts from a guess, and reports whether that was near enough to need no pass.
+func (s *Solver) adopt(guess *Guess) (optimal bool) {
+	whole := true
+	for _, entry := range guess.Entries {
+		size := math.Abs(entry.Value)
+		whole = size < 1e3 && !math.IsNaN(s.open[entry.Atom]) && s.place(entry.Atom, s.leaders.signOf(entry.Value), size) && whole
+	}
+	s.release()
+	if whole && guess.Reach > 0 {
+		s.doubtful = append(s.doubtful, guess.Doubtful...)
+		return s.polish(guess.Reach)
+	}
+	s.measure()
+	s.settle()
+	return false
+}
+
+// conclude takes a code that is optimal on its own atoms to the optimum.
+func (s *Solver) conclude(ctx context.Context, rung Rung, buffer []Entry) (code Code, solved bool) {
+	for round := 0; round < maxRounds && ctx.Err() == nil; round++ {
+		s.search(ctx)
+		if s.isTooLarge() {
+			return Code{}, false
+		}
+		if s.polish(s.listDoubtful()) {
+			return s.finish(rung, true, buffer), true
+		}
+	}
+	s.pass()
+	s.listDoubtful()
+	s.measure()
+	s.measureDoubtful()
+	return s.finish(rung, false, buffer), true
+}
+
+func (s *Solver) isTooLarge() bool { return s.Most > 0 && len(s.atoms) > s.Most }
+
+// search ends with a pass that found nothing to enter, unless it seems to cycle.
+func (s *Solver) search(ctx context.Context) {
+	const passesWithoutGram = 3 // most guesses need no more, and would not pay for their rows of it
+	for passes, most := 0, 0; ; passes++ {
+		if passes == passesWithoutGram && !s.fromGram && s.useGram() {
+			for _, atom := range s.atoms {
+				s.needGramRow(atom)
+			}
+			s.fromGram = true
+		}
+		s.pass()
+		most = max(most, len(s.atoms))
+		if passes > 100+20*most || s.isTooLarge() || passes%64 == 63 && ctx.Err() != nil || !s.enterLeaders() {
+			return
+		}
+	}
+}
+
+// pass works out the residual's correlations with all atoms, and ranks the atoms by slack.
+func (s *Solver) pass() {
+	s.Passes++
+	if s.fromGram && len(s.atoms) <= 2*s.dim {
+		s.gram.subtract(s.now, s.batch.correlationsOf(s.index), s.coef, s.atoms)
+	} else {
+		s.unit.subtract(s.residual, s.x, s.coef, s.atoms)
+		s.correlate(s.now, s.residual, 1)
+	}
+	s.leaders.bySlack(s.now, s.open, s.level)
+}
+
+// enterLeaders tries the best atoms of a pass, and more of them the more a pass costs. It reports whether any was violated.
+func (s *Solver) enterLeaders() (found bool) {
+	threshold, tries := worthEntering*(1+s.mass()), 1+s.width*len(s.atoms)/Tries
+	if !s.fromGram {
+		tries = Lanes
+	}
+	for changed := false; tries > 0; tries-- {
+		atom, key := s.leaders.best()
+		if key <= threshold {
+			break
+		}
+		s.leaders.dismiss(atom)
+		found = true
+		s.meet(atom)
+		correlation := s.now[atom]
+		if changed {
+			correlation = s.correlationOf(atom)
+		}
+		sign := s.leaders.signOf(correlation)
+		if slack := sign*correlation - s.level*s.weight[atom]; slack > key*Share {
+			changed = s.enter(atom, sign, slack) || changed
+		}
+	}
+	return found
+}
+
+var Tries, Share = 2048, 0.25
+
+// correlationOf follows meet.
+func (s *Solver) correlationOf(atom int32) float64 {
+	var own [1]float64
+	s.unit.dots(own[:], s.x, []int32{atom})
+	correlation := own[0]
+	for i, entry := range s.entries {
+		correlation -= entry * s.coef[i]
+	}
+	return correlation
+}
+
+// listDoubtful follows a pass, and returns how far the residual may move before another atom could be violated.
+func (s *Solver) listDoubtful() (reach float64) {
+	margin := inDoubt * (1 + s.mass())
+	s.doubtful = append(s.doubtful[:0], s.spanned...)
+	for lane, key := range &s.leaders.key {
+		for atom := lane; key > -margin && atom < s.count; atom += Lanes {
+			if s.leaders.signOf(s.now[atom])*s.now[atom]-s.level*s.open[atom] > -margin {
+				s.doubtful = append(s.doubtful, int32(atom))
+			}
+		}
+	}
+	s.release()
+	return margin / 2
+}

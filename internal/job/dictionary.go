@@ -1,0 +1,51 @@
+package job
+
+import (
+	"fmt"
+
+	"github.com/sparselex/sparselex/internal/files"
+	"github.com/sparselex/sparselex/internal/npy"
+	"github.com/sparselex/sparselex/matrix"
+)
+
+// LoadDictionary reads atoms of dim numbers from a .npy file, which may hold them as columns, as SPAMS does.
+func (r Reporter) LoadDictionary(path string, dim int) (*matrix.Dense, error) {
+	atoms, err := r.loadAtoms(path, dim, false)
+	if err != nil {
+		return nil, err
+	}
+	return atoms.(*matrix.Dense), nil
+}
+
+// LoadAtomsAsGiven is LoadDictionary, but that it keeps float64.
+func (r Reporter) LoadAtomsAsGiven(path string, dim int) (matrix.Floats, error) {
+	return r.loadAtoms(path, dim, true)
+}
+
+func (r Reporter) loadAtoms(path string, dim int, keep64 bool) (matrix.Floats, error) {
+	source, err := files.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer source.Close()
+	if keep64 && npy.HoldsFloat64(source.Reader) {
+		values, err := readAtoms[float64](r, source, dim)
+		return &matrix.Dense64{Rows: len(values) / max(dim, 1), Cols: dim, Data: values}, err
+	}
+	values, err := readAtoms[float32](r, source, dim)
+	return &matrix.Dense{Rows: len(values) / max(dim, 1), Cols: dim, Data: values}, err
+}
+
+func readAtoms[T float32 | float64](r Reporter, source *files.Source, dim int) ([]T, error) {
+	rows, cols, values, err := npy.ReadMatrix[T](source, source.SizeHint)
+	switch {
+	case err != nil:
+		return nil, source.Explain(err)
+	case cols == dim:
+		return values, nil
+	case rows == dim:
+		r.Warnf("%s is %d×%d; reading its columns as the atoms", source.Path, rows, cols)
+		return npy.Transposed(values, rows, cols), nil
+	}
+	return nil, fmt.Errorf("%s is %d×%d, but the rows have %d dimensions; use a dictionary that was learned on such rows", source.Path, rows, cols, dim)
+}

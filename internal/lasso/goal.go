@@ -1,0 +1,109 @@
+package lasso
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+
+	"github.com/sparselex/sparselex/internal/exact"
+	"github.com/sparselex/sparselex/internal/parallel"
+	"github.com/sparselex/sparselex/matrix"
+)
+
+// Solver says how rows are coded.
+type Solver struct {
+	NewTracker func(*Row) Tracker
+	// Shortcuts gives the tracker only the rows that no quicker rung can finish.
+	Shortcuts bool
+}
+
+// Goal is all that a call asks of a dictionary, but for the rows.
+type Goal struct {
+	Objective
+	Solver  *Solver
+	Threads int
+	Wide    bool        // codes are float64, and not rounded to float32
+	Stop    *exact.Stop // nil to go on to the optimum
+}
+
+// Check reports what is wrong with the goal, if anything.
+func (g *Goal) Check() error {
+	return errors.Join(g.Objective.Check(), parallel.CheckThreads(g.Threads))
+}
+
+// Excess returns the most that a code of the goal may have, and still have converged.
+func (g *Goal) Excess() float32 {
+	if g.Wide {
+		return exact.Excess64
+	}
+	return exact.Excess32
+}
+
+// Encode gives take the codes of each block of rows in turn. They are valid until it returns. progress may be nil.
+func (d *Dictionary) Encode(ctx context.Context, rows matrix.Floats, goal Goal, progress func(done, total int), take func([]Code)) error {
+	n, dim := rows.Shape()
+	if err := errors.Join(goal.Check(), d.check(dim)); err != nil {
+		return err
+	}
+	if err := CheckFinite(rows, goal.Threads); err != nil {
+		return err
+	}
+	e := d.takeEngine(goal)
+	if err := errors.Join(e.tryStop(ctx, rows), e.CacheGram(ctx, rows)); err != nil {
+		return err
+	}
+	// By blocks, codes pass through storage that stays in cache, and are not all held twice.
+	const rowsPerThread = 3840
+	for first, block := 0, rowsPerThread*goal.Threads; first == 0 || first < n; first += block {
+		e.codes = Resize(e.codes, min(block, n-first))
+		var report func(done, total int)
+		if progress != nil {
+			report = func(done, _ int) { progress(first+done, n) }
+		}
+		if err := e.Solve(ctx, rows.Part(first, first+len(e.codes)), e.codes, report); err != nil {
+			return err
+		}
+		take(e.codes)
+	}
+	d.idle.Store(e) // never one that has panicked
+	return nil
+}
+
+// takeEngine reuses the last call's, so that a call with a few rows need not make one.
+func (d *Dictionary) takeEngine(goal Goal) *Engine {
+	e := d.idle.Swap(nil)
+	if e == nil || e.goal.Solver != goal.Solver || e.goal.Signed != goal.Signed {
+		return NewEngine(d, goal)
+	}
+	e.Retarget(goal)
+	return e
+}
+
+// CheckFinite names the first row that holds NaN or Inf.
+func CheckFinite(rows matrix.Floats, threads int) error {
+	const valuesPerTask = 1 << 20
+	if n, dim := rows.Shape(); threads > 1 && n*dim > valuesPerTask && !anyNonFinite(rows, threads, 1+valuesPerTask/dim) {
+		return nil
+	}
+	if row := rows.NonFiniteRow(); row >= 0 {
+		return fmt.Errorf("row %d (counting from 0) holds %s; remove or repair it", row, rows.NonFinite())
+	}
+	return nil
+}
+
+func anyNonFinite(rows matrix.Floats, threads, rowsPerTask int) bool {
+	var found atomic.Bool
+	n, _ := rows.Shape()
+	_ = parallel.Ranges(context.Background(), threads, n, rowsPerTask, func(_, from, to int) {
+		if rows.Part(from, to).NonFiniteRow() >= 0 {
+			found.Store(true)
+		}
+	})
+	return found.Load()
+}
+
+func isWide(m matrix.Floats) bool {
+	_, wide := m.(*matrix.Dense64)
+	return wide
+}

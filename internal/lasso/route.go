@@ -1,0 +1,113 @@
+package lasso
+
+import (
+	"context"
+	"math"
+
+	"github.com/sparselex/sparselex/internal/exact"
+	"github.com/sparselex/sparselex/internal/norm"
+	"github.com/sparselex/sparselex/matrix"
+)
+
+// route is where rows start. But for byPath, it depends on the dictionary, the goal and the rows' type alone.
+type route int
+
+const (
+	byLadder route = iota // the table, if it suits; then a tracker; then float64
+	byFaces
+	byFloat64
+	byPath
+)
+
+func (e *Engine) chooseRoute() route {
+	d := e.problem.Dictionary
+	switch {
+	case !e.goal.Solver.Shortcuts:
+		return byLadder
+	case exact.HasFewFaces(d.Count(), d.Dim(), e.goal.Signed):
+		return byFaces
+	case *d.needsFloat64.get(func(needs *bool) { *needs = d.hasExtremeLengths() || d.isCoherent() }):
+		return byFloat64
+	}
+	return byLadder
+}
+
+func (d *Dictionary) hasExtremeLengths() bool {
+	for _, length := range d.norms {
+		if length > 1e30 || length < 1e-30 && length > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// isCoherent reports whether most of a few atoms have a near twin, so that 16 bits would seldom do.
+// Only a small dictionary is looked at: with a large one, a failed try costs little beside what follows.
+func (d *Dictionary) isCoherent() bool {
+	const tried, mostValues = 5, 1 << 18
+	if d.Count()*d.Dim() > mostValues {
+		return false
+	}
+	with, without := 0, 0
+	for i := 0; max(with, without) <= tried/2; i++ {
+		if d.hasTwin((2*i + 1) * d.Count() / (2 * tried)) {
+			with++
+		} else {
+			without++
+		}
+	}
+	return with > without
+}
+
+func (d *Dictionary) hasTwin(atom int) bool {
+	const near, same = 0.995, 1 - 1e-12
+	for i := 1; i < d.Count(); i++ {
+		other := (atom + i) % d.Count()
+		var dot float64
+		if narrow, ok := d.source.(*matrix.Dense); ok {
+			dot = norm.Dot(narrow.Row(atom), narrow.Row(other))
+		} else {
+			wide := d.source.(*matrix.Dense64)
+			dot = norm.Dot(wide.Row(atom), wide.Row(other))
+		}
+		if cosine := math.Abs(dot) / d.norms[atom] / d.norms[other]; cosine > near && cosine < same {
+			return true
+		}
+	}
+	return false
+}
+
+// unstopped returns the most non-zeros of an optimum that the goal's Stop is taken not to bind. On the way there,
+// a path seldom has more than a few other atoms, or more than a few knots for each.
+func (g *Goal) unstopped() int {
+	if g.Stop == nil {
+		return math.MaxInt
+	}
+	most := min(g.Stop.NonZeros, g.Stop.Knots/3)
+	return most - most/8 - 2
+}
+
+// tryStop sends all rows along their paths, if the Stop binds many of a few. Otherwise each first tries for its optimum.
+func (e *Engine) tryStop(ctx context.Context, rows matrix.Floats) error {
+	const trialRows = 8
+	n, _ := rows.Shape()
+	if e.goal.Stop == nil || e.goal.unstopped() > 0 && n < 4*trialRows {
+		return nil
+	}
+	stopped := trialRows
+	if e.goal.unstopped() > 0 {
+		stopped, e.codes = 0, Resize(e.codes, 1)
+		for i := 0; i < trialRows && 2*stopped <= trialRows; i++ {
+			if err := e.Solve(ctx, rows.Part(i*n/trialRows, i*n/trialRows+1), e.codes, nil); err != nil {
+				return err
+			}
+			if e.codes[0].Rung == exact.Path {
+				stopped++
+			}
+		}
+	}
+	if 2*stopped > trialRows {
+		e.route = byPath
+	}
+	return nil
+}

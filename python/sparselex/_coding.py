@@ -1,0 +1,76 @@
+"""The call that codes rows. Scripts make it once for each voxel, so it is written to take few microseconds."""
+
+import ctypes
+import functools
+import struct
+from typing import Any
+
+import numpy as np
+import scipy.sparse
+from numpy.typing import NDArray
+
+from ._native import MATRIX, Floats, SparselexError, finish, library
+
+# internal/bridge's Coding
+_CODING = struct.Struct(f"{MATRIX}{MATRIX}nddnnnn16sPPPnn")
+# Codes get room for every atom if there are few atoms, or else this much. Any that outgrow it are copied once more.
+_FEW_ATOMS, _ROOM = 6, 1 << 12
+
+Arrays = tuple[NDArray[Any], NDArray[Any], NDArray[Any]]
+
+
+def _address(array: NDArray[Any]) -> int:
+    return ctypes.addressof(ctypes.c_char.from_buffer(array))
+
+
+def code_rows(
+    rows: Floats,
+    atoms: Floats,
+    dtype: type[np.floating[Any]],
+    lambda1: float,
+    lambda2: float,
+    signed: bool,
+    threads: int,
+    solver: bytes = b"active",
+    stop: tuple[int, int] = (0, 0),
+    handle: int = 0,
+    depth: int = 0,
+) -> Arrays:
+    """Returns the data, indices and indptr of the codes. A handle stands for the atoms prepared.
+
+    depth counts the calls between the user's and this one, for warnings.
+    """
+    room = len(rows) * len(atoms) + 1
+    if room > _ROOM and len(atoms) > _FEW_ATOMS:
+        room = _ROOM
+    offsets, indices, values = np.empty(len(rows) + 1, np.intp), np.empty(room, np.int32), np.empty(room, dtype)
+    try:
+        request = _CODING.pack(
+            *(rows.ctypes.data, *rows.shape, rows.itemsize),
+            *(0 if handle else atoms.ctypes.data, *atoms.shape, atoms.itemsize),
+            *(handle, lambda1, lambda2, bool(signed), threads, *stop, solver),
+            *(_address(offsets), _address(indices), _address(values), room, values.itemsize),
+        )
+    except struct.error as error:
+        raise SparselexError(f"lambda1 and lambda2 must be numbers, and counts must be integers: {error}") from None
+    entries = library().sparselex_encode(request)
+    if entries < 0:
+        larger = finish(-entries, stacklevel=4 + depth)
+        values, indices, entries = larger.get("data", values), larger.get("indices", indices), offsets[-1]
+    values.resize(entries, refcheck=False)
+    indices.resize(entries, refcheck=False)
+    if entries >= 2**31:
+        return values, indices.astype(np.intp), offsets
+    return values, indices, offsets.astype(np.int32)
+
+
+@functools.cache
+def _fields_of(kind: type) -> dict[str, Any]:
+    return dict(vars(kind((1, 1))))
+
+
+def compressed(kind: type[scipy.sparse.spmatrix], arrays: Arrays, shape: tuple[int, int]) -> Any:
+    """Makes a csr_matrix or csc_matrix of arrays that are right already. Its own checks would take as long as a small call."""
+    matrix = object.__new__(kind)
+    vars(matrix).update(_fields_of(kind), data=arrays[0], indices=arrays[1], indptr=arrays[2], _shape=shape)
+    return matrix
