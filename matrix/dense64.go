@@ -1,6 +1,10 @@
 package matrix
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 // Dense64 is a Dense of float64 values, which the solver takes as they are.
 type Dense64 struct {
@@ -32,10 +36,17 @@ func (m *Dense64) Part(from, to int) Floats {
 
 // NonFiniteRow returns the first row that holds NaN, an infinity, or a value past 10¹⁴⁰, whose square could not be summed. Without one it returns -1.
 func (m *Dense64) NonFiniteRow() int {
+	const stretch = 4096
 	largest := math.Float64bits(1e140) << 1
-	for at, v := range m.Data {
-		if math.Float64bits(v)<<1 > largest {
-			return at / m.Cols
+	for from := 0; from < len(m.Data); from += stretch {
+		values := m.Data[from:min(from+stretch, len(m.Data))]
+		if floats.Dot(values, values) <= 1e279 { // NaN and Inf would spread to the sum
+			continue
+		}
+		for at, v := range values {
+			if math.Float64bits(v)<<1 > largest {
+				return (from + at) / m.Cols
+			}
 		}
 	}
 	return -1

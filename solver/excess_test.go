@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/sparselex/sparselex/internal/kerneltest"
 	"github.com/sparselex/sparselex/internal/norm"
@@ -156,9 +157,11 @@ func checkExcess(t *testing.T, name any, rows, atoms matrix.Floats, result *solv
 	}
 }
 
-// beyondPrecision tells the problems whose optimum the codes' type cannot hold: without any penalty, signed
-// codes over smooth spectra cancel to more digits than it has. Those must be reported, and are not counted.
-func beyondPrecision(seed int, o solver.Objective) bool { return false }
+// isSingular tells the problems whose optimum has more digits than float64: signed codes without any penalty,
+// over atoms that are almost dependent. Their rows must be right or reported, but any number may be reported.
+func isSingular(atoms *matrix.Dense64, o solver.Objective) bool {
+	return o == solver.Objective{Signed: true} && mat.Cond(mat.NewDense(atoms.Rows, atoms.Cols, atoms.Data), 2) > 1e6
+}
 
 func TestHardProblemsMeetTheirBounds(t *testing.T) {
 	n := *problems
@@ -185,7 +188,7 @@ func TestHardProblemsMeetTheirBounds(t *testing.T) {
 					}
 					result := testkit.Must(encode(t.Context(), rows, opts.With(objective)))
 					checkExcess(t, []int{seed, bits}, rows, given[1], result, objective, optima[[2]int{seed, bits}])
-					if !beyondPrecision(seed, objective) {
+					if !isSingular(atoms64, objective) {
 						coded, unconverged = coded+rows64.Rows, unconverged+len(result.Unconverged)
 						if !result.Converged() {
 							t.Logf("problem %d (%s, %d×%d) in %d bits, %+v: excess %g viol %g rows %v", seed, families[seed%len(families)].name, atoms64.Rows, atoms64.Cols, bits, objective, result.Excess, result.Violation, result.Unconverged)

@@ -25,3 +25,23 @@ func TestRowsLargerThanMemoryGiveTheSameFiles(t *testing.T) {
 		t.Error("mapping changed a result, or the input")
 	}
 }
+
+func TestFloat64RowsLargerThanMemoryGiveTheSameCodes(t *testing.T) {
+	t.Chdir(t.TempDir())
+	rng, values := testkit.Rand(1), make([]float64, 40_000*64)
+	for i := range values {
+		values[i] = rng.NormFloat64()
+	}
+	save64(t, "rows.npy", 64, values...)
+	save64(t, "atoms.npy", 64, values[:3*64]...)
+	run := func(name string) {
+		succeed(t, "encode rows.npy --dictionary atoms.npy --precision 64 -o "+name+".npz")
+		succeed(t, "encode rows.npy --dictionary atoms.npy --preprocess center -o centred-"+name+".npz")
+	}
+	run("held")
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(16 << 20))
+	run("mapped")
+	if content("held.npz") != content("mapped.npz") || content("centred-held.npz") != content("centred-mapped.npz") {
+		t.Error("mapping changed the codes")
+	}
+}

@@ -79,7 +79,7 @@ func (e *Evidence) Objective() float64 { return e.Squares/2 + e.Penalty }
 // itself, which needs the objective's least curvature in any direction, over the number of atoms.
 func (e *Evidence) Gap(leastPenalty, curvature float64) float64 {
 	shrink := e.Violation / (e.Violation + leastPenalty + math.SmallestNonzeroFloat64)
-	gap := shrink*(shrink*e.Squares+e.Penalty) + e.Violation*e.Mass
+	gap := shrink*(shrink*e.Squares+e.Penalty) + (1-shrink)*e.Violation*e.Mass
 	if square := e.Violation * e.Violation; square < 2*curvature*gap {
 		gap = square / (2 * curvature)
 	}
@@ -88,9 +88,6 @@ func (e *Evidence) Gap(leastPenalty, curvature float64) float64 {
 
 // Excess turns the gap of a row of unit length into a share of its optimum. NaN gives the worst share.
 func Excess(gap, objective float64) float32 {
-	if !(gap <= objective) {
-		gap = objective
-	}
 	if gap <= negligible {
 		return 0
 	}

@@ -76,44 +76,35 @@ func (f *Factor) Solve(b []float64) {
 	f.backward(b)
 }
 
-// forward replaces b with L⁻¹·b, and returns the square of its length. Kernels do all but the triangles on the diagonal.
+// forward replaces b with L⁻¹·b, and returns the square of its length. Kernels do all but the corners.
 func (f *Factor) forward(b []float64) (squares float64) {
 	var before [line]float64
 	for first := 0; first < len(b); first += line {
-		part := b[first:min(first+line, len(b))]
-		rows, inverse := f.rows[first:][:len(part)], f.inverse[first:][:len(part)]
+		end := min(first+line, len(b))
+		c := f.corner(first, end)
 		if first > 0 {
-			f.lower.dots(before[:], b[:first], rows)
+			f.lower.dots(before[:], b[:first], c.rows)
 		}
-		for i, v := range part {
-			v -= before[i%line]
-			for t, entry := range f.lower.data[int(rows[i])*f.lower.stride+first:][:i] {
-				v -= entry * part[t]
-			}
-			v *= inverse[i]
-			part[i], squares = v, squares+v*v
-		}
+		squares += c.forward(b[first:end], &before)
 	}
 	return squares
 }
 
 // backward replaces b with L⁻ᵀ·b, and returns the square of its length.
 func (f *Factor) backward(b []float64) (squares float64) {
-	for first := roundUp(len(b), line) - line; first >= 0; first -= line {
-		part := b[first:min(first+line, len(b))]
-		rows, inverse := f.rows[first:][:len(part)], f.inverse[first:][:len(part)]
-		for i := len(part) - 1; i >= 0; i-- {
-			v := part[i] * inverse[i]
-			part[i], squares = v, squares+v*v
-			for t, entry := range f.lower.data[int(rows[i])*f.lower.stride+first:][:i] {
-				part[t] -= entry * v
-			}
-		}
+	for first := (len(b) - 1) &^ (line - 1); first >= 0; first -= line {
+		end := min(first+line, len(b))
+		c := f.corner(first, end)
+		squares += c.backward(b[first:end])
 		if first > 0 {
-			f.lower.subtract(b[:first], b, part, rows)
+			f.lower.subtract(b[:first], b, b[first:], c.rows)
 		}
 	}
 	return squares
+}
+
+func (f *Factor) corner(first, end int) corner {
+	return corner{f.lower.data[first:], f.rows[first:end], f.lower.stride, (*[line]float64)(f.inverse[first:])}
 }
 
 // condition is a low estimate of the condition number of the Gram matrix of unit atoms.

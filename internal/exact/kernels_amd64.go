@@ -112,6 +112,23 @@ func crossing(l *leaders, ends, falls, earlier, weights []float64, level float64
 }
 
 //go:noescape
+func highestAVX512(l *leaders) float64
+
+//go:noescape
+func highestAVX2(l *leaders) float64
+
+func highest(l *leaders) float64 {
+	switch {
+	case cpu.Active == cpu.AVX512:
+		return highestAVX512(l)
+	case cpu.Active == cpu.AVX2:
+		return highestAVX2(l)
+	default:
+		return highestGo(l)
+	}
+}
+
+//go:noescape
 func keepBetterAVX512(scores, best, tests, gains []float64)
 
 //go:noescape
@@ -142,5 +159,22 @@ func sumSquares(sums, rows []float64, count int) {
 		sumSquaresAVX2(sums, rows, count)
 	default:
 		sumSquaresGo(sums, rows, count)
+	}
+}
+
+//go:noescape
+func judgeAVX512(v *verdicts, lanes int, code, correlations []float64, costs []cost)
+
+//go:noescape
+func judgeAVX2(v *verdicts, lanes int, code, correlations []float64, costs []cost)
+
+func judge(v *verdicts, lanes int, code, correlations []float64, costs []cost) {
+	switch {
+	case cpu.Active == cpu.AVX512:
+		judgeAVX512(v, lanes, code, correlations, costs)
+	case cpu.Active == cpu.AVX2:
+		judgeAVX2(v, lanes, code, correlations, costs)
+	default:
+		judgeGo(v, lanes, code, correlations, costs)
 	}
 }

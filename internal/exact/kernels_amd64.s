@@ -1794,6 +1794,42 @@ label3:
 	VZEROUPPER
 	RET
 
+TEXT ·highestAVX512(SB), NOSPLIT, $0-16
+	MOVQ l+0(FP), AX
+	VMOVUPS leaders_key+0(AX), Z0
+	VMOVUPS leaders_key+64(AX), Z1
+	VMAXPD leaders_key+128(AX), Z0, Z0
+	VMAXPD leaders_key+192(AX), Z1, Z1
+	VMAXPD Z1, Z0, Z0
+	VEXTRACTI64X4 $1, Z0, Y31
+	VMAXPD Y31, Y0, Y0
+	VEXTRACTI32X4 $1, Y0, X31
+	VMAXPD X31, X0, X0
+	VPSHUFD $78, X0, X31
+	VMAXPD X31, X0, X0
+	VMOVSD X0, ret+8(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·highestAVX2(SB), NOSPLIT, $0-16
+	MOVQ l+0(FP), AX
+	VMOVUPS leaders_key+0(AX), Y0
+	VMOVUPS leaders_key+32(AX), Y1
+	VMAXPD leaders_key+64(AX), Y0, Y0
+	VMAXPD leaders_key+96(AX), Y1, Y1
+	VMAXPD leaders_key+128(AX), Y0, Y0
+	VMAXPD leaders_key+160(AX), Y1, Y1
+	VMAXPD leaders_key+192(AX), Y0, Y0
+	VMAXPD leaders_key+224(AX), Y1, Y1
+	VMAXPD Y1, Y0, Y0
+	VEXTRACTI128 $1, Y0, X15
+	VMAXPD X15, X0, X0
+	VPSHUFD $78, X0, X15
+	VMAXPD X15, X0, X0
+	VMOVSD X0, ret+8(FP)
+	VZEROUPPER
+	RET
+
 TEXT ·keepBetterAVX512(SB), NOSPLIT, $0-96
 	MOVQ scores_base+0(FP), AX
 	MOVQ best_base+24(FP), BX
@@ -1951,6 +1987,126 @@ label3:
 	VMOVUPS Y0, 0(AX)(SI*1)
 	ADDQ $32, SI
 	CMPQ SI, DX
+	JLT label2
+label1:
+	VZEROUPPER
+	RET
+
+TEXT ·judgeAVX512(SB), NOSPLIT, $0-88
+	MOVQ v+0(FP), AX
+	MOVQ code_base+16(FP), BX
+	MOVQ correlations_base+40(FP), CX
+	MOVQ lanes+8(FP), DX
+	SHLQ $3, DX
+	MOVQ costs_len+72(FP), SI
+	MOVQ $0, DI
+	VXORPS Z0, Z0, Z0
+	CMPQ DI, DX
+	JGE label1
+label2:
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VMOVUPS verdicts_twice+0(AX)(DI*1), Z3
+	MOVQ costs_base+64(FP), R8
+	MOVQ $0, R9
+	MOVQ DI, R10
+	CMPQ R9, SI
+	JGE label3
+label4:
+	VMOVUPS 0(BX)(R10*1), Z4
+	VMAXPD Z0, Z4, Z4
+	VBROADCASTSD cost_penalty+0(R8), Z5
+	VFMADD231PD Z4, Z5, Z3
+	VBROADCASTSD cost_ridge+0(R8), Z7
+	VFMADD231PD Z4, Z7, Z5
+	VFMADD231PD Z4, Z5, Z3
+	VADDPD Z4, Z2, Z2
+	VFMADD231PD Z4, Z7, Z2
+	VMOVUPS 0(CX)(R10*1), Z6
+	VSUBPD Z5, Z6, Z6
+	VMAXPD Z6, Z1, Z1
+	VSUBPD Z6, Z0, Z7
+	VCMPPD $0x1e, Z0, Z4, K1
+	VMOVDQU64 Z7, K1, Z6
+	VMAXPD Z6, Z1, Z1
+	VBROADCASTSD cost_weight+0(R8), Z7
+	VMULPD Z7, Z4, Z4
+	VMOVUPS Z4, 0(BX)(R10*1)
+	ADDQ $cost__size, R8
+	ADDQ $const_batchBytes, R10
+	ADDQ $1, R9
+	CMPQ R9, SI
+	JLT label4
+label3:
+	VMOVUPS Z3, verdicts_twice+0(AX)(DI*1)
+	VMOVUPS verdicts_squares+0(AX)(DI*1), Z7
+	VSQRTPD Z7, Z7
+	VDIVPD Z7, Z1, Z1
+	VMOVUPS Z1, verdicts_violation+0(AX)(DI*1)
+	VDIVPD Z7, Z2, Z2
+	VMOVUPS Z2, verdicts_mass+0(AX)(DI*1)
+	ADDQ $64, DI
+	CMPQ DI, DX
+	JLT label2
+label1:
+	VZEROUPPER
+	RET
+
+TEXT ·judgeAVX2(SB), NOSPLIT, $0-88
+	MOVQ v+0(FP), AX
+	MOVQ code_base+16(FP), BX
+	MOVQ correlations_base+40(FP), CX
+	MOVQ lanes+8(FP), DX
+	SHLQ $3, DX
+	MOVQ costs_len+72(FP), SI
+	MOVQ $0, DI
+	VXORPS Y0, Y0, Y0
+	CMPQ DI, DX
+	JGE label1
+label2:
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VMOVUPS verdicts_twice+0(AX)(DI*1), Y3
+	MOVQ costs_base+64(FP), R8
+	MOVQ $0, R9
+	MOVQ DI, R10
+	CMPQ R9, SI
+	JGE label3
+label4:
+	VMOVUPS 0(BX)(R10*1), Y4
+	VMAXPD Y0, Y4, Y4
+	VBROADCASTSD cost_penalty+0(R8), Y5
+	VFMADD231PD Y4, Y5, Y3
+	VBROADCASTSD cost_ridge+0(R8), Y7
+	VFMADD231PD Y4, Y7, Y5
+	VFMADD231PD Y4, Y5, Y3
+	VADDPD Y4, Y2, Y2
+	VFMADD231PD Y4, Y7, Y2
+	VMOVUPS 0(CX)(R10*1), Y6
+	VSUBPD Y5, Y6, Y6
+	VMAXPD Y6, Y1, Y1
+	VSUBPD Y6, Y0, Y7
+	VCMPPD $0x1e, Y0, Y4, Y15
+	VPBLENDVB Y15, Y7, Y6, Y6
+	VMAXPD Y6, Y1, Y1
+	VBROADCASTSD cost_weight+0(R8), Y7
+	VMULPD Y7, Y4, Y4
+	VMOVUPS Y4, 0(BX)(R10*1)
+	ADDQ $cost__size, R8
+	ADDQ $const_batchBytes, R10
+	ADDQ $1, R9
+	CMPQ R9, SI
+	JLT label4
+label3:
+	VMOVUPS Y3, verdicts_twice+0(AX)(DI*1)
+	VMOVUPS verdicts_squares+0(AX)(DI*1), Y7
+	VSQRTPD Y7, Y7
+	VDIVPD Y7, Y1, Y1
+	VMOVUPS Y1, verdicts_violation+0(AX)(DI*1)
+	VDIVPD Y7, Y2, Y2
+	VMOVUPS Y2, verdicts_mass+0(AX)(DI*1)
+	ADDQ $32, DI
+	CMPQ DI, DX
 	JLT label2
 label1:
 	VZEROUPPER

@@ -82,6 +82,18 @@ func crossing(l *leaders, ends, falls, earlier, weights []float64, level float64
 }
 
 //go:noescape
+func highestNEON(l *leaders) float64
+
+func highest(l *leaders) float64 {
+	switch {
+	case cpu.Active == cpu.NEON:
+		return highestNEON(l)
+	default:
+		return highestGo(l)
+	}
+}
+
+//go:noescape
 func keepBetterNEON(scores, best, tests, gains []float64)
 
 func keepBetter(scores, best, tests, gains []float64) {
@@ -102,5 +114,17 @@ func sumSquares(sums, rows []float64, count int) {
 		sumSquaresNEON(sums, rows, count)
 	default:
 		sumSquaresGo(sums, rows, count)
+	}
+}
+
+//go:noescape
+func judgeNEON(v *verdicts, lanes int, code, correlations []float64, costs []cost)
+
+func judge(v *verdicts, lanes int, code, correlations []float64, costs []cost) {
+	switch {
+	case cpu.Active == cpu.NEON:
+		judgeNEON(v, lanes, code, correlations, costs)
+	default:
+		judgeGo(v, lanes, code, correlations, costs)
 	}
 }

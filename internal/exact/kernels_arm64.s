@@ -378,19 +378,23 @@ label4:
 label3:
 	MOVD dst_base+0(FP), R6
 	WORD $0x4e64d400 // FADD.2D V0, V0, V4
-	WORD $0x6e60d400 // FADDP.2D V0, V0, V0
+	VEXT $8, V0.B16, V0.B16, V31.B16
+	WORD $0x4e7fd400 // FADD.2D V0, V0, V31
 	ADD R5<<3, R6, R19
 	FMOVD F0, 0(R19)
 	WORD $0x4e65d421 // FADD.2D V1, V1, V5
-	WORD $0x6e61d421 // FADDP.2D V1, V1, V1
+	VEXT $8, V1.B16, V1.B16, V31.B16
+	WORD $0x4e7fd421 // FADD.2D V1, V1, V31
 	ADD R5<<3, R6, R19
 	FMOVD F1, 8(R19)
 	WORD $0x4e66d442 // FADD.2D V2, V2, V6
-	WORD $0x6e62d442 // FADDP.2D V2, V2, V2
+	VEXT $8, V2.B16, V2.B16, V31.B16
+	WORD $0x4e7fd442 // FADD.2D V2, V2, V31
 	ADD R5<<3, R6, R19
 	FMOVD F2, 16(R19)
 	WORD $0x4e67d463 // FADD.2D V3, V3, V7
-	WORD $0x6e63d463 // FADDP.2D V3, V3, V3
+	VEXT $8, V3.B16, V3.B16, V31.B16
+	WORD $0x4e7fd463 // FADD.2D V3, V3, V31
 	ADD R5<<3, R6, R19
 	FMOVD F3, 24(R19)
 	ADD $4, R5
@@ -439,7 +443,8 @@ label8:
 label7:
 	MOVD dst_base+0(FP), R6
 	WORD $0x4e61d400 // FADD.2D V0, V0, V1
-	WORD $0x6e60d400 // FADDP.2D V0, V0, V0
+	VEXT $8, V0.B16, V0.B16, V31.B16
+	WORD $0x4e7fd400 // FADD.2D V0, V0, V31
 	ADD R5<<3, R6, R19
 	FMOVD F0, 0(R19)
 	ADD $1, R5
@@ -1948,6 +1953,44 @@ label7:
 	FMOVQ F13, leaders_key+240(R1)
 	RET
 
+TEXT ·highestNEON(SB), NOSPLIT, $0-16
+	MOVD l+0(FP), R1
+	FMOVQ leaders_key+0(R1), F0
+	FMOVQ leaders_key+16(R1), F1
+	FMOVQ leaders_key+32(R1), F30
+	WORD $0x4e7ec400 // FMAXNM.2D V0, V0, V30
+	FMOVQ leaders_key+48(R1), F30
+	WORD $0x4e7ec421 // FMAXNM.2D V1, V1, V30
+	FMOVQ leaders_key+64(R1), F30
+	WORD $0x4e7ec400 // FMAXNM.2D V0, V0, V30
+	FMOVQ leaders_key+80(R1), F30
+	WORD $0x4e7ec421 // FMAXNM.2D V1, V1, V30
+	FMOVQ leaders_key+96(R1), F30
+	WORD $0x4e7ec400 // FMAXNM.2D V0, V0, V30
+	FMOVQ leaders_key+112(R1), F30
+	WORD $0x4e7ec421 // FMAXNM.2D V1, V1, V30
+	FMOVQ leaders_key+128(R1), F30
+	WORD $0x4e7ec400 // FMAXNM.2D V0, V0, V30
+	FMOVQ leaders_key+144(R1), F30
+	WORD $0x4e7ec421 // FMAXNM.2D V1, V1, V30
+	FMOVQ leaders_key+160(R1), F30
+	WORD $0x4e7ec400 // FMAXNM.2D V0, V0, V30
+	FMOVQ leaders_key+176(R1), F30
+	WORD $0x4e7ec421 // FMAXNM.2D V1, V1, V30
+	FMOVQ leaders_key+192(R1), F30
+	WORD $0x4e7ec400 // FMAXNM.2D V0, V0, V30
+	FMOVQ leaders_key+208(R1), F30
+	WORD $0x4e7ec421 // FMAXNM.2D V1, V1, V30
+	FMOVQ leaders_key+224(R1), F30
+	WORD $0x4e7ec400 // FMAXNM.2D V0, V0, V30
+	FMOVQ leaders_key+240(R1), F30
+	WORD $0x4e7ec421 // FMAXNM.2D V1, V1, V30
+	WORD $0x4e61c400 // FMAXNM.2D V0, V0, V1
+	VEXT $8, V0.B16, V0.B16, V31.B16
+	WORD $0x4e7fc400 // FMAXNM.2D V0, V0, V31
+	FMOVD F0, ret+8(FP)
+	RET
+
 TEXT ·keepBetterNEON(SB), NOSPLIT, $0-96
 	MOVD scores_base+0(FP), R1
 	MOVD best_base+24(FP), R2
@@ -2035,6 +2078,76 @@ label3:
 	FMOVQ F0, 0(R19)
 	ADD $16, R5
 	CMP R4, R5
+	BLT label2
+label1:
+	RET
+
+TEXT ·judgeNEON(SB), NOSPLIT, $0-88
+	MOVD v+0(FP), R1
+	MOVD code_base+16(FP), R2
+	MOVD correlations_base+40(FP), R3
+	MOVD lanes+8(FP), R4
+	LSL $3, R4
+	MOVD costs_len+72(FP), R5
+	MOVD $0, R6
+	WORD $0x6e201c00 // EOR.16B V0, V0, V0
+	CMP R4, R6
+	BGE label1
+label2:
+	WORD $0x6e211c21 // EOR.16B V1, V1, V1
+	WORD $0x6e221c42 // EOR.16B V2, V2, V2
+	ADD R6<<0, R1, R19
+	FMOVQ verdicts_twice+0(R19), F3
+	MOVD costs_base+64(FP), R7
+	MOVD $0, R8
+	MOVD R6, R9
+	CMP R5, R8
+	BGE label3
+label4:
+	ADD R9<<0, R2, R19
+	FMOVQ 0(R19), F4
+	WORD $0x4e60c484 // FMAXNM.2D V4, V4, V0
+	ADD $(cost_penalty+0), R7, R19
+	VLD1R (R19), [V5.D2]
+	WORD $0x4e64cca3 // FMLA.2D V3, V5, V4
+	ADD $(cost_ridge+0), R7, R19
+	VLD1R (R19), [V7.D2]
+	WORD $0x4e64cce5 // FMLA.2D V5, V7, V4
+	WORD $0x4e64cca3 // FMLA.2D V3, V5, V4
+	WORD $0x4e64d442 // FADD.2D V2, V2, V4
+	WORD $0x4e64cce2 // FMLA.2D V2, V7, V4
+	ADD R9<<0, R3, R19
+	FMOVQ 0(R19), F6
+	WORD $0x4ee5d4c6 // FSUB.2D V6, V6, V5
+	WORD $0x4e66c421 // FMAXNM.2D V1, V1, V6
+	WORD $0x4ee6d407 // FSUB.2D V7, V0, V6
+	WORD $0x6ee0e49f // FCMGT.2D V31, V4, V0
+	WORD $0x6ebf1ce6 // BIT.16B V6, V7, V31
+	WORD $0x4e66c421 // FMAXNM.2D V1, V1, V6
+	ADD $(cost_weight+0), R7, R19
+	VLD1R (R19), [V7.D2]
+	WORD $0x6e67dc84 // FMUL.2D V4, V4, V7
+	ADD R9<<0, R2, R19
+	FMOVQ F4, 0(R19)
+	ADD $cost__size, R7
+	ADD $const_batchBytes, R9
+	ADD $1, R8
+	CMP R5, R8
+	BLT label4
+label3:
+	ADD R6<<0, R1, R19
+	FMOVQ F3, verdicts_twice+0(R19)
+	ADD R6<<0, R1, R19
+	FMOVQ verdicts_squares+0(R19), F7
+	WORD $0x6ee1f8e7 // FSQRT.2D V7, V7, V0
+	WORD $0x6e67fc21 // FDIV.2D V1, V1, V7
+	ADD R6<<0, R1, R19
+	FMOVQ F1, verdicts_violation+0(R19)
+	WORD $0x6e67fc42 // FDIV.2D V2, V2, V7
+	ADD R6<<0, R1, R19
+	FMOVQ F2, verdicts_mass+0(R19)
+	ADD $16, R6
+	CMP R4, R6
 	BLT label2
 label1:
 	RET

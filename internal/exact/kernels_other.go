@@ -31,10 +31,18 @@ func crossing(l *leaders, ends, falls, earlier, weights []float64, level float64
 	crossingGo(l, ends, falls, earlier, weights, level)
 }
 
+func highest(l *leaders) float64 {
+	return highestGo(l)
+}
+
 func keepBetter(scores, best, tests, gains []float64) {
 	keepBetterGo(scores, best, tests, gains)
 }
 
 func sumSquares(sums, rows []float64, count int) {
 	sumSquaresGo(sums, rows, count)
+}
+
+func judge(v *verdicts, lanes int, code, correlations []float64, costs []cost) {
+	judgeGo(v, lanes, code, correlations, costs)
 }

@@ -3,6 +3,7 @@ package exact
 import (
 	"math"
 	"math/bits"
+	"slices"
 )
 
 // leaders has the atom with the highest value in each lane, which is every Lanes-th atom.
@@ -43,13 +44,9 @@ func (l *leaders) byCrossing(ends, falls, earlier, weights []float64, level, lea
 	crossing(l, ends, falls[:len(ends)], earlier[:len(ends)], weights[:len(ends)], level)
 }
 
-// best returns the leader with the highest value, or zeros if none is positive.
+// best returns the leader with the highest value. It names no atom if that is the least.
 func (l *leaders) best() (atom int32, value float64) {
-	var even, odd int64 // the bits of positive floats order like them, and need no branch
-	for lane := 0; lane < Lanes; lane += 2 {
-		even, odd = max(even, int64(math.Float64bits(l.key[lane]))), max(odd, int64(math.Float64bits(l.key[lane+1])))
-	}
-	key := uint64(max(even, odd))
+	key := math.Float64bits(highest(l))
 	return int32(key &^ l.keep), math.Float64frombits(key & l.keep)
 }
 
@@ -74,6 +71,8 @@ func atLeast(v, least float64) float64 {
 	}
 	return least
 }
+
+func highestGo(l *leaders) float64 { return slices.Max(l.key[:]) }
 
 func priceGo(l *leaders, correlations, weights []float64, level float64) {
 	l.rank(len(correlations), func(j int) float64 {

@@ -35,13 +35,15 @@ type Solver struct {
 	saved                 []float64 // coefficients, while a knot is rounded
 }
 
-// NewSolver returns one goroutine's Solver.
+// NewSolver returns one goroutine's Solver. It outlasts a Set that keeps Signed.
 func (p *Problem) NewSolver() *Solver {
 	all, one := newBlock(4, p.width), newBlock(3, p.dim)
-	return &Solver{
+	s := &Solver{
 		active: active{Problem: p, open: all.row(0)},
 		now:    all.row(1), falls: all.row(2), earlier: all.row(3), residual: one.row(0), mark: one.row(1), spare: one.row(2),
 	}
+	s.leaders.prepare(p.width, p.Signed)
+	return s
 }
 
 // Guess is what a lower precision has found, for the row and the atoms at unit length.
@@ -54,20 +56,28 @@ type Guess struct {
 
 func (s *Solver) start(batch *Batch, i int, fromGram bool) {
 	s.batch, s.index, s.x, s.length = batch, i, batch.unit.row(i), batch.lengths[i]
-	s.leaders.prepare(s.width, s.Signed)
 	s.reset(min(s.Lambda*Reciprocal(s.length), math.MaxFloat64), fromGram && s.useGram())
 	s.doubtful = s.doubtful[:0]
 }
 
 // Solve codes row i of a batch, in the storage of buffer. It fails only for Most.
 func (s *Solver) Solve(ctx context.Context, batch *Batch, i int, guess *Guess, buffer []Entry) (code Code, solved bool) {
-	s.start(batch, i, len(guess.Entries) == 0 && guess.Reach == 0)
-	if s.length == 0 {
+	if batch.lengths[i] == 0 {
 		return Code{Entries: buffer, Rung: Float64}, true
 	}
-	if !s.fromGram && s.adopt(guess) {
-		return s.finish(Float64, true, buffer), true
+	if len(guess.Entries) > 0 || guess.Reach > 0 {
+		s.start(batch, i, false)
+		if s.adopt(guess) {
+			code, solved = s.finish(Float64, true, buffer), true
+		} else {
+			code, solved = s.conclude(ctx, Float64, buffer)
+		}
+		if !solved || code.Converged(Excess64) || s.Narrow && code.Converged(Excess32) {
+			return code, solved
+		}
+		// Where optima are many, a guess can lead to one whose coefficients cancel.
 	}
+	s.start(batch, i, true)
 	return s.conclude(ctx, Float64, buffer)
 }
 
@@ -169,7 +179,11 @@ var Tries, Share = 2048, 0.25
 // correlationOf follows meet.
 func (s *Solver) correlationOf(atom int32) float64 {
 	var own [1]float64
-	s.unit.dots(own[:], s.x, []int32{atom})
+	if s.fromGram {
+		own[0] = s.batch.correlationsOf(s.index)[atom]
+	} else {
+		s.unit.dots(own[:], s.x, []int32{atom})
+	}
 	correlation := own[0]
 	for i, entry := range s.entries {
 		correlation -= entry * s.coef[i]

@@ -57,7 +57,7 @@ func (e *Engine) Solve(ctx context.Context, rows matrix.Floats, codes []Code, pr
 	least, claim := 8, 8*fixed.TileRows
 	switch {
 	case e.route == byFaces:
-		least, claim = 8*exact.FaceRows, exact.FaceRows
+		least, claim = 4*exact.FaceRows, exact.FaceRows
 	case e.route == byLadder && !e.hasTable:
 		claim = least
 	}

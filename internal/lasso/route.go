@@ -24,7 +24,7 @@ func (e *Engine) chooseRoute() route {
 	switch {
 	case !e.goal.Solver.Shortcuts:
 		return byLadder
-	case exact.HasFewFaces(d.Count(), d.Dim(), e.goal.Signed):
+	case exact.HasFewFaces(d.Count(), d.Dim(), e.goal.Signed) && !d.hasExtremeLengths():
 		return byFaces
 	case *d.needsFloat64.get(func(needs *bool) { *needs = d.hasExtremeLengths() || d.isCoherent() }):
 		return byFloat64
@@ -34,7 +34,7 @@ func (e *Engine) chooseRoute() route {
 
 func (d *Dictionary) hasExtremeLengths() bool {
 	for _, length := range d.norms {
-		if length > 1e30 || length < 1e-30 && length > 0 {
+		if length > 1e15 || length < 1e-15 && length > 0 {
 			return true
 		}
 	}

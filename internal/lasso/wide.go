@@ -84,13 +84,10 @@ func (w *worker) tryFaces(ctx context.Context, j *job) {
 	}
 	for w.takeRows(ctx, j) {
 		faces.Solve(j.rows, w.first, w.end)
-		for i := range j.codes[w.first:w.end] {
-			code := &j.codes[w.first+i]
-			if faces.Code(code, i, w.reserve(atoms)) && len(code.Entries) <= most {
-				w.arena = w.arena[:len(w.arena)+len(code.Entries)]
-			} else {
-				w.solveAlone(ctx, j, w.first+i, &exact.Guess{})
-			}
+		entries, failed := faces.Codes(j.codes[w.first:w.end], most, w.reserve(atoms*(w.end-w.first)))
+		w.arena = w.arena[:len(w.arena)+entries]
+		for _, i := range failed {
+			w.solveAlone(ctx, j, w.first+i, &exact.Guess{})
 		}
 	}
 }

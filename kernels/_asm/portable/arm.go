@@ -125,8 +125,8 @@ func (a arm) splat64(d vec, from operand) {
 	a.m.emit("VDUP %s, V%d.D2", a.source(from), d)
 }
 
-func (a arm) putSum64(to mem, v vec) {
-	a.word(vectorOp{arm: "FADDP.2D", word: 0x6e60d400}, v, v, v)
+func (a arm) putFolded64(to mem, op vectorOp, v vec) {
+	a.foldWith(op, v, 8)
 	a.m.emit("FMOVD F%d, %s", v, a.spell(to))
 }
 
@@ -143,8 +143,10 @@ func (a arm) shift(d, n vec, left int) {
 	a.m.emit("VSHL $%d, V%d.S4, V%d.S4", left, n, d)
 }
 
-func (a arm) fold(op vectorOp, v vec) {
-	for _, bytes := range []int{8, 4} {
+func (a arm) fold(op vectorOp, v vec) { a.foldWith(op, v, 8, 4) }
+
+func (a arm) foldWith(op vectorOp, v vec, rotations ...int) {
+	for _, bytes := range rotations {
 		a.m.emit("VEXT $%d, V%d.B16, V%[2]d.B16, V%d.B16", bytes, v, armMask)
 		a.word(op, v, v, armMask)
 	}

@@ -68,6 +68,20 @@ var crossing = kernel{name: "crossing", parameters: "l *leaders, ends, falls, ea
 	})
 }}
 
+var highest = kernel{name: "highest", parameters: "l *leaders", result: "float64", body: func(m *machine) {
+	keys, top := field(m.gpOf(m.argument("l")), "leaders_key"), m.vecs(2)
+	for i := range 8 * block / m.bytes {
+		if i < len(top) {
+			m.load(top[i], m.nth(keys, i))
+		} else {
+			m.do(maxDouble, top[i%2], top[i%2], m.nth(keys, i))
+		}
+	}
+	m.do(maxDouble, top[0], top[0], top[1])
+	m.putFolded64(m.argument("ret"), maxDouble, top[0])
+	m.leave()
+}}
+
 // eachRow runs body on a vector of each row of a batch, given as an offset from the start.
 func (m *machine) eachRow(off, count gp, body func(i, place gp)) {
 	m.scope(func() {
@@ -110,6 +124,48 @@ var sumSquares = kernel{name: "sumSquares", parameters: "sums, rows []float64, c
 			m.do(addDoubleProduct, sum, v, v)
 		})
 		m.store(at(sums).by(off, 1), sum)
+	})
+	m.leave()
+}}
+
+var judge = kernel{name: "judge", parameters: "v *verdicts, lanes int, code, correlations []float64, costs []cost", body: func(m *machine) {
+	v, code, correlations := m.gpOf(m.argument("v")), m.gpOf(m.argument("code")), m.gpOf(m.argument("correlations"))
+	size, count, off, cost := m.bytesOf64(m.argument("lanes")), m.gpOf(m.argument("costs_len")), m.gpOf(0), m.gp()
+	zero, worst, mass, twice, a, price, slack, spare := m.vecOf(0), m.vec(), m.vec(), m.vec(), m.vec(), m.vec(), m.vec(), m.vec()
+	lanesOf := func(array symbol) mem { return field(v, array).by(off, 1) }
+	m.countUp(off, size, m.bytes, func() {
+		m.fill(worst, 0)
+		m.fill(mass, 0)
+		m.load(twice, lanesOf("verdicts_twice"))
+		m.set(cost, m.argument("costs"))
+		m.eachRow(off, count, func(_, place gp) {
+			m.load(a, at(code).by(place, 1))
+			m.do(maxDouble, a, a, zero)
+			m.splat64(price, field(cost, "cost_penalty"))
+			m.do(addDoubleProduct, twice, price, a)
+			m.splat64(spare, field(cost, "cost_ridge"))
+			m.do(addDoubleProduct, price, spare, a)
+			m.do(addDoubleProduct, twice, price, a)
+			m.do(addDouble, mass, mass, a)
+			m.do(addDoubleProduct, mass, spare, a)
+			m.load(slack, at(correlations).by(place, 1))
+			m.do(subDouble, slack, slack, price)
+			m.do(maxDouble, worst, worst, slack)
+			m.do(subDouble, spare, zero, slack)
+			m.where(greaterDouble, slack, a, zero, spare)
+			m.do(maxDouble, worst, worst, slack)
+			m.splat64(spare, field(cost, "cost_weight"))
+			m.do(mulDouble, a, a, spare)
+			m.store(at(code).by(place, 1), a)
+			m.integer(add, cost, symbol("cost__size"))
+		})
+		m.store(lanesOf("verdicts_twice"), twice)
+		m.load(spare, lanesOf("verdicts_squares"))
+		m.convert(rootDouble, spare, spare)
+		m.do(divDouble, worst, worst, spare)
+		m.store(lanesOf("verdicts_violation"), worst)
+		m.do(divDouble, mass, mass, spare)
+		m.store(lanesOf("verdicts_mass"), mass)
 	})
 	m.leave()
 }}

@@ -90,7 +90,7 @@ var dotRows = kernel{name: "dotRows", parameters: "dst, x, data []float64, rows 
 					if perRow == 2 {
 						m.do(addDouble, sum, sum, sums[together+r])
 					}
-					m.putSum64(at(off).by(i, 8).plus(8*r), sum)
+					m.putFolded64(at(off).by(i, 8).plus(8*r), addDouble, sum)
 				}
 			})
 		})

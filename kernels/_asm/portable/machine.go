@@ -65,9 +65,9 @@ type backend interface {
 	storeFirst(to mem, from vec)
 	splat(d vec, from operand) // 32 bits, from memory, a general register, or a vector's first lane
 	splat16(d vec, from mem)
-	splat64(d vec, from operand) // from memory or a general register
-	putSum64(to mem, v vec)      // the sum of its float64 lanes; v is lost
-	first(d gp, from vec)        // the first lane's 32 bits, with their sign
+	splat64(d vec, from operand)            // from memory or a general register
+	putFolded64(to mem, op vectorOp, v vec) // the combination of its float64 lanes; v is lost
+	first(d gp, from vec)                   // the first lane's 32 bits, with their sign
 	do(op vectorOp, d, a vec, b operand)
 	convert(op vectorOp, d, a vec)
 	shift(d, a vec, left int) // 32-bit lanes, without sign; negative is to the right

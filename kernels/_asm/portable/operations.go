@@ -52,6 +52,7 @@ var (
 	maxDouble        = vectorOp{"VMAXPD", "FMAXNM.2D", 0x4e60c400} // b, where a is NaN
 	addDoubleProduct = vectorOp{"VFMADD231PD", "FMLA.2D", 0x4e60cc00}
 	subDoubleProduct = vectorOp{"VFNMADD231PD", "FMLS.2D", 0x4ee0cc00}
+	rootDouble       = vectorOp{"VSQRTPD", "FSQRT.2D", 0x6ee1f800}
 	add64            = vectorOp{"VPADDQ", "ADD.2D", 0x4ee08400}
 )
 

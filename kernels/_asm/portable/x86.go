@@ -99,8 +99,8 @@ func (x x86) splat64(d vec, from operand) {
 	x.emit("VBROADCASTSD", from, d)
 }
 
-func (x x86) putSum64(to mem, v vec) {
-	x.foldWith(addDouble, v, 0x4e)
+func (x x86) putFolded64(to mem, op vectorOp, v vec) {
+	x.foldWith(op, v, 0x4e)
 	x.emit("VMOVSD", xmm(v), to)
 }
 
