@@ -9,6 +9,7 @@ import (
 
 	"github.com/sparselex/sparselex/eval"
 	"github.com/sparselex/sparselex/internal/files"
+	"github.com/sparselex/sparselex/internal/report"
 	"github.com/sparselex/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/vectors"
@@ -69,8 +70,14 @@ func languageFiles(flag string, values paths, languages []string) (inputs []eval
 	return inputs, err
 }
 
-func evaluation(task string, subject *eval.Subject, languages any, table *ui.Table) *outcome {
-	return &outcome{object{"task": task, "space": subject.Space(), "languages": languages}, table.String()}
+// evaluation adds to a task's own fields what was measured.
+func (f subjectFlags) evaluation(task string, subject *eval.Subject, fields object, table *ui.Table) (*outcome, error) {
+	identity, err := report.Identify(f.Subject)
+	if err != nil {
+		return nil, err
+	}
+	fields["task"], fields["space"], fields["model"] = task, subject.Space(), identity
+	return &outcome{fields, table.String()}, nil
 }
 
 func percent(share float64) string { return ui.Fixed(100*share, 1) + "%" }
@@ -104,7 +111,7 @@ func (c *translationCommand) run(ctx context.Context, e *environment) (*outcome,
 		return nil, err
 	}
 	table := ui.NewTable("from", "to", "words", "coverage", "P@1", "95% interval", "P@5", "P@10", "MRR", "spelled alike", "P@1 of others", "P@1 by spelling")
-	figures := object{}
+	figures, lexicons := object{}, object{}
 	for _, in := range inputs {
 		lexicon, err := vectors.ReadLexicon(in.Path, e.Warn)
 		if err != nil {
@@ -114,11 +121,9 @@ func (c *translationCommand) run(ctx context.Context, e *environment) (*outcome,
 		if err != nil {
 			return nil, err
 		}
-		figures[in.Language] = r
+		figures[in.Language], lexicons[in.Language] = r, report.DescribeLexicon(lexicon)
 		table.Add(in.Language, c.To, r.Words, percent(r.Coverage), ui.Fixed(r.At1, 1), span(r.Interval, 1), ui.Fixed(r.At5, 1), ui.Fixed(r.At10, 1),
 			ui.Fixed(r.MRR, 3), r.Alike.Words, ui.Fixed(r.Different.At1, 1), ui.Fixed(r.EditDistance.At1, 1))
 	}
-	result := evaluation("translation", subject, figures, table)
-	result.fields["to"], result.fields["metric"] = c.To, c.Metric
-	return result, nil
+	return c.evaluation("translation", subject, object{"languages": figures, "to": c.To, "metric": c.Metric, "lexicons": lexicons}, table)
 }

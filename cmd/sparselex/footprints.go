@@ -66,7 +66,7 @@ func (c *reportCommand) footprint() (footprint, error) {
 	if err != nil {
 		return footprint{}, err
 	}
-	return footprint{inputs: slices.Concat(c.Results, c.Oracle.all(m.Names())), inputModel: c.Model, file: c.Output}, nil
+	return footprint{inputs: c.inputs(m), inputModel: c.Model, file: c.Output}, nil
 }
 
 // footprint leaves the new languages' files to the builder, which checks them under the model's lock.

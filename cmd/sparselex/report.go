@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/sparselex/sparselex/internal/files"
@@ -10,54 +11,104 @@ import (
 	"github.com/sparselex/sparselex/model"
 )
 
+// largestPageMB keeps a page's text within what browsers allow one string.
+const largestPageMB = 500
+
 type reportCommand struct {
 	modelArgument
-	Output  string    `short:"o" type:"output" required:"" placeholder:"FILE.html" help:"Where to write the page."`
-	Top     positive  `help:"Words to show for each atom and language." default:"8"`
-	Results []string  `placeholder:"FILE.json" sep:"none" help:"What an evaluation printed with --json. May be repeated."`
-	Sweep   []float64 `placeholder:"λ" help:"Learn and code again at each of these λ, such as 0.1,0.2,0.3,0.4,0.5."`
-	Oracle  paths     `placeholder:"PATTERN" sep:"none" help:"Features for the sweep's QVEC-CCA: a pattern with {lang}, or LANG=PATH."`
+	Output    string    `short:"o" type:"output" required:"" placeholder:"FILE.html" help:"Where to write the page."`
+	Top       positive  `help:"Words to show for each atom and language." default:"8"`
+	MaxMB     float64   `name:"max-mb" default:"25" help:"The page's largest size, in megabytes. If all words' codes do not fit, it holds those of the most frequent."`
+	AtomNames string    `placeholder:"FILE" help:"Names for the atoms, one a line."`
+	Vectors   paths     `placeholder:"PATTERN" sep:"none" help:"The vectors that the model was built from, to draw their lengths: a pattern with {lang}, or LANG=PATH."`
+	Results   []string  `placeholder:"FILE.json" sep:"none" help:"What an evaluation of this model printed with --json. May be repeated."`
+	Sweep     []float64 `placeholder:"λ" help:"Learn and code again at each of these λ, such as 0.1,0.2,0.3,0.4,0.5."`
+	Oracle    paths     `placeholder:"PATTERN" sep:"none" help:"Features for the sweep's QVEC-CCA: a pattern with {lang}, or LANG=PATH."`
 }
 
 func (c *reportCommand) Help() string {
-	return "Example:\n\n\tsparselex eval translation model --lexicon '{lang}-en.test.txt' --json > translation.json\n" +
-		"\tsparselex report model --results translation.json -o report.html"
+	return "In the page, any word or atom can be looked up and linked to. Example:\n\n" +
+		"\tsparselex eval translation model --lexicon '{lang}-en.test.txt' --json > translation.json\n" +
+		"\tsparselex report model --results translation.json --vectors 'wiki.{lang}.vec' -o report.html"
+}
+
+func (c *reportCommand) inputs(m *model.Model) []string {
+	inputs := slices.Concat(c.Results, c.Oracle.all(m.Names()), c.Vectors.all(m.Names()))
+	if c.AtomNames != "" {
+		inputs = append(inputs, c.AtomNames)
+	}
+	return inputs
 }
 
 func (c *reportCommand) run(ctx context.Context, e *environment) (*outcome, error) {
 	if c.Oracle != nil && c.Sweep == nil || slices.ContainsFunc(c.Sweep, func(lambda float64) bool { return !(lambda > 0) }) {
 		return nil, usagef("each λ of --sweep must be positive, and --oracle goes with --sweep")
 	}
+	if !(c.MaxMB > 0 && c.MaxMB <= largestPageMB) {
+		return nil, usagef("--max-mb is %g; it must be above 0 and at most %d, as browsers open no larger page", c.MaxMB, largestPageMB)
+	}
 	m, err := model.Open(c.Model)
 	if err != nil {
 		return nil, err
+	}
+	opts, err := c.options(m, e)
+	if err != nil {
+		return nil, err
+	}
+	opts.Tables, err = c.sweep(ctx, m, e)
+	if err != nil {
+		return nil, err
+	}
+	page, err := report.New(ctx, m, opts)
+	if err != nil {
+		return nil, err
+	}
+	if err := files.Write(c.Output, page.Write); err != nil {
+		return nil, err
+	}
+	words, held, text := page.Words(), page.WordsInPage(), "Wrote "+c.Output+"\n"
+	switch {
+	case m.Atoms == 0:
+	case held == 0:
+		e.Warn(fmt.Sprintf("the atoms' top words alone take up --max-mb %g, so the page may be larger, and holds no word's code; raise it, or lower --top", c.MaxMB))
+	case held < words:
+		text += fmt.Sprintf("It holds the codes of the most frequent %d of %d words. A larger --max-mb holds more.\n", held, words)
+	}
+	return &outcome{object{"output": c.Output, "words": words, "words_in_page": held}, text}, nil
+}
+
+func (c *reportCommand) options(m *model.Model, e *environment) (opts report.Options, err error) {
+	opts = report.Options{Top: int(c.Top), MaxBytes: int(c.MaxMB * 1e6), Threads: e.threads, Progress: e.Stage("reading codes")}
+	for _, path := range c.Results {
+		result, err := report.ReadResult(path, m)
+		if err != nil {
+			return opts, err
+		}
+		if result.Doubt != "" {
+			e.Warn(result.Doubt)
+		}
+		opts.Results = append(opts.Results, result)
+	}
+	if c.AtomNames != "" {
+		opts.AtomNames, err = report.ReadAtomNames(c.AtomNames, m)
+		if err != nil {
+			return opts, err
+		}
+	}
+	opts.Vectors, err = languageFiles("--vectors", c.Vectors, m.Names())
+	return opts, err
+}
+
+func (c *reportCommand) sweep(ctx context.Context, m *model.Model, e *environment) ([]report.Table, error) {
+	if c.Sweep == nil {
+		return nil, nil
 	}
 	oracles, err := languageFiles("--oracle", c.Oracle, m.Names())
 	if err != nil {
 		return nil, err
 	}
-	page, err := report.New(m, int(c.Top))
-	if err != nil {
-		return nil, err
-	}
-	for _, path := range c.Results {
-		table, err := report.ReadResults(path)
-		if err != nil {
-			return nil, err
-		}
-		page.Tables = append(page.Tables, table)
-	}
-	if c.Sweep != nil {
-		opts := mamus.DefaultOptions()
-		opts.Solver.Threads, opts.Progress = e.threads, e.reporter().Progress
-		table, err := report.Sweep(ctx, m, c.Sweep, oracles, opts)
-		if err != nil {
-			return nil, err
-		}
-		page.Tables = append(page.Tables, table)
-	}
-	if err := files.Write(c.Output, page.Write); err != nil {
-		return nil, err
-	}
-	return &outcome{object{"output": c.Output}, "Wrote " + c.Output + "\n"}, nil
+	opts := mamus.DefaultOptions()
+	opts.Solver.Threads, opts.Progress = e.threads, e.reporter().Progress
+	table, err := report.Sweep(ctx, m, c.Sweep, oracles, opts)
+	return []report.Table{table}, err
 }

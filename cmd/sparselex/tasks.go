@@ -42,9 +42,7 @@ func (c *qvecCommand) run(ctx context.Context, e *environment) (*outcome, error)
 	if pooled != nil {
 		add("pooled", pooled)
 	}
-	result := evaluation("qvec", subject, figures, table)
-	result.fields["pooled"] = pooled
-	return result, nil
+	return c.evaluation("qvec", subject, object{"languages": figures, "pooled": pooled}, table)
 }
 
 type similarityCommand struct {
@@ -74,7 +72,7 @@ func (c *similarityCommand) run(ctx context.Context, e *environment) (*outcome, 
 		figures[value] = r
 		table.Add(value, r.Pairs, percent(r.Coverage), ui.Fixed(r.Spearman, 3), span(r.Interval, 3), ui.Fixed(r.Baseline, 3))
 	}
-	return &outcome{object{"task": "similarity", "space": subject.Space(), "files": figures}, table.String()}, nil
+	return c.evaluation("similarity", subject, object{"files": figures}, table)
 }
 
 // transferFlags serve the tasks that learn in some languages and are tested in others.
@@ -113,9 +111,7 @@ func (f transferFlags) transfer(ctx context.Context, e *environment, name string
 	for _, file := range train {
 		trainedOn = append(trainedOn, file.Language)
 	}
-	result := evaluation(name, subject, figures, table)
-	result.fields["trained_on"] = trainedOn
-	return result, nil
+	return f.evaluation(name, subject, object{"languages": figures, "trained_on": trainedOn}, table)
 }
 
 type classifyCommand struct{ transferFlags }

@@ -1,4 +1,4 @@
-// Package plot draws line charts as SVG.
+// Package plot draws line charts as SVG files, or for a web page.
 package plot
 
 import (
@@ -73,6 +73,23 @@ func (c Chart) ticks(coordinate int, log bool) (ticks []float64) {
 	return ticks
 }
 
+func (c Chart) xLabel() string {
+	if c.LogX {
+		return c.X + " (log scale)"
+	}
+	return c.X
+}
+
+// names returns the legend's entries.
+func (c Chart) names() (names []string) {
+	for _, line := range c.Lines {
+		if !slices.Contains(names, line.Name) {
+			names = append(names, line.Name)
+		}
+	}
+	return names
+}
+
 // SVG returns the picture, with all text escaped.
 func (c Chart) SVG() string {
 	var body strings.Builder
@@ -89,7 +106,7 @@ func (c Chart) SVG() string {
 		text(left-8, y.place(tick)+4, "end", fmt.Sprintf("%.7g", tick))
 	}
 	text((left+right)/2, 20, "middle", c.Title)
-	text((left+right)/2, bottom+40, "middle", c.X)
+	text((left+right)/2, bottom+40, "middle", c.xLabel())
 	fmt.Fprintf(&body, `<text transform="translate(14 %v) rotate(-90)" text-anchor="middle">%s</text>`, (top+bottom)/2, html.EscapeString(c.Y))
 	var names []string
 	for _, line := range c.Lines {

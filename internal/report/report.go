@@ -1,118 +1,114 @@
-// Package report describes a model in one HTML file that needs no network.
+// Package report describes a model in one HTML file that needs no network, in which its words and atoms can be browsed.
 package report
 
 import (
-	"cmp"
-	_ "embed"
-	"html/template"
+	"context"
 	"io"
 	"path/filepath"
-	"slices"
-	"strconv"
 
-	"github.com/sparselex/sparselex/internal/plot"
-	"github.com/sparselex/sparselex/internal/ui"
+	"github.com/sparselex/sparselex/eval"
 	"github.com/sparselex/sparselex/model"
 )
 
-//go:embed page.html
-var pageSource string
+// Options say what a page holds.
+type Options struct {
+	Top       int         // how many words stand for an atom in each language
+	MaxBytes  int         // the size past which rare words' codes are left out
+	AtomNames []string    // one for each atom, or nil
+	Vectors   []eval.File // the files that the model was built from, for their lengths
+	Results   []*Result
+	Tables    []Table // shown after the results
+	Threads   int
+	Progress  func(done, total int)
+}
 
 // Table holds text.
 type Table struct {
-	Title    string
-	Headings []string
-	Rows     [][]string
+	Title, Caption string
+	Warning        string // why the figures may not be what they seem
+	Headings       []string
+	Rows           [][]string
 }
 
-// Page is a report. Tables may be added before it is written.
+// Page is a report that is ready to be written. Its exported fields serve the template.
 type Page struct {
-	Name   string
-	Model  *model.Model
-	Tables []Table
-	Charts []plot.Chart
-	Atoms  []atom
+	Name    string
+	Model   *model.Model
+	Recipe  []string
+	Signed  bool
+	Tables  []Table
+	Figures []figure
+	Browser *browser // nil for a model without codes
 }
 
-// atom is compact, as a page holds thousands. Words has a list for each of the model's languages.
-type atom struct {
-	Index int        `json:"i"`
-	Uses  int        `json:"n"`
-	Words [][]string `json:"w"`
-}
-
-// New reads what the page shows of a model, with the top words of each atom in each language.
-func New(m *model.Model, top int) (*Page, error) {
-	p := &Page{Name: filepath.Base(m.Path), Model: m, Tables: []Table{languageTable(m)}}
-	if m.Atoms == 0 {
-		return p, nil
+// New reads what the page shows of a model.
+func New(ctx context.Context, m *model.Model, opts Options) (*Page, error) {
+	p := &Page{Name: folderName(m.Path), Model: m, Recipe: recipe(m)}
+	p.Tables = append(p.Tables, languageTable(m, opts.Results))
+	for _, result := range opts.Results {
+		p.Tables = append(p.Tables, result.table())
 	}
-	atoms, err := m.TopWords(top)
+	p.Tables = append(p.Tables, opts.Tables...)
+	lengths, err := lengthFigure(ctx, m, opts)
 	if err != nil {
 		return nil, err
 	}
-	slices.SortStableFunc(atoms, func(a, b model.Atom) int { return cmp.Compare(b.Uses, a.Uses) })
-	use := plot.Line{Name: "all languages"}
-	for rank, a := range atoms {
-		entry := atom{Index: a.Index, Uses: a.Uses}
-		for _, name := range m.Names() {
-			words := []string{}
-			for _, scored := range a.Words[name] {
-				words = append(words, scored.Word)
-			}
-			entry.Words = append(entry.Words, words)
-		}
-		p.Atoms, use.Points = append(p.Atoms, entry), append(use.Points, [2]float64{float64(rank + 1), float64(a.Uses)})
+	if m.Atoms == 0 {
+		p.Figures = []figure{lengths}
+		return p, nil
 	}
-	byFrequency, err := frequencyChart(m)
-	p.Charts = []plot.Chart{byFrequency, {Title: "Atom use", X: "atoms, the most used first", Y: "words that use it", LogX: true, Lines: []plot.Line{use}}}
-	return p, err
+	surveys, err := surveyAll(ctx, m, opts)
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range surveys {
+		p.Signed = p.Signed || s.signed
+	}
+	p.Figures = []figure{nonZeroFigure(m, surveys), lengths, useFigure(surveys)}
+	p.Browser, err = newBrowser(ctx, m, surveys, opts)
+	if err != nil {
+		return nil, err
+	}
+	return p, p.fill(ctx, surveys, opts.MaxBytes)
 }
 
-func languageTable(m *model.Model) Table {
-	table := Table{Title: "Languages", Headings: []string{"language", "words", "lexicon pairs", "mean cosine of the pairs", "non-zeros a word"}}
-	for _, name := range m.Names() {
-		s := m.Languages[name].Statistics
-		row := []string{name, strconv.Itoa(s.Words), "", "", ""}
-		if s.Mapping != nil {
-			row[2], row[3] = strconv.Itoa(s.Pairs), ui.Fixed(s.MeanCosine, 3)
-		}
-		if s.Codes != nil {
-			row[4] = ui.Fixed(s.NonZeros, 1)
-		}
-		table.Rows = append(table.Rows, row)
+// folderName leaves out the rest of the path, as a page is passed on to others.
+func folderName(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
 	}
-	return table
-}
-
-// frequencyChart is figure 2 of the MAMUS paper. Vector files list the most frequent words first.
-func frequencyChart(m *model.Model) (plot.Chart, error) {
-	chart := plot.Chart{Title: "Non-zeros by word frequency", X: "rank of the word", Y: "mean non-zeros"}
-	for _, name := range m.Names() {
-		codes, err := m.Codes(name)
-		if err != nil {
-			return chart, err
-		}
-		line, bin := plot.Line{Name: name}, min(1000, max(codes.Rows/4, 1))
-		for from := 0; from+bin <= codes.Rows; from += bin {
-			to := from + bin
-			if to+bin > codes.Rows {
-				to = codes.Rows // a bin of the few words left over would be noise
-			}
-			line.Points = append(line.Points, [2]float64{float64(to), float64(codes.Offsets[to]-codes.Offsets[from]) / float64(to-from)})
-		}
-		chart.Lines = append(chart.Lines, line)
-	}
-	return chart, nil
+	return filepath.Base(path)
 }
 
 // Write writes the page.
 func (p *Page) Write(w io.Writer) error {
-	page, err := template.New("").Funcs(template.FuncMap{
-		"svg": func(chart plot.Chart) template.HTML { return template.HTML(chart.SVG()) }, // which escapes its text
-	}).Parse(pageSource)
+	layout, err := pageTemplate()
 	if err != nil {
 		return err
 	}
-	return page.Execute(w, p)
+	return layout.Execute(w, p)
+}
+
+// CodingCommand gives a dense model codes.
+func (p *Page) CodingCommand() string {
+	return commandLine("mamus --from", p.Model, "-o", "sparse-model")
+}
+
+// Words counts the model's words.
+func (p *Page) Words() (count int) {
+	for _, language := range p.Model.Languages {
+		count += language.Statistics.Words
+	}
+	return count
+}
+
+// WordsInPage counts the words whose codes the page holds.
+func (p *Page) WordsInPage() (count int) {
+	if p.Browser == nil {
+		return 0
+	}
+	for _, language := range p.Browser.Languages {
+		count += language.Coded
+	}
+	return count
 }

@@ -5,66 +5,112 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/sparselex/sparselex/internal/files"
+	"github.com/sparselex/sparselex/internal/ui"
+	"github.com/sparselex/sparselex/model"
 )
 
-// columns lists the figures of evaluations that a report shows: each one's JSON key, and its heading.
-var columns = [][2]string{
-	{"words", "words"}, {"pairs", "pairs"}, {"items", "items"}, {"coverage", "coverage"},
-	{"p_at_1", "P@1"}, {"p_at_1_interval", "95% interval"}, {"qvec", "QVEC"}, {"qvec_cca", "QVEC-CCA"}, {"qvec_cca_shuffled", "shuffled"}, {"qvec_cca_held_out", "held out"},
-	{"spearman", "Spearman"}, {"score", "score"}, {"interval", "95% interval"}, {"p_at_5", "P@5"}, {"p_at_10", "P@10"}, {"baseline", "baseline"},
+// Result is what eval printed with --json.
+type Result struct {
+	Task, Space, Metric, To string
+	TrainedOn               []string `json:"trained_on"`
+	Model                   Identity
+	Lexicons                map[string]model.Input
+	Languages, Files        map[string]scores
+	Pooled                  scores
+
+	Doubt string `json:"-"` // why it may be of another model, if so
+	file  string
+	seen  []string // the languages that were tested on their training lexicon
 }
 
-// ReadResults turns what eval printed with --json into a table.
-func ReadResults(path string) (Table, error) {
+type scores map[string]any
+
+// ReadResult refuses a result of another model, and marks one that does not say which model it is of.
+func ReadResult(path string, m *model.Model) (*Result, error) {
 	text, err := files.ReadText(path)
 	if err != nil {
-		return Table{}, err
+		return nil, err
 	}
-	var results struct {
-		Task, Space      string
-		Languages, Files map[string]map[string]any
-		Pooled           map[string]any
+	r := &Result{file: filepath.Base(path)}
+	err = json.Unmarshal([]byte(text), r)
+	if err != nil || tasks[r.Task].columns == nil {
+		return nil, fmt.Errorf("%s is not the result of an evaluation; write it with sparselex eval --json", path)
 	}
-	if json.Unmarshal([]byte(text), &results) != nil || results.Task == "" {
-		return Table{}, fmt.Errorf("%s is not the result of an evaluation; write it with sparselex eval --json", path)
+	if language := r.Model.firstDifference(m); language != "" {
+		return nil, fmt.Errorf("%s was measured on another model, named %s, whose language %s is not that of %s; run sparselex eval %s on %s",
+			path, r.Model.Name, language, m.Path, r.Task, m.Path)
 	}
-	figures := map[string]map[string]any{}
-	maps.Copy(figures, results.Languages)
-	if maps.Copy(figures, results.Files); results.Pooled != nil {
-		figures["(pooled)"] = results.Pooled
+	switch {
+	case r.Model.Name == "":
+		r.Doubt = fmt.Sprintf("%s does not name its model, so it is not verified to be of this one. Run the evaluation again.", r.file)
+	case len(r.Model.Fingerprints) == 0:
+		r.Doubt = fmt.Sprintf("%s was measured on the file %s, so it is not verified to be of this model.", r.file, r.Model.Name)
 	}
-	table := Table{Title: "Evaluation: " + results.Task + ", " + cmp.Or(results.Space, "codes"), Headings: []string{""}}
-	for i, name := range slices.Sorted(maps.Keys(figures)) {
-		row := []string{name}
-		for _, column := range columns {
-			if value, ok := figures[name][column[0]]; ok {
-				if row = append(row, figure(value)); i == 0 {
-					table.Headings = append(table.Headings, column[1])
-				}
-			}
+	for _, name := range m.Names() {
+		tested := r.Lexicons[name].Checksum
+		trainedOn := func(record *model.Language) bool {
+			return record != nil && inputOf(record, "lexicon").Checksum == tested
 		}
-		table.Rows = append(table.Rows, row)
+		if tested != "" && (trainedOn(m.Languages[name]) || trainedOn(m.Languages[r.To])) {
+			r.seen = append(r.seen, name)
+		}
 	}
-	return table, nil
+	return r, nil
 }
 
-func figure(value any) string {
-	switch value := value.(type) {
-	case []any:
-		var ends []string
-		for _, end := range value {
-			ends = append(ends, figure(end))
-		}
-		return strings.Join(ends, " to ")
-	case float64:
-		if value >= 100 {
-			return fmt.Sprintf("%.0f", value)
-		}
-		return fmt.Sprintf("%.3g", value)
+func (r *Result) spaceName() string {
+	if r.Space == string(model.DenseSpace) {
+		return "dense vectors"
 	}
-	return fmt.Sprint(value)
+	return "codes"
+}
+
+func (r *Result) metricName() string {
+	if r.Metric == string(model.CSLS) {
+		return "CSLS"
+	}
+	return r.Metric
+}
+
+// heldOut is a language's P@1, if this is a test of translation on other pairs than training's.
+func (r *Result) heldOut(language string) string {
+	if slices.Contains(r.seen, language) {
+		return absent
+	}
+	return precisionAt1.cell(r.Languages[language])
+}
+
+func (r *Result) table() Table {
+	task := tasks[r.Task]
+	caption := strings.NewReplacer("{to}", r.To, "{metric}", r.metricName(), "{trained}", strings.Join(r.TrainedOn, ", ")).Replace(task.caption)
+	table := Table{
+		Title: "Evaluation: " + r.Task + ", " + r.spaceName(), Caption: caption + " From " + r.file + ".",
+		Warning: r.Doubt, Headings: []string{cmp.Or(task.rowHeading, "language")},
+	}
+	if r.seen != nil {
+		table.Warning += " Not held out for " + strings.Join(r.seen, ", ") + ": the test lexicon is the one that the model was fitted to."
+	}
+	for _, column := range task.columns {
+		table.Headings = append(table.Headings, column.heading)
+	}
+	rows := map[string]scores{}
+	maps.Copy(rows, r.Files)
+	for language, figures := range r.Languages {
+		if r.To != "" {
+			language += " → " + r.To
+		}
+		rows[language] = figures
+	}
+	for _, name := range slices.Sorted(maps.Keys(rows)) {
+		table.Rows = append(table.Rows, task.row(ui.Printable(name), rows[name]))
+	}
+	if r.Pooled != nil {
+		table.Rows = append(table.Rows, task.row("all, pooled", r.Pooled))
+	}
+	return table
 }

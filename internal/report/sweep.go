@@ -16,7 +16,10 @@ import (
 // Sweep is table 1 of the MAMUS paper: it learns and codes the model's vectors
 // again at each λ. Languages with an oracle also get their QVEC-CCA.
 func Sweep(ctx context.Context, m *model.Model, lambdas []float64, oracles []eval.File, opts mamus.Options) (Table, error) {
-	table := Table{Title: "λ sweep", Headings: []string{"λ", "language", "non-zeros a word", "objective"}}
+	table := Table{
+		Title: "λ sweep", Headings: []string{"λ", "language", "non-zeros a word", "mean objective"},
+		Caption: "The dictionary was learned again, and every word coded again, at each λ, as in table 1 of the MAMUS paper.",
+	}
 	if oracles != nil {
 		table.Headings = append(table.Headings, "QVEC-CCA", "shuffled", "held out")
 	}

@@ -1,0 +1,76 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/sparselex/sparselex/internal/plot"
+	"github.com/sparselex/sparselex/model"
+)
+
+// figure is a chart with its caption. If the chart has no lines, the caption says why.
+type figure struct {
+	plot.Chart
+	Caption string
+}
+
+const rankAxis = "rank of the word, the most frequent first"
+
+// binWords is the MAMUS paper's 1,000, or fewer if that would leave too few points for a curve.
+func binWords(m *model.Model) int {
+	most := 0
+	for _, language := range m.Languages {
+		most = max(most, language.Statistics.Words)
+	}
+	for _, size := range []int{1000, 500, 200, 100, 50, 20, 10, 5, 2} {
+		if most >= 12*size {
+			return size
+		}
+	}
+	return 1
+}
+
+// byFrequency averages a value over runs of a language's words. Vector files list the most frequent words first.
+func byFrequency(m *model.Model, name string, value func(row int) float64) plot.Line {
+	line, words, bin := plot.Line{Name: name}, m.Languages[name].Statistics.Words, binWords(m)
+	for from, to := 0, 0; from < words; from = to {
+		to = from + bin
+		if to+bin > words {
+			to = words // a bin of the few words left over would be noise
+		}
+		sum := 0.0
+		for row := from; row < to; row++ {
+			sum += value(row)
+		}
+		line.Points = append(line.Points, [2]float64{float64(from+1+to) / 2, sum / float64(to-from)})
+	}
+	return line
+}
+
+func binCaption(m *model.Model) string {
+	return fmt.Sprintf("Words are averaged in bins of %s, in the order of their file, as in figure 2 of the MAMUS paper.", grouped(binWords(m)))
+}
+
+func nonZeroFigure(m *model.Model, surveys []*survey) figure {
+	chart := plot.Chart{Title: "Non-zeros by word frequency", X: rankAxis, Y: "mean non-zeros a word"}
+	for _, s := range surveys {
+		chart.Lines = append(chart.Lines, s.nonZeros)
+	}
+	return figure{chart, "How many atoms a word's code has. " + binCaption(m)}
+}
+
+func useFigure(surveys []*survey) figure {
+	uses, line, unused := totalUses(surveys), plot.Line{Name: "all languages"}, 0
+	slices.Sort(uses)
+	slices.Reverse(uses)
+	for rank, count := range uses {
+		line.Points = append(line.Points, [2]float64{float64(rank + 1), float64(count)})
+		if count == 0 {
+			unused++
+		}
+	}
+	return figure{
+		plot.Chart{Title: "Atom use", X: "rank of the atom, the most used first", Y: "words that use it", LogX: true, Lines: []plot.Line{line}},
+		fmt.Sprintf("How many words have each atom in their code. Unused atoms: %s of %s.", grouped(unused), grouped(len(uses))),
+	}
+}

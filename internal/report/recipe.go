@@ -1,0 +1,95 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/sparselex/sparselex/align"
+	"github.com/sparselex/sparselex/model"
+)
+
+var (
+	stepNames = map[align.Step]string{align.Unit: "scaled to unit length", align.Center: "centred"}
+	mapNames  = map[align.Method]string{align.Procrustes: "a rotation", align.PseudoInverse: "a least-squares map", align.CCA: "CCA"}
+)
+
+// recipe says in a few sentences how the model was made.
+func recipe(m *model.Model) []string {
+	source := m.Languages[m.Source]
+	settings := source.Settings
+	origin := "read from " + inputOf(source, "vectors").Name
+	if settings.Training != nil {
+		origin = fmt.Sprintf("trained on text (%s, %d epochs)", settings.Training.Model, settings.Training.Epochs)
+	}
+	for _, step := range settings.Preprocess {
+		origin += ", then " + cmp.Or(stepNames[step], string(step))
+	}
+	sentences := []string{fmt.Sprintf("The method is %s. The vectors of %s have %d dimensions, and were %s.", m.Method, m.Source, source.Dim, origin)}
+	if maps := targetMaps(m); maps != nil {
+		sentences = append(sentences, fmt.Sprintf("Each other language was brought into that space by %s, fitted to pairs of words.", strings.Join(maps, " or ")))
+	}
+	if m.Atoms == 0 {
+		return sentences
+	}
+	switch given := inputOf(source, "dictionary").Name; {
+	case !m.Aligned:
+		sentences = append(sentences, "Each language has a dictionary of its own, learned so that translations use the same atoms.")
+	case given != "":
+		sentences = append(sentences, "The atoms were read from "+given+".")
+	default:
+		sentences = append(sentences, "The atoms were learned on "+m.Source+" alone.")
+	}
+	if settings.Coding != nil {
+		sentences = append(sentences, codingSentence(settings.Coding))
+	}
+	return sentences
+}
+
+// targetMaps names the kinds of map that the targets went through.
+func targetMaps(m *model.Model) (kinds []string) {
+	for _, name := range m.Names()[1:] {
+		record := m.Languages[name]
+		if record.Settings.Map == "" || record.Statistics.Mapping == nil {
+			continue
+		}
+		kind := cmp.Or(mapNames[record.Settings.Map], string(record.Settings.Map))
+		if record.Settings.Refine > 0 {
+			kind += fmt.Sprintf(" with %d rounds of refinement", record.Settings.Refine)
+		}
+		if !slices.Contains(kinds, kind) {
+			kinds = append(kinds, kind)
+		}
+	}
+	return kinds
+}
+
+func codingSentence(coding *model.Coding) string {
+	sign, penalty := "non-negative", fmt.Sprintf("λ = %.3g", coding.Lambda)
+	if coding.Signed {
+		sign = "signed"
+	}
+	if coding.NonZeros > 0 {
+		penalty = fmt.Sprintf("λ set in each language to give about %g atoms a word", coding.NonZeros)
+	}
+	if coding.Lambda2 > 0 {
+		penalty += fmt.Sprintf(" and λ₂ = %.3g", coding.Lambda2)
+	}
+	return fmt.Sprintf("Codes are %s, with %s.", sign, penalty)
+}
+
+var plainArgument = regexp.MustCompile(`^[\pL\pN_.:/-]+$`)
+
+// commandLine writes a command on the model, quoted for a POSIX shell.
+func commandLine(command string, m *model.Model, arguments ...string) string {
+	line := "sparselex " + command
+	for _, argument := range slices.Concat([]string{folderName(m.Path)}, arguments) {
+		if !plainArgument.MatchString(argument) {
+			argument = "'" + strings.ReplaceAll(argument, "'", `'\''`) + "'"
+		}
+		line += " " + argument
+	}
+	return line
+}

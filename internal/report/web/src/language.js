@@ -1,0 +1,110 @@
+import { fold } from "./fold.js";
+import { unpackCodes, unpackEnds, unpackRareRows } from "./unpack.js";
+
+/**
+ * @template T
+ * @param {() => T} make
+ * @returns {() => T}
+ */
+function once(make) {
+  /** @type {T | undefined} */
+  let made;
+  return () => {
+    made ??= make();
+    return made;
+  };
+}
+
+/** One language's words and codes. The first `coded` words have codes, and the others are only atoms' top words. */
+export class Language {
+  /** @param {PackedLanguage} packed */
+  constructor(packed) {
+    this.name = packed.name;
+    this.total = packed.total;
+    this.coded = packed.coded;
+    this.decimals = packed.decimals;
+    this.uses = packed.uses;
+    this.words = packed.words.split("\n").slice(0, -1);
+    this.folded = fold(packed.words).split("\n").slice(0, -1);
+    this.rareRows = unpackRareRows(packed, this.words.length - this.coded);
+    this.ends = unpackEnds(packed, this.rareRows);
+    this.codes = once(() => unpackCodes(packed));
+  }
+
+  /**
+   * Returns a word's index or -1. Like the command, it prefers the exact spelling, and then ignores case.
+   * @param {string} word
+   */
+  find(word) {
+    for (const spelling of [word, `${this.name}:${word}`]) {
+      if (this.words.includes(spelling)) return this.words.indexOf(spelling);
+    }
+    const [folded, lower] = [fold(word), word.normalize().toLowerCase()];
+    return this.words.findIndex((other, index) => this.folded[index] === folded && other.normalize().toLowerCase() === lower);
+  }
+
+  /** @param {number} index */
+  rank(index) {
+    return 1 + (index < this.coded ? index : this.rareRows[index - this.coded]);
+  }
+
+  /**
+   * @param {number} index
+   * @returns {Code}
+   */
+  code(index) {
+    const { offsets, atoms, weights } = this.codes();
+    const first = offsets[index];
+    return Array.from(atoms.subarray(first, offsets[index + 1]), (atom, i) => ({ atom, weight: weights[first + i] }));
+  }
+
+  /**
+   * @param {number} atom
+   * @param {boolean} negative
+   */
+  topWords(atom, negative) {
+    return this.ends[2 * atom + Number(negative)];
+  }
+
+  /**
+   * Returns an end's top words, and then all its other words that have codes here, the heaviest first.
+   * @param {number} atom
+   * @param {boolean} negative
+   */
+  allWords(atom, negative) {
+    const { offsets, atoms, weights } = this.codes();
+    const top = this.topWords(atom, negative);
+    const listed = new Set(top.map((hit) => hit.index));
+    const others = [];
+    for (let index = 0; index < this.coded; index++) {
+      for (let at = offsets[index]; at < offsets[index + 1]; at++) {
+        if (atoms[at] === atom && weights[at] < 0 === negative && !listed.has(index)) others.push({ index, value: weights[at] });
+      }
+    }
+    return top.concat(others.sort((a, b) => Math.abs(b.value) - Math.abs(a.value)));
+  }
+
+  /**
+   * Returns the words whose codes have the largest positive cosines with a code.
+   * @param {Code} code
+   * @param {number} count
+   * @param {number} except an index to leave out, or -1
+   */
+  nearest(code, count, except) {
+    const { offsets, atoms, weights, lengths } = this.codes();
+    const query = new Float64Array(this.uses.length);
+    const length = Math.sqrt(code.reduce((sum, { weight }) => sum + weight ** 2, 0));
+    for (const { atom, weight } of code) query[atom] = weight / length;
+    /** @type {Hit[]} */
+    const best = [];
+    for (let index = 0; index < this.coded; index++) {
+      let product = 0;
+      for (let at = offsets[index]; at < offsets[index + 1]; at++) product += query[atoms[at]] * weights[at];
+      const value = product / lengths[index];
+      if (index === except || !(value > (best[count - 1]?.value ?? 0))) continue;
+      best.push({ index, value });
+      best.sort((a, b) => b.value - a.value).splice(count);
+    }
+    return best;
+  }
+}

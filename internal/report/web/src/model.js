@@ -1,0 +1,28 @@
+import { Language } from "./language.js";
+
+export class Model {
+  /** @param {PageData} data */
+  constructor(data) {
+    this.name = data.model;
+    this.top = data.top;
+    this.featured = data.featured;
+    this.languages = data.languages.map((packed) => new Language(packed));
+    this.words = this.languages.reduce((sum, language) => sum + language.total, 0);
+    this.complete = this.languages.every((language) => language.coded === language.total);
+    this.atoms = data.atoms.map((summary, atom) => ({
+      ...summary,
+      uses: this.languages.reduce((sum, language) => sum + language.uses[atom], 0),
+    }));
+  }
+
+  /**
+   * Splits "es:rey". If no language's name comes first, all of the text is the word.
+   * @param {string} text
+   * @returns {{language: Language | undefined, word: string}}
+   */
+  parseTerm(text) {
+    const language = this.languages.find(({ name }) => text.slice(0, name.length + 1).toLowerCase() === `${name.toLowerCase()}:`);
+    if (language) return { language, word: text.slice(language.name.length + 1) };
+    return { language: this.languages.length === 1 ? this.languages[0] : undefined, word: text };
+  }
+}
