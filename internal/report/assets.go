@@ -2,6 +2,7 @@ package report
 
 import (
 	"embed"
+	"encoding/base64"
 	"html/template"
 	"io/fs"
 	"regexp"
@@ -30,8 +31,9 @@ func pageTemplate() (*template.Template, error) {
 			return template.JS(importStatement.ReplaceAllString(text, "")), err
 		},
 		"chart":   func(chart plot.Chart) template.HTML { return template.HTML(chart.HTML()) }, // which escapes its text
+		"base64":  func(data []byte) template.HTML { return template.HTML(base64.StdEncoding.EncodeToString(data)) },
 		"grouped": grouped,
-		"prose":   func(text string) []string { return strings.Split(text, "`") },
+		"prose":   func(text string) []string { return strings.Split(text, commandMark) },
 		"odd":     func(i int) bool { return i%2 == 1 },
 	}).ParseFS(sources, "web/src/page.html")
 }

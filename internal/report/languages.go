@@ -62,9 +62,9 @@ func languageTable(m *model.Model, results []*Result) Table {
 	case measured:
 		table.Caption += "Held-out P@1 is the share of a test lexicon's words whose nearest word is a translation."
 	case len(names) > 1:
-		table.Caption += fmt.Sprintf("Held-out precision is not measured. With lexicons that training did not see, run `%s > translation.json` and then `%s`",
-			commandLine("eval translation", m, "--lexicon", "{lang}-"+m.Source+".test.txt", "--json"),
-			commandLine("report", m, "--results", "translation.json", "-o", "report.html"))
+		table.Caption += fmt.Sprintf("Held-out precision is not measured. With lexicons that training did not see, run %s and then %s",
+			inCaption(commandLine("eval translation", m, "--lexicon", "{lang}-"+m.Source+".test.txt", "--json")+" > translation.json"),
+			inCaption(commandLine("report", m, "--results", "translation.json", "-o", "report.html")))
 	}
 	table.Caption = strings.TrimSpace(table.Caption)
 	return table

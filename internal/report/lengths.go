@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -37,8 +38,12 @@ func lengthFigure(ctx context.Context, m *model.Model, opts Options) (figure, er
 		f.Caption = "How long the dense vectors were before any preprocessing. " + binCaption(m) + " "
 	}
 	if lost != nil {
-		f.Caption += fmt.Sprintf("Not drawn for %s: the model keeps their vectors only as preprocessed and mapped. Name the files that it was built from: `%s`",
-			strings.Join(lost, ", "), commandLine("report", m, "--vectors", inputPattern(m, lost[0]), "-o", "report.html"))
+		which := ""
+		if f.Lines != nil {
+			which = " for " + strings.Join(lost, ", ")
+		}
+		f.Caption += fmt.Sprintf("Not drawn%s, as the model keeps vectors only after preprocessing, which changes their lengths. Name the files that it was built from: %s",
+			which, inCaption(commandLine("report", m, "--vectors", inputPattern(m, lost[0]), "-o", "report.html")))
 	}
 	return f, nil
 }
@@ -101,6 +106,9 @@ func inputPattern(m *model.Model, language string) string {
 		if found && !slices.ContainsFunc(m.Names(), differs) {
 			return file[:at] + "{lang}" + rest
 		}
+	}
+	if filepath.Ext(file) == "" { // another model's folder
+		return file + "/{lang}.vectors.npy"
 	}
 	return "{lang}.vec"
 }

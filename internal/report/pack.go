@@ -22,8 +22,9 @@ type packedLanguage struct {
 	// Words has a line for each coded word, and then for each rarer one that stands for an atom.
 	Words    string `json:"words"`
 	RareRows []byte `json:"rareRows"` // the rarer words' rows, each less the one before
-	Codes    []byte `json:"codes"`    // see appendCode
 	Ends     []byte `json:"ends"`     // for each atom and each of its ends: a count, then each word's row and ticks
+	// Codes, which appendCode writes, are most of the page. Browsers read them faster in an element than in the script.
+	Codes []byte `json:"-"`
 }
 
 // precision is the number of decimals that a weight is shown with.
@@ -62,7 +63,7 @@ func (p precision) appendCode(dst []byte, atoms []int32, weights []float32) []by
 
 // pack gives the first words their codes. If coded is 0, codes may be nil.
 func (s *survey) pack(words []string, codes *matrix.CSR, coded int) *packedLanguage {
-	l := &packedLanguage{Name: s.name, Total: len(words), Coded: coded, Decimals: s.precision, Uses: s.uses, RareRows: []byte{}, Codes: []byte{}}
+	l := &packedLanguage{Name: s.name, Total: len(words), Coded: coded, Decimals: s.precision, Uses: s.uses, RareRows: []byte{}}
 	var lines strings.Builder
 	previous := 0
 	for row, listed := range s.listedRows(len(words)) {

@@ -12,8 +12,11 @@ import (
 )
 
 var (
-	stepNames = map[align.Step]string{align.Unit: "scaled to unit length", align.Center: "centred"}
-	mapNames  = map[align.Method]string{align.Procrustes: "a rotation", align.PseudoInverse: "a least-squares map", align.CCA: "CCA"}
+	stepNames   = map[align.Step]string{align.Unit: "scaled to unit length", align.Center: "centred"}
+	methodNames = map[string]string{
+		"mamus": "MAMUS (Berend, 2020)", "transgram": "Trans-gram (Coulmance et al., 2015)", "bisparse": "BiSparse", "multisparse": "MultiSparse",
+	}
+	mapNames = map[align.Method]string{align.Procrustes: "a rotation", align.PseudoInverse: "a least-squares map", align.CCA: "CCA"}
 )
 
 // recipe says in a few sentences how the model was made.
@@ -27,7 +30,7 @@ func recipe(m *model.Model) []string {
 	for _, step := range settings.Preprocess {
 		origin += ", then " + cmp.Or(stepNames[step], string(step))
 	}
-	sentences := []string{fmt.Sprintf("The method is %s. The vectors of %s have %d dimensions, and were %s.", m.Method, m.Source, source.Dim, origin)}
+	sentences := []string{fmt.Sprintf("The method is %s. The vectors of %s have %d dimensions, and were %s.", cmp.Or(methodNames[m.Method], m.Method), m.Source, source.Dim, origin)}
 	if maps := targetMaps(m); maps != nil {
 		sentences = append(sentences, fmt.Sprintf("Each other language was brought into that space by %s, fitted to pairs of words.", strings.Join(maps, " or ")))
 	}
@@ -81,6 +84,11 @@ func codingSentence(coding *model.Coding) string {
 }
 
 var plainArgument = regexp.MustCompile(`^[\pL\pN_.:/-]+$`)
+
+// commandMark stands on both sides of a command in a caption. Unlike a backtick, it is in no name.
+const commandMark = "\x00"
+
+func inCaption(command string) string { return commandMark + command + commandMark }
 
 // commandLine writes a command on the model, quoted for a POSIX shell.
 func commandLine(command string, m *model.Model, arguments ...string) string {

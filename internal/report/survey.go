@@ -17,7 +17,7 @@ type survey struct {
 	uses   []int // by atom
 	// ends[0] has each atom's words of the largest positive weight, and ends[1] of the largest negative. Scores are magnitudes.
 	ends      [2][]search.Best
-	exemplars []*matrix.CSR // by atom, the unit-length codes of its heaviest words
+	exemplars []*matrix.CSR // by atom, the unit-length codes of its first top words
 	nonZeros  plot.Line
 	precision precision
 	costs     []int // costs[n] is what the first n words add to the page, in bytes, as far as any page could hold them
@@ -62,7 +62,9 @@ func newSurvey(name string, codes *matrix.CSR, top int) *survey {
 			end, size := endOf(weights[p]), magnitude(weights[p])
 			s.uses[atom]++
 			s.ends[end][atom].Offer(row, size)
-			heaviest[atom].Offer(row, size)
+			if end == 0 {
+				heaviest[atom].Offer(row, size)
+			}
 			s.signed, largest = s.signed || end == 1, max(largest, size)
 		}
 	}

@@ -62,13 +62,14 @@ function atomUse(model, atom) {
 function endSection(model, atom, negative, shown) {
   const lists = model.languages.map((language) => language.allWords(atom, negative));
   if (lists.every((hits) => hits.length === 0)) return undefined;
-  const heaviest = Math.max(...lists.map((hits) => Math.abs(hits[0]?.value ?? 0)));
+  const firsts = model.languages.flatMap((language) => [language.topWords(atom, false)[0], language.topWords(atom, true)[0]]);
+  const heaviest = Math.max(...firsts.map((hit) => Math.abs(hit?.value ?? 0)));
   const cards = model.languages.map((language, i) => {
     const items = lists[i].slice(0, shown).map(({ index, value }) => {
       const weight = element("span", { class: "weight" }, weightText(language, value));
       return element("li", {}, wordLink(language, index), bar(value / heaviest), weight);
     });
-    const uses = note(`used by ${counted(language.uses[atom], "word")}`);
+    const uses = !negative && note(`used by ${counted(language.uses[atom], "word")}`);
     return element(
       "div",
       { class: "card", "data-language": language.name },
@@ -76,15 +77,14 @@ function endSection(model, atom, negative, shown) {
       element("ol", { class: "weighted" }, items),
     );
   });
-  const partial = `The first ${model.top} are of all words. Later ones are of those whose codes are in this page. For all, run `;
+  const partial = `The first ${model.top} are chosen from all words, and later ones from those whose codes are in this page.`;
+  const ask = !negative && [" For all, run ", command(model, "atoms", "--atom", String(atom), "--top", String(shown))];
   const more = { href: atomAddress(atom, 4 * shown), id: negative ? "more-negative" : "more", class: "action", "data-stay": "" };
   return element(
     "section",
     {},
     element("h2", {}, negative ? "Its negative end" : "Its words, by weight"),
-    !model.complete &&
-      shown > model.top &&
-      note(partial, command(model, "atoms", "--atom", String(atom), "--top", String(shown))),
+    !model.complete && shown > model.top && note(partial, ask),
     element("div", { class: "cards narrow" }, cards),
     lists.some((hits) => hits.length > shown) && element("a", more, "Show more words"),
   );

@@ -16,7 +16,6 @@ interface PackedLanguage {
   uses: number[];
   words: string;
   rareRows: string;
-  codes: string;
   ends: string;
 }
 

@@ -15,7 +15,7 @@ const atomOrders = [
 /** @param {Model} model */
 function coherenceNote(model) {
   const pairs = model.languages.length > 1 ? "in different languages" : "taken in pairs";
-  return `Coherence is the mean cosine between the codes of an atom's five heaviest words, ${pairs}.`;
+  return `Coherence is the mean cosine between the codes of an atom's five top words, ${pairs}. Missing words count as 0.`;
 }
 
 /**

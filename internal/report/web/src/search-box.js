@@ -1,4 +1,5 @@
 /** @import { Child } from "./dom.js" */
+/** @import { Language } from "./language.js" */
 /** @import { Model } from "./model.js" */
 import { atomAddress, wordAddress } from "./address.js";
 import { noSuchAtom } from "./atom-view.js";
@@ -171,9 +172,12 @@ function suggestionGroup(name, options) {
  * @param {Model} model
  */
 function exampleTerm(model) {
-  const language = model.languages[1] ?? model.languages[0];
-  const word = language.words
-    .slice(0, language.coded)
-    .find((candidate) => /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]{4,6}$/u.test(candidate));
+  const language = model.languages.slice(1).find(exampleWord) ?? model.languages[0];
+  const word = exampleWord(language);
   return word ? `${language.name}:${word} or ` : "or ";
+}
+
+/** @param {Language} language */
+function exampleWord(language) {
+  return language.words.slice(0, 200).find((word) => /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]{4,6}$/u.test(word));
 }

@@ -1,3 +1,5 @@
+import { byId } from "./dom.js";
+
 /**
  * Returns a function that gives the next unsigned varint of a base64 string.
  * @param {string} base64
@@ -30,9 +32,10 @@ function weightReader(packed) {
  * @param {PackedLanguage} packed
  */
 export function unpackCodes(packed) {
-  const next = varints(packed.codes);
+  const base64 = /** @type {HTMLTemplateElement} */ (byId(`codes-${packed.name}`)).content.textContent;
+  const next = varints(base64);
   const weight = weightReader(packed);
-  const capacity = Math.ceil((packed.codes.length * 3) / 8); // an entry takes two bytes or more
+  const capacity = Math.ceil((base64.length * 3) / 8); // an entry takes two bytes or more
   const offsets = new Uint32Array(packed.coded + 1);
   const atoms = new Uint32Array(capacity);
   const weights = new Float64Array(capacity);
