@@ -1,4 +1,5 @@
 import { fold } from "./fold.js";
+import { Lines } from "./lines.js";
 import { unpackCodes, unpackEnds, unpackRareRows } from "./unpack.js";
 
 /**
@@ -24,8 +25,8 @@ export class Language {
     this.coded = packed.coded;
     this.decimals = packed.decimals;
     this.uses = packed.uses;
-    this.words = packed.words.split("\n").slice(0, -1);
-    this.folded = fold(packed.words).split("\n").slice(0, -1);
+    this.words = new Lines(packed.words);
+    this.folded = new Lines(fold(packed.words));
     this.rareRows = unpackRareRows(packed, this.words.length - this.coded);
     this.ends = unpackEnds(packed, this.rareRows);
     this.codes = once(() => unpackCodes(packed));
@@ -36,11 +37,18 @@ export class Language {
    * @param {string} word
    */
   find(word) {
-    for (const spelling of [word, `${this.name}:${word}`]) {
-      if (this.words.includes(spelling)) return this.words.indexOf(spelling);
-    }
-    const [folded, lower] = [fold(word), word.normalize().toLowerCase()];
-    return this.words.findIndex((other, index) => this.folded[index] === folded && other.normalize().toLowerCase() === lower);
+    const prefixed = `${this.name}:${word}`;
+    const lower = word.normalize().toLowerCase();
+    const alike = this.foldingTo(word).filter((index) => this.words.at(index).normalize().toLowerCase() === lower);
+    return alike.find((index) => this.words.at(index) === word) ?? this.words.holding(`\n${prefixed}\n`, 1)[0] ?? alike[0] ?? -1;
+  }
+
+  /**
+   * Returns the words that differ from one in case and accents at most.
+   * @param {string} word
+   */
+  foldingTo(word) {
+    return this.folded.holding(`\n${fold(word)}\n`, Number.POSITIVE_INFINITY);
   }
 
   /** @param {number} index */
@@ -61,9 +69,15 @@ export class Language {
   /**
    * @param {number} atom
    * @param {boolean} negative
+   * @returns {Hit[]}
    */
   topWords(atom, negative) {
-    return this.ends[2 * atom + Number(negative)];
+    const { offsets, indices, weights } = this.ends;
+    const end = 2 * atom + Number(negative);
+    return Array.from(indices.subarray(offsets[end], offsets[end + 1]), (index, i) => ({
+      index,
+      value: weights[offsets[end] + i],
+    }));
   }
 
   /**

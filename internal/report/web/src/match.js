@@ -12,17 +12,14 @@ import { fold } from "./fold.js";
 export function matchWords(languages, text, limit) {
   const wanted = fold(text);
   const groups = languages.map((language) => {
-    /** @type {number[][]} */
-    const tiers = [[], [], [], []];
-    const { words, folded } = language;
-    for (let index = 0; index < folded.length; index++) {
-      const at = folded[index].indexOf(wanted);
-      if (at < 0) continue;
-      let tier = at === 0 ? 2 : 3;
-      if (folded[index].length === wanted.length) tier = words[index] === text ? 0 : 1;
-      if (tiers[tier].length < limit) tiers[tier].push(index);
-    }
-    return { language, indices: tiers.flat().slice(0, limit), tier: tiers.findIndex((found) => found.length > 0) };
+    const alike = language.foldingTo(text);
+    const tiers = [
+      alike.filter((index) => language.words.at(index) === text),
+      alike,
+      language.folded.holding(`\n${wanted}`, limit),
+      language.folded.holding(wanted, limit),
+    ];
+    return { language, indices: [...new Set(tiers.flat())].slice(0, limit), tier: tiers.findIndex((found) => found.length > 0) };
   });
   return groups.filter(({ tier }) => tier >= 0).sort((a, b) => a.tier - b.tier);
 }

@@ -63,9 +63,13 @@ export function missView(model, term) {
  * @returns {View}
  */
 export function rareWordView(model, language, index) {
-  const term = `${language.name}:${language.words[index]}`;
-  const cards = language.ends
-    .flatMap((hits, end) => hits.filter((hit) => hit.index === index).map(({ value }) => ({ atom: end >> 1, weight: value })))
+  const term = `${language.name}:${language.words.at(index)}`;
+  const cards = model.atoms
+    .flatMap((_, atom) =>
+      [...language.topWords(atom, false), ...language.topWords(atom, true)]
+        .filter((hit) => hit.index === index)
+        .map(({ value }) => ({ atom, weight: value })),
+    )
     .sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight))
     .map(({ atom, weight }) => {
       const figure = element("span", { class: "weight" }, weightText(language, weight));
@@ -75,7 +79,7 @@ export function rareWordView(model, language, index) {
   return {
     title: term,
     content: [
-      heading(element("bdi", {}, language.words[index]), " ", languageTag(language)),
+      heading(element("bdi", {}, language.words.at(index)), " ", languageTag(language)),
       note(`rank ${counted(language.rank(index))} of ${counted(language.total, "word")}`),
       element(
         "p",

@@ -44,7 +44,7 @@ export function languageTag(language) {
  * @param {number} index
  */
 export function wordLink(language, index) {
-  const word = language.words[index];
+  const word = language.words.at(index);
   const href = wordAddress(`${language.name}:${word}`);
   return element("a", { class: index < language.coded ? "word" : "word rare", dir: "auto", href }, word);
 }

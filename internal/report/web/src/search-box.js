@@ -91,7 +91,7 @@ export class SearchBox {
     const found = language ? matchWords([language], word, 15) : matchWords(model.languages, word, 6);
     const groups = found.map(({ language, indices }) => {
       const options = indices.map((index) =>
-        suggestion(wordAddress(`${language.name}:${language.words[index]}`), language.words[index]),
+        suggestion(wordAddress(`${language.name}:${language.words.at(index)}`), language.words.at(index)),
       );
       return suggestionGroup(language.name, options);
     });
@@ -179,5 +179,7 @@ function exampleTerm(model) {
 
 /** @param {Language} language */
 function exampleWord(language) {
-  return language.words.slice(0, 200).find((word) => /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]{4,6}$/u.test(word));
+  return Array.from({ length: Math.min(200, language.coded) }, (_, index) => language.words.at(index)).find((word) =>
+    /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]{4,6}$/u.test(word),
+  );
 }

@@ -1,20 +1,21 @@
 import { byId } from "./dom.js";
 
-/**
- * Returns a function that gives the next unsigned varint of a base64 string.
- * @param {string} base64
- */
-function varints(base64) {
-  const bytes = atob(base64);
-  let at = 0;
-  return () => {
+/** Reads unsigned varints from a base64 string. */
+class Varints {
+  /** @param {string} base64 */
+  constructor(base64) {
+    this.bytes = atob(base64);
+    this.at = 0;
+  }
+
+  next() {
     let value = 0;
     for (let scale = 1; ; scale *= 128) {
-      const byte = bytes.charCodeAt(at++);
+      const byte = this.bytes.charCodeAt(this.at++);
       value += (byte & 127) * scale;
       if (!(byte & 128)) return value;
     }
-  };
+  }
 }
 
 /**
@@ -33,23 +34,23 @@ function weightReader(packed) {
  */
 export function unpackCodes(packed) {
   const base64 = /** @type {HTMLTemplateElement} */ (byId(`codes-${packed.name}`)).content.textContent;
-  const next = varints(base64);
+  const numbers = new Varints(base64);
   const weight = weightReader(packed);
-  const capacity = Math.ceil((base64.length * 3) / 8); // an entry takes two bytes or more
+  const capacity = numbers.bytes.length >> 1; // an entry takes two bytes or more
   const offsets = new Uint32Array(packed.coded + 1);
   const atoms = new Uint32Array(capacity);
   const weights = new Float64Array(capacity);
   const lengths = new Float64Array(packed.coded);
   for (let row = 0; row < packed.coded; row++) {
-    offsets[row + 1] = offsets[row] + next();
+    offsets[row + 1] = offsets[row] + numbers.next();
     let ticks = 0;
     let squares = 0;
     for (let at = offsets[row]; at < offsets[row + 1]; at++) {
-      const signedAtom = next();
-      ticks = at === offsets[row] ? next() : ticks - next();
+      const signedAtom = numbers.next();
+      ticks = at === offsets[row] ? numbers.next() : ticks - numbers.next();
       atoms[at] = signedAtom >>> 1;
       weights[at] = weight(ticks, signedAtom & 1);
-      squares += weights[at] ** 2;
+      squares += weights[at] * weights[at];
     }
     lengths[row] = Math.sqrt(squares);
   }
@@ -62,31 +63,32 @@ export function unpackCodes(packed) {
  * @param {number} count
  */
 export function unpackRareRows(packed, count) {
-  const next = varints(packed.rareRows);
+  const numbers = new Varints(packed.rareRows);
   const rows = new Uint32Array(count);
-  for (let i = 0; i < count; i++) rows[i] = (rows[i - 1] ?? 0) + next();
+  for (let i = 0; i < count; i++) rows[i] = (rows[i - 1] ?? 0) + numbers.next();
   return rows;
 }
 
 /**
- * Returns the top words of atom j's positive end at 2j, and of its negative end at 2j + 1.
+ * Returns the top words as a sparse matrix. Atom j's positive end is row 2j, and its negative end the next.
  * @param {PackedLanguage} packed
  * @param {Uint32Array} rareRows
- * @returns {Hit[][]}
  */
 export function unpackEnds(packed, rareRows) {
-  const next = varints(packed.ends);
+  const numbers = new Varints(packed.ends);
   const weight = weightReader(packed);
   const rareIndex = new Uint32Array(rareRows.length ? packed.total : 0);
   for (let i = 0; i < rareRows.length; i++) rareIndex[rareRows[i]] = packed.coded + i;
-  const ends = [];
-  for (let end = 0; end < 2 * packed.uses.length; end++) {
-    const hits = [];
-    for (let left = next(); left > 0; left--) {
-      const row = next();
-      hits.push({ index: row < packed.coded ? row : rareIndex[row], value: weight(next(), end & 1) });
+  const offsets = new Uint32Array(2 * packed.uses.length + 1);
+  const indices = new Uint32Array(numbers.bytes.length >> 1);
+  const weights = new Float64Array(indices.length);
+  for (let end = 0; end + 1 < offsets.length; end++) {
+    offsets[end + 1] = offsets[end] + numbers.next();
+    for (let at = offsets[end]; at < offsets[end + 1]; at++) {
+      const row = numbers.next();
+      indices[at] = row < packed.coded ? row : rareIndex[row];
+      weights[at] = weight(numbers.next(), end & 1);
     }
-    ends.push(hits);
   }
-  return ends;
+  return { offsets, indices, weights };
 }

@@ -21,7 +21,7 @@ export function wordView(model, term) {
   if (index >= language.coded) return rareWordView(model, language, index);
   const code = language.code(index);
   const content = [
-    heading(element("bdi", {}, language.words[index]), " ", languageTag(language)),
+    heading(element("bdi", {}, language.words.at(index)), " ", languageTag(language)),
     note(`${counted(code.length, "atom")} · rank ${counted(language.rank(index))} of ${counted(language.total, "word")}`),
   ];
   if (code.length === 0) {
@@ -37,7 +37,7 @@ export function wordView(model, term) {
     });
     content.push(jump, element("div", { class: "split" }, codeSection(model, language, index, code), nearest));
   }
-  return { title: `${language.name}:${language.words[index]}`, content };
+  return { title: `${language.name}:${language.words.at(index)}`, content };
 }
 
 /**
@@ -127,6 +127,6 @@ function sharedAtoms(model, code, other) {
  */
 function atomChip(model, atom, negative) {
   const language = model.languages.find((candidate) => candidate.topWords(atom, negative).length > 0);
-  const hint = model.atoms[atom].name ?? language?.words[language.topWords(atom, negative)[0].index];
+  const hint = model.atoms[atom].name ?? language?.words.at(language.topWords(atom, negative)[0].index);
   return element("a", { href: atomAddress(atom), "data-atom": String(atom) }, `${atom} `, element("bdi", {}, hint));
 }

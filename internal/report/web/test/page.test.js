@@ -2,6 +2,8 @@
 /** @import { TestContext } from "node:test" */
 /** @import { Atom, Scored } from "./workshop.js" */
 import assert from "node:assert/strict";
+import { statSync } from "node:fs";
+import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { launchChromium } from "./chromium.js";
 import { atomCount, awkwardWords, Workshop, wordsEachLanguage } from "./workshop.js";
@@ -23,11 +25,12 @@ before(async () => {
     `mamus --source en --vectors en.vec ${effort} -o single`,
     `align ${inputs} -o dense`,
     "report plain --vectors {lang}.vec --atom-names names.txt -o plain.html",
-    "report plain --max-mb 0.1 -o partial.html",
     ...["signed", "empty", "single", "dense"].map((model) => `report ${model} -o ${model}.html`),
   ]) {
     workshop.shell(`sparselex ${line}`);
   }
+  const whole = statSync(join(workshop.folder, "plain.html")).size;
+  workshop.shell(`sparselex report plain --max-mb ${(whole - 50_000) / 1e6} -o partial.html`);
   browser = await launchChromium();
 });
 
@@ -277,7 +280,7 @@ test("the keyboard reaches a word, its atoms and its neighbours", async (t) => {
 test("a word that was left out says so, with a command that answers", async (t) => {
   const page = await open(t, "partial.html");
   assert.match(await page.innerText("#introduction"), /holds the codes of the [\d,]+ most frequent/);
-  await page.locator(".word.rare").first().click();
+  await page.locator("a.rare").first().click();
   await page.waitForSelector("#view .warning");
   /** @type {Atom[]} */
   const all = workshop.shell(await page.innerText("#view .command")).atoms;
