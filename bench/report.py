@@ -49,7 +49,10 @@ def main() -> None:
     if not model.exists():
         build(bench, bench.unit_rows(args.rows)[0], model)
     run = bench.run("report", model, "-o", page)
-    print(f"Wrote {page.stat().st_size / 1e6:.1f} MB in {run.seconds:.1f} s, with {run.report['words_in_page']:,} words' codes\n", flush=True)
+    print(
+        f"Wrote {page.stat().st_size / 1e6:.1f} MB in {run.seconds:.1f} s, with {run.report['words_in_page']:,} words' codes\n",
+        flush=True,
+    )
     subprocess.run(["node", TIMER, page], check=True)
 
 
