@@ -48,11 +48,11 @@ func TestReportRefusesAResultOfAnotherModel(t *testing.T) {
 	withReportModel(t)
 	write(t, "pairs.txt", "dog cat 9\ndog red 2\ncat blue 1\n")
 	write(t, "topics.tsv", "a\tdog cat\nb\tred blue\na\tcat\nb\tred\n")
-	for _, task := range []string{"translation m --lexicon test.txt", "similarity m --pairs pairs.txt", "classify m --train en=topics.tsv --test en=topics.tsv"} {
+	for _, task := range []string{"translation m --lexicon test.txt", "similarity m --pairs en=./pairs.txt", "classify m --train en=topics.tsv --test en=topics.tsv"} {
 		write(t, strings.Fields(task)[0]+".json", succeed(t, "eval "+task+" --json").stdout)
 	}
 	succeed(t, "report m --results similarity.json --results classify.json -o r.html")
-	testkit.WantText(t, content("r.html"), "Spearman&#39;s ρ", "<td>pairs.txt<td>3<td>100.0", "accuracy, %", "learned on en")
+	testkit.WantText(t, content("r.html"), "Spearman&#39;s ρ", "<td>en=pairs.txt<td>3<td>100.0", "accuracy, %", "learned on en")
 
 	succeed(t, "mamus --source en --targets es --lambda 0.2 --force -o m"+small)
 	for _, task := range []string{"translation", "similarity", "classify"} {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,6 +29,9 @@ type Result struct {
 	seen  []string // the languages that were tested on their training lexicon
 }
 
+// folders matches a row's name, such as en,de=data/pairs.txt, up to its file's own name.
+var folders = regexp.MustCompile(`^([\w,-]+=)?.*[/\\]`)
+
 type scores map[string]any
 
 // ReadResult refuses a result of another model, and marks one that does not say which model it is of.
@@ -38,11 +42,11 @@ func ReadResult(path string, m *model.Model) (*Result, error) {
 	}
 	r := &Result{file: filepath.Base(path)}
 	err = json.Unmarshal([]byte(text), r)
-	if err != nil || tasks[r.Task].columns == nil {
+	if err != nil || tasks[r.Task].columns == nil || len(r.Languages)+len(r.Files) == 0 {
 		return nil, fmt.Errorf("%s is not the result of an evaluation; write it with sparselex eval --json", path)
 	}
 	if language := r.Model.firstDifference(m); language != "" {
-		return nil, fmt.Errorf("%s was measured on another model, named %s, whose language %s is not that of %s; run sparselex eval %s on %s",
+		return nil, fmt.Errorf("%s was measured on another model (%s): its files for %s are not those of %s; run sparselex eval %s on %s",
 			path, r.Model.Name, language, m.Path, r.Task, m.Path)
 	}
 	switch {
@@ -107,7 +111,7 @@ func (r *Result) table() Table {
 		rows[language] = figures
 	}
 	for _, name := range slices.Sorted(maps.Keys(rows)) {
-		table.Rows = append(table.Rows, task.row(ui.Printable(name), rows[name]))
+		table.Rows = append(table.Rows, task.row(ui.Printable(folders.ReplaceAllString(name, "$1")), rows[name]))
 	}
 	if r.Pooled != nil {
 		table.Rows = append(table.Rows, task.row("all, pooled", r.Pooled))

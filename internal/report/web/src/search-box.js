@@ -105,7 +105,8 @@ export class SearchBox {
     if (atoms.length > 0) groups.splice(exact && !number ? groups.length : 0, 0, suggestionGroup("atoms", atoms));
     this.show(groups);
     // A longer word must not hide that the one asked for may be among those left out.
-    const missing = groups.length === 0 || (!model.complete && !exact && atoms.length === 0 && word !== "");
+    const partial = language ? language.coded < language.total : !model.complete;
+    const missing = groups.length === 0 || (partial && !exact && atoms.length === 0 && word !== "");
     if (missing) {
       this.status.replaceChildren(...(number ? [noSuchAtom(model, number)] : missReason(model, text)));
     } else {
