@@ -1,20 +1,30 @@
 import { byId } from "./dom.js";
 
+/** @param {string} base64 */
+function decodeBase64(base64) {
+  if (typeof Uint8Array.fromBase64 === "function") return Uint8Array.fromBase64(base64);
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
+}
+
 /** Reads unsigned varints from a base64 string. */
 class Varints {
   /** @param {string} base64 */
   constructor(base64) {
-    this.bytes = atob(base64);
+    this.bytes = decodeBase64(base64);
     this.at = 0;
   }
 
   next() {
-    let value = 0;
-    for (let scale = 1; ; scale *= 128) {
-      const byte = this.bytes.charCodeAt(this.at++);
+    let byte = this.bytes[this.at++];
+    let value = byte & 127;
+    for (let scale = 128; byte > 127; scale *= 128) {
+      byte = this.bytes[this.at++];
       value += (byte & 127) * scale;
-      if (!(byte & 128)) return value;
     }
+    return value;
   }
 }
 

@@ -380,6 +380,13 @@ test("a legend singles out a line", async (t) => {
   ]);
 });
 
+test("a browser without Uint8Array.fromBase64 shows the same atoms", async (t) => {
+  const page = await open(t, "plain.html#word=es:rey");
+  await page.addInitScript("delete Uint8Array.fromBase64");
+  await page.reload();
+  await assertCode(page, workshop.atoms("plain", "es:rey"));
+});
+
 test("one language needs no prefix", async (t) => {
   await assertCode(await open(t, "single.html#word=king"), workshop.atoms("single", "king"));
 });

@@ -1,6 +1,6 @@
 // Usage: node timing.js PAGE.html. Prints how long the page takes to answer, up to the frame that shows the answer.
 
-/** @import { Page } from "playwright-core" */
+/** @import { Browser, Page } from "playwright-core" */
 import { pathToFileURL } from "node:url";
 import { launchChromium } from "./chromium.js";
 
@@ -34,13 +34,23 @@ async function time(page, step, action) {
   times.set(step, [...(times.get(step) ?? []), milliseconds]);
 }
 
+/**
+ * Lets the browser finish starting a tab before the clock does.
+ * @param {Browser} browser
+ * @param {string} url
+ */
+async function openTab(browser, url) {
+  const page = await browser.newPage();
+  await page.waitForTimeout(1000);
+  await page.goto(url);
+  return page;
+}
+
 for (let round = 0; round < rounds; round++) {
   const browser = await launchChromium();
   try {
     const url = pathToFileURL(process.argv[2]).href;
-    const page = await browser.newPage();
-    await page.waitForTimeout(1000); // until the browser has finished starting
-    await page.goto(url);
+    const page = await openTab(browser, url);
     await time(page, "Open", {});
     for (const query of ["e", "es", "est", "ester", "ñ", "Ж", "да", "atom 12", "no such word"])
       await time(page, "Search", { query });
@@ -50,9 +60,7 @@ for (let round = 0; round < rounds; round++) {
     for (const hash of words.slice(1, 4)) await time(page, "Another word's view", { hash });
     for (const atom of [1, 2, 3]) await time(page, "An atom's view", { hash: `#atom=${atom}` });
     await page.close();
-    const linked = await browser.newPage();
-    await linked.goto(url + words[0]);
-    await time(linked, "Open a link to a word", {});
+    await time(await openTab(browser, url + words[0]), "Open a link to a word", {});
     if (round === 0) console.log(`Chromium ${browser.version()}\n`);
   } finally {
     await browser.close();
