@@ -52,6 +52,13 @@ def spectra(count: int, noise: float) -> tuple[Columns, Columns]:
     return mixtures(rng, atoms, count, 4, noise), atoms
 
 
+def recovery(count: int) -> tuple[Columns, Columns]:
+    """Signals that are made of 8 of 256 Gaussian atoms."""
+    rng = np.random.default_rng(1)
+    atoms = unit(rng.normal(size=(64, 256)))
+    return mixtures(rng, atoms, count, 8, 0.0), atoms
+
+
 def patches(count: int) -> tuple[Columns, Columns]:
     """Centred 8×8 patches of scikit-learn's photograph of China, over 256 others."""
     from sklearn.datasets import load_sample_image

@@ -16,7 +16,7 @@ import scipy.linalg  # noqa: F401 (the other peers' BLAS must load first, to kee
 TRIAL = """
 import numpy, spams, timeit
 rows = numpy.random.default_rng(1).normal(scale=0.1, size=(1700, 100)).astype("f")
-print(min(timeit.repeat(lambda: spams.lasso(rows[1200:].T, D=rows[:1200].T, lambda1=0.15, pos=True, numThreads=1), number=1)))
+print(min(timeit.repeat(lambda: spams.lasso(rows[1200:].T, D=rows[:1200].T, lambda1=0.15, pos=True, numThreads=1), number=1, repeat=3)))
 """
 
 
@@ -28,7 +28,7 @@ def trial_seconds(setting: dict[str, str]) -> float:
 
 def load() -> ModuleType:
     settings = [{}, {"OPENBLAS_CORETYPE": "Haswell"}, {"OPENBLAS_CORETYPE": "SkylakeX"}]
-    fastest = min(settings * 3, key=trial_seconds)
+    fastest = min(settings * 7, key=trial_seconds)
     print(f"SPAMS runs on OpenBLAS's {fastest.get('OPENBLAS_CORETYPE', 'default')} kernels.")
     with patch.dict(os.environ, fastest):
         return importlib.import_module("spams")

@@ -31,8 +31,8 @@ func (m Matrix) floats() matrix.Floats {
 
 // Coding is a request for codes. It is a plain struct, which python/sparselex/_coding.py packs, as JSON would take longer than a small call.
 type Coding struct {
-	Rows, Atoms     Matrix // a prepared dictionary's Data is nil
-	Handle          int    // of a prepared dictionary
+	Rows, Atoms     Matrix
+	Handle          int // of a prepared dictionary
 	Lambda, Lambda2 float64
 	Signed, Threads int
 	NonZeros, Knots int // where to stop, unless Knots is 0

@@ -19,6 +19,7 @@ type keptDictionary struct {
 	sync.RWMutex // coding reads it
 	*lasso.Dictionary
 	content []byte
+	changes int
 }
 
 var kept atomic.Pointer[keptDictionary]
@@ -45,25 +46,25 @@ func withAtoms(atoms matrix.Floats, threads int, use func(*lasso.Dictionary) err
 
 // hold locks the dictionary for reading, with the given content. It fails if another call is using other content.
 func (k *keptDictionary) hold(content []byte) bool {
-	if k.holdIfEqual(content) {
+	k.RLock()
+	if bytes.Equal(k.content, content) {
 		return true
 	}
+	k.RUnlock()
 	if len(content) != len(k.content) || !k.TryLock() {
 		return false
 	}
+	k.changes++
+	own := k.changes
 	copy(k.content, content)
 	k.Refresh()
 	k.Unlock()
-	return k.holdIfEqual(content)
-}
-
-func (k *keptDictionary) holdIfEqual(content []byte) bool {
 	k.RLock()
-	equal := bytes.Equal(k.content, content)
-	if !equal {
+	isOwn := k.changes == own
+	if !isOwn {
 		k.RUnlock()
 	}
-	return equal
+	return isOwn
 }
 
 func contentOf(m matrix.Floats) []byte {

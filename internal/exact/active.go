@@ -22,17 +22,22 @@ type active struct {
 	fromGram   bool      // the active atoms have their rows in the Gram matrix
 
 	entries, row, direction []float64 // of an atom that is to enter
+
+	tracking          bool      // distances are kept up
+	distances, change []float64 // of all atoms
 }
 
 func (a *active) reset(level float64, fromGram bool) {
-	a.level, a.fromGram, a.stiffened = level, fromGram, false
+	a.level, a.fromGram, a.stiffened, a.tracking = level, fromGram, false, false
 	a.atoms, a.coef, a.sign, a.spanned, a.factor.Size = a.atoms[:0], a.coef[:0], a.sign[:0], a.spanned[:0], 0
 	copy(a.open, a.weight)
 }
 
-func (a *active) mass() (sum float64) {
-	for _, c := range a.coef {
-		sum += math.Abs(c)
+func (a *active) mass() float64 { return sumOfSizes(a.coef) }
+
+func sumOfSizes(values []float64) (sum float64) {
+	for _, v := range values {
+		sum += math.Abs(v)
 	}
 	return sum
 }
@@ -44,7 +49,7 @@ func (a *active) meet(atom int32) {
 		a.unit.dots(a.entries, a.unit.row(int(atom)), a.atoms)
 		return
 	}
-	entries, column, width := a.entries[:len(a.atoms)], a.gram.data, a.width
+	entries, column, width := a.entries[:len(a.atoms)], a.gram.entries, a.width
 	for i, other := range a.atoms {
 		entries[i] = column[int(other)*width+int(atom)]
 	}
@@ -62,17 +67,19 @@ func (a *active) project(atom int32) (rest, floor float64) {
 
 // add follows project.
 func (a *active) add(atom int32, sign, size, rest float64) {
-	a.factor.push(a.row, rest)
-	a.atoms, a.coef, a.sign, a.open[atom] = append(a.atoms, atom), append(a.coef, sign*size), append(a.sign, sign), math.NaN()
 	if a.fromGram {
 		a.needGramRow(atom)
 	}
+	if a.tracking {
+		a.noteEntry(atom, rest)
+	}
+	a.factor.push(a.row, rest)
+	a.atoms, a.coef, a.sign, a.open[atom] = append(a.atoms, atom), append(a.coef, sign*size), append(a.sign, sign), math.NaN()
 }
 
-// place adds an atom with a given coefficient, unless the active ones span it.
+// place follows meet. It adds an atom with a given coefficient, unless the active ones span it.
 func (a *active) place(atom int32, sign, size float64) bool {
 	const clearlyOutside = 1e-3
-	a.meet(atom)
 	a.row = append(a.row[:0], a.entries...)
 	rest, floor := 1+a.ridge[atom]-a.factor.forward(a.row), 0.0
 	if rest < clearlyOutside {
@@ -96,6 +103,9 @@ func (a *active) release() {
 }
 
 func (a *active) drop(i int) {
+	if a.tracking {
+		a.noteExit(i)
+	}
 	a.open[a.atoms[i]] = a.weight[a.atoms[i]]
 	a.factor.Remove(i)
 	a.atoms, a.coef, a.sign = slices.Delete(a.atoms, i, i+1), slices.Delete(a.coef, i, i+1), slices.Delete(a.sign, i, i+1)

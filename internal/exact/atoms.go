@@ -6,8 +6,6 @@ import (
 	"github.com/sparselex/sparselex/matrix"
 )
 
-const maxGramAtoms = 4096 // 134 MB
-
 // Atoms holds a dictionary at unit length. Its other layouts are worked out, a part at a time,
 // when they are first needed, and have the same bits in any order. Many goroutines may use it at once.
 type Atoms struct {
@@ -18,10 +16,8 @@ type Atoms struct {
 	packed sync.Once
 	panels []float64 // each holds a line of atoms, dimension by dimension
 
-	made      sync.Once
-	gram      block
-	groupSize int // of the rows of gram that are worked out together
-	groups    []sync.Once
+	gram   gram[float64]
+	sketch sketch
 }
 
 // Set takes atoms with their lengths, which it keeps. Later atoms must have the same shape, and reuse the storage.
@@ -29,68 +25,65 @@ func (a *Atoms) Set(atoms matrix.Floats, lengths []float64) {
 	if a.unit.data == nil {
 		a.count, a.dim = atoms.Shape()
 		a.width, a.unit = roundUp(a.count, Lanes), newBlock(roundUp(a.count, line), a.dim)
-		// A group costs little more than one row, as that waits for the atoms to be read.
-		a.groupSize = tileRows
-		if len(a.unit.data) > 1<<17 {
-			a.groupSize = 4 * tileRows
-		}
 	}
-	a.lengths, a.packed = lengths, sync.Once{}
-	clear(a.groups)
+	a.lengths, a.packed, a.sketch.made = lengths, sync.Once{}, sync.Once{}
+	clear(a.gram.groups)
+	clear(a.sketch.gram.groups)
 	for j, length := range lengths {
-		ScaleRow(a.unit.row(j), atoms, j, Reciprocal(length))
+		widenRow(a.unit.row(j), atoms, j, Reciprocal(length))
 	}
 }
 
 func (a *Atoms) pack() {
 	if a.panels == nil {
-		a.panels = aligned(a.width * a.dim)
+		a.panels = aligned[float64](a.width * a.dim)
 	}
-	for j := 0; j < a.count; j += 4 {
-		out, r0 := a.panels[j/line*line*a.dim+j%line:], a.unit.row(j)[:a.dim]
-		r1, r2, r3 := a.unit.row(j + 1)[:len(r0)], a.unit.row(j + 2)[:len(r0)], a.unit.row(j + 3)[:len(r0)]
-		for t, v := range r0 {
-			four := (*[4]float64)(out[t*line:])
-			four[0], four[1], four[2], four[3] = v, r1[t], r2[t], r3[t]
-		}
+	for j := 0; j < a.count; j += line {
+		transposeLine(a.panels[j*a.dim:][:line*a.dim], a.unit.data[j*a.unit.stride:], a.unit.stride)
+	}
+}
+
+// transposeLine fills a panel from a line of rows.
+func transposeLine(panel, rows []float64, stride int) {
+	r0 := rows[:len(panel)/line]
+	r1, r2, r3, r4 := rows[stride:][:len(r0)], rows[2*stride:][:len(r0)], rows[3*stride:][:len(r0)], rows[4*stride:][:len(r0)]
+	r5, r6, r7 := rows[5*stride:][:len(r0)], rows[6*stride:][:len(r0)], rows[7*stride:][:len(r0)]
+	for t, v := range r0 {
+		out := (*[line]float64)(panel[t*line:])
+		out[0], out[1], out[2], out[3], out[4], out[5], out[6], out[7] = v, r1[t], r2[t], r3[t], r4[t], r5[t], r6[t], r7[t]
 	}
 }
 
 // correlate sets count rows of out, each width long, to the dot products of rows, laid out like the atoms, with all atoms.
 func (a *Atoms) correlate(out, rows []float64, count int) {
-	a.packed.Do(a.pack)
-	stride, tiled := a.unit.stride, count/tileRows*tileRows
-	out, rows = out[:count*a.width], rows[:count*stride]
 	for first := 0; first < a.width; first += Lanes {
-		band := a.panels[first*a.dim:][:Lanes*a.dim]
-		if tiled > 0 {
-			multiplyTiles(out[first:], a.width, rows, stride, tiled, band)
-		}
-		if tiled < count {
-			multiplyRow(out[tiled*a.width+first:], a.width, rows[tiled*stride:], stride, count-tiled, band)
-		}
+		a.correlateBand(out, rows, count, first)
 	}
 }
 
-// useGram makes room for the Gram matrix, unless there are too many atoms.
-func (a *Atoms) useGram() bool {
-	if a.count > maxGramAtoms {
-		return false
+// correlateBand is correlate for Lanes atoms.
+func (a *Atoms) correlateBand(out, rows []float64, count, first int) {
+	a.packed.Do(a.pack)
+	stride, tiled, band := a.unit.stride, count/tileRows*tileRows, a.panels[first*a.dim:][:Lanes*a.dim]
+	out, rows = out[first:count*a.width], rows[:count*stride]
+	if tiled > 0 {
+		multiplyTiles(out, a.width, rows, stride, tiled, band)
 	}
-	a.made.Do(func() {
-		a.gram, a.groups = newBlock(a.count, a.width), make([]sync.Once, a.count/a.groupSize+1)
-	})
-	return true
+	if tiled < count {
+		multiplyRow(out[tiled*a.width:], a.width, rows[tiled*stride:], stride, count-tiled, band)
+	}
 }
 
-// needGramRow puts an atom's dot products with all atoms in gram. It follows useGram.
+func (a *Atoms) useGram() bool { return a.gram.use(a) }
+
+// needGramRow follows useGram.
 func (a *Atoms) needGramRow(atom int32) {
-	group := int(atom) / a.groupSize
-	a.groups[group].Do(func() {
-		first := group * a.groupSize
-		a.correlate(a.gram.data[first*a.width:], a.unit.data[first*a.unit.stride:], min(a.groupSize, a.count-first))
+	a.gram.need(atom, func(out []float64, first, count, band int) {
+		a.correlateBand(out, a.unit.data[first*a.unit.stride:], count, band)
 	})
 }
+
+func (a *Atoms) gramRows() block { return block{a.gram.entries, a.width} }
 
 func multiplyTilesGo(out []float64, stride int, rows []float64, rowStride, count int, band []float64) {
 	multiplyRowGo(out, stride, rows, rowStride, count, band)

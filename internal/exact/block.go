@@ -6,7 +6,6 @@ import (
 
 	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/norm"
-	"github.com/sparselex/sparselex/matrix"
 )
 
 const (
@@ -21,9 +20,10 @@ const (
 func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
 
 // aligned returns n zeros that start on a cache line.
-func aligned(n int) []float64 {
-	data := memory.Large[float64](n + line)
-	return data[-int(uintptr(unsafe.Pointer(&data[0]))/8)&(line-1):][:n:n]
+func aligned[T norm.Float](n int) []T {
+	const lineBytes = 8 * line
+	data := memory.Large[T](n + 2*line)
+	return data[-uintptr(unsafe.Pointer(&data[0]))%lineBytes/unsafe.Sizeof(data[0]):][:n:n]
 }
 
 // resize returns s with length n, and allocates only if it has never been as long.
@@ -37,13 +37,13 @@ type block struct {
 
 func newBlock(rows, cols int) block {
 	stride := roundUp(cols, line)
-	return block{aligned(rows * stride), stride}
+	return block{aligned[float64](rows * stride), stride}
 }
 
 func (b *block) row(i int) []float64 { return b.data[i*b.stride:][:b.stride] }
 
 // subtract sets dst, of one or more lines, to from less each of some rows times its weight.
-func (b *block) subtract(dst, from, weights []float64, rows []int32) {
+func (b block) subtract(dst, from, weights []float64, rows []int32) {
 	subtractRows(dst, from[:len(dst)], weights[:len(rows)], b.data, rows, b.stride)
 }
 
@@ -58,31 +58,6 @@ func squared(x []float64) float64 {
 	var first [1]int32
 	dotRows(sum[:], x, x, first[:], 0)
 	return sum[0]
-}
-
-// LengthOf returns that of a row.
-func LengthOf(m matrix.Floats, i int) float64 {
-	if narrow, ok := m.(*matrix.Dense); ok {
-		return norm.Length(narrow.Row(i))
-	}
-	return norm.Length(m.(*matrix.Dense64).Row(i))
-}
-
-// ScaleRow sets the start of dst to a row times a factor.
-func ScaleRow[T norm.Float](dst []T, m matrix.Floats, i int, factor float64) {
-	if narrow, ok := m.(*matrix.Dense); ok {
-		norm.Scale(dst, narrow.Row(i), factor)
-		return
-	}
-	norm.Scale(dst, m.(*matrix.Dense64).Row(i), factor)
-}
-
-// Reciprocal returns 1/length, or 0 for 0.
-func Reciprocal(length float64) float64 {
-	if length == 0 {
-		return 0
-	}
-	return 1 / length
 }
 
 func subtractRowsGo(dst, from, weights, data []float64, rows []int32, stride int) {

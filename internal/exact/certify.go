@@ -90,8 +90,8 @@ func (s *Solver) gainOf(atom int32) float64 {
 func (s *Solver) entriesOf(entries []Entry) (_ []Entry, moved, stiffest float64) {
 	s.direction, stiffest = resize(s.direction, len(s.atoms)), 1
 	for i, atom := range s.atoms {
-		scale := s.length * s.weight[atom]
-		value := s.coef[i] * scale
+		factor := s.length * s.weight[atom]
+		value := s.coef[i] * factor
 		kept := value
 		if s.Narrow {
 			kept = float64(float32(value))
@@ -101,7 +101,7 @@ func (s *Solver) entriesOf(entries []Entry) (_ []Entry, moved, stiffest float64)
 		case kept == 0 || !(math.Abs(kept) <= math.MaxFloat64) || kept < 0 && !s.Signed:
 			s.direction[i] = s.coef[i]
 		case kept != value:
-			s.direction[i] = (value - kept) / scale
+			s.direction[i] = (value - kept) / factor
 			fallthrough
 		default:
 			entries = append(entries, Entry{atom, kept})

@@ -90,6 +90,14 @@ func (f *Factor) forward(b []float64) (squares float64) {
 	return squares
 }
 
+// forwardLast returns the next value of L⁻¹·b, given those before it and that value of b.
+func (f *Factor) forwardLast(solved []float64, b float64) float64 {
+	for i, entry := range f.row(len(solved))[:len(solved)] {
+		b -= entry * solved[i]
+	}
+	return b * f.inverse[len(solved)]
+}
+
 // backward replaces b with L⁻ᵀ·b, and returns the square of its length.
 func (f *Factor) backward(b []float64) (squares float64) {
 	for first := (len(b) - 1) &^ (line - 1); first >= 0; first -= line {

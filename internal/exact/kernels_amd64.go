@@ -10,6 +10,57 @@ import "github.com/sparselex/sparselex/internal/cpu"
 const _ = uint(Lanes-32) + uint(32-Lanes)
 
 //go:noescape
+func scaleAVX512(dst, x []float64, factor float64)
+
+//go:noescape
+func scaleAVX2(dst, x []float64, factor float64)
+
+func scale(dst, x []float64, factor float64) {
+	switch {
+	case cpu.Active == cpu.AVX512:
+		scaleAVX512(dst, x, factor)
+	case cpu.Active == cpu.AVX2:
+		scaleAVX2(dst, x, factor)
+	default:
+		scaleGo(dst, x, factor)
+	}
+}
+
+//go:noescape
+func widenAVX512(dst []float64, x []float32, factor float64)
+
+//go:noescape
+func widenAVX2(dst []float64, x []float32, factor float64)
+
+func widen(dst []float64, x []float32, factor float64) {
+	switch {
+	case cpu.Active == cpu.AVX512:
+		widenAVX512(dst, x, factor)
+	case cpu.Active == cpu.AVX2:
+		widenAVX2(dst, x, factor)
+	default:
+		widenGo(dst, x, factor)
+	}
+}
+
+//go:noescape
+func widenedSquaresAVX512(x []float32) float64
+
+//go:noescape
+func widenedSquaresAVX2(x []float32) float64
+
+func widenedSquares(x []float32) float64 {
+	switch {
+	case cpu.Active == cpu.AVX512:
+		return widenedSquaresAVX512(x)
+	case cpu.Active == cpu.AVX2:
+		return widenedSquaresAVX2(x)
+	default:
+		return widenedSquaresGo(x)
+	}
+}
+
+//go:noescape
 func subtractRowsAVX512(dst, from, weights, data []float64, rows []int32, stride int)
 
 //go:noescape
@@ -78,6 +129,23 @@ func multiplyRow(out []float64, stride int, rows []float64, rowStride, count int
 }
 
 //go:noescape
+func addSquaresAVX512(sums, x []float64, factor float64)
+
+//go:noescape
+func addSquaresAVX2(sums, x []float64, factor float64)
+
+func addSquares(sums, x []float64, factor float64) {
+	switch {
+	case cpu.Active == cpu.AVX512:
+		addSquaresAVX512(sums, x, factor)
+	case cpu.Active == cpu.AVX2:
+		addSquaresAVX2(sums, x, factor)
+	default:
+		addSquaresGo(sums, x, factor)
+	}
+}
+
+//go:noescape
 func priceAVX512(l *leaders, correlations, weights []float64, level float64)
 
 //go:noescape
@@ -91,6 +159,23 @@ func price(l *leaders, correlations, weights []float64, level float64) {
 		priceAVX2(l, correlations, weights, level)
 	default:
 		priceGo(l, correlations, weights, level)
+	}
+}
+
+//go:noescape
+func gainAVX512(l *leaders, correlations, weights, distances []float64, level, threshold, floor float64)
+
+//go:noescape
+func gainAVX2(l *leaders, correlations, weights, distances []float64, level, threshold, floor float64)
+
+func gain(l *leaders, correlations, weights, distances []float64, level, threshold, floor float64) {
+	switch {
+	case cpu.Active == cpu.AVX512:
+		gainAVX512(l, correlations, weights, distances, level, threshold, floor)
+	case cpu.Active == cpu.AVX2:
+		gainAVX2(l, correlations, weights, distances, level, threshold, floor)
+	default:
+		gainGo(l, correlations, weights, distances, level, threshold, floor)
 	}
 }
 
@@ -176,5 +261,22 @@ func judge(v *verdicts, lanes int, code, correlations []float64, costs []cost) {
 		judgeAVX2(v, lanes, code, correlations, costs)
 	default:
 		judgeGo(v, lanes, code, correlations, costs)
+	}
+}
+
+//go:noescape
+func scoutSegmentAVX512(c *scout, atoms []int32)
+
+//go:noescape
+func scoutSegmentAVX2(c *scout, atoms []int32)
+
+func scoutSegment(c *scout, atoms []int32) {
+	switch {
+	case cpu.Active == cpu.AVX512:
+		scoutSegmentAVX512(c, atoms)
+	case cpu.Active == cpu.AVX2:
+		scoutSegmentAVX2(c, atoms)
+	default:
+		scoutSegmentGo(c, atoms)
 	}
 }

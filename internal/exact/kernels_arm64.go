@@ -10,6 +10,42 @@ import "github.com/sparselex/sparselex/internal/cpu"
 const _ = uint(Lanes-32) + uint(32-Lanes)
 
 //go:noescape
+func scaleNEON(dst, x []float64, factor float64)
+
+func scale(dst, x []float64, factor float64) {
+	switch {
+	case cpu.Active == cpu.NEON:
+		scaleNEON(dst, x, factor)
+	default:
+		scaleGo(dst, x, factor)
+	}
+}
+
+//go:noescape
+func widenNEON(dst []float64, x []float32, factor float64)
+
+func widen(dst []float64, x []float32, factor float64) {
+	switch {
+	case cpu.Active == cpu.NEON:
+		widenNEON(dst, x, factor)
+	default:
+		widenGo(dst, x, factor)
+	}
+}
+
+//go:noescape
+func widenedSquaresNEON(x []float32) float64
+
+func widenedSquares(x []float32) float64 {
+	switch {
+	case cpu.Active == cpu.NEON:
+		return widenedSquaresNEON(x)
+	default:
+		return widenedSquaresGo(x)
+	}
+}
+
+//go:noescape
 func subtractRowsNEON(dst, from, weights, data []float64, rows []int32, stride int)
 
 func subtractRows(dst, from, weights, data []float64, rows []int32, stride int) {
@@ -58,6 +94,18 @@ func multiplyRow(out []float64, stride int, rows []float64, rowStride, count int
 }
 
 //go:noescape
+func addSquaresNEON(sums, x []float64, factor float64)
+
+func addSquares(sums, x []float64, factor float64) {
+	switch {
+	case cpu.Active == cpu.NEON:
+		addSquaresNEON(sums, x, factor)
+	default:
+		addSquaresGo(sums, x, factor)
+	}
+}
+
+//go:noescape
 func priceNEON(l *leaders, correlations, weights []float64, level float64)
 
 func price(l *leaders, correlations, weights []float64, level float64) {
@@ -66,6 +114,18 @@ func price(l *leaders, correlations, weights []float64, level float64) {
 		priceNEON(l, correlations, weights, level)
 	default:
 		priceGo(l, correlations, weights, level)
+	}
+}
+
+//go:noescape
+func gainNEON(l *leaders, correlations, weights, distances []float64, level, threshold, floor float64)
+
+func gain(l *leaders, correlations, weights, distances []float64, level, threshold, floor float64) {
+	switch {
+	case cpu.Active == cpu.NEON:
+		gainNEON(l, correlations, weights, distances, level, threshold, floor)
+	default:
+		gainGo(l, correlations, weights, distances, level, threshold, floor)
 	}
 }
 
@@ -126,5 +186,17 @@ func judge(v *verdicts, lanes int, code, correlations []float64, costs []cost) {
 		judgeNEON(v, lanes, code, correlations, costs)
 	default:
 		judgeGo(v, lanes, code, correlations, costs)
+	}
+}
+
+//go:noescape
+func scoutSegmentNEON(c *scout, atoms []int32)
+
+func scoutSegment(c *scout, atoms []int32) {
+	switch {
+	case cpu.Active == cpu.NEON:
+		scoutSegmentNEON(c, atoms)
+	default:
+		scoutSegmentGo(c, atoms)
 	}
 }

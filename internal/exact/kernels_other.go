@@ -7,6 +7,18 @@ package exact
 // This compiles only while the kernels' blocks have Lanes values.
 const _ = uint(Lanes-32) + uint(32-Lanes)
 
+func scale(dst, x []float64, factor float64) {
+	scaleGo(dst, x, factor)
+}
+
+func widen(dst []float64, x []float32, factor float64) {
+	widenGo(dst, x, factor)
+}
+
+func widenedSquares(x []float32) float64 {
+	return widenedSquaresGo(x)
+}
+
 func subtractRows(dst, from, weights, data []float64, rows []int32, stride int) {
 	subtractRowsGo(dst, from, weights, data, rows, stride)
 }
@@ -23,8 +35,16 @@ func multiplyRow(out []float64, stride int, rows []float64, rowStride, count int
 	multiplyRowGo(out, stride, rows, rowStride, count, band)
 }
 
+func addSquares(sums, x []float64, factor float64) {
+	addSquaresGo(sums, x, factor)
+}
+
 func price(l *leaders, correlations, weights []float64, level float64) {
 	priceGo(l, correlations, weights, level)
+}
+
+func gain(l *leaders, correlations, weights, distances []float64, level, threshold, floor float64) {
+	gainGo(l, correlations, weights, distances, level, threshold, floor)
 }
 
 func crossing(l *leaders, ends, falls, earlier, weights []float64, level float64) {
@@ -45,4 +65,8 @@ func sumSquares(sums, rows []float64, count int) {
 
 func judge(v *verdicts, lanes int, code, correlations []float64, costs []cost) {
 	judgeGo(v, lanes, code, correlations, costs)
+}
+
+func scoutSegment(c *scout, atoms []int32) {
+	scoutSegmentGo(c, atoms)
 }

@@ -35,7 +35,7 @@ func (f *Faces) makeLanes() {
 	}
 	f.x, f.residual, f.correlations = newBlock(f.dim, FaceRows), newBlock(f.dim, FaceRows), newBlock(1+f.sides, FaceRows)
 	f.tried, f.code = newBlock(f.sides, FaceRows), newBlock(f.sides, FaceRows)
-	f.scores, f.lanes.zeros, f.verdicts = aligned(FaceRows), aligned(FaceRows), &verdicts{}
+	f.scores, f.lanes.zeros, f.verdicts = aligned[float64](FaceRows), aligned[float64](FaceRows), &verdicts{}
 	for i := range max(f.dim, f.sides+1) {
 		f.counting = append(f.counting, int32(i))
 	}

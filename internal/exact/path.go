@@ -8,23 +8,43 @@ import (
 // Stop ends a path early: at the first knot with so many non-zeros, or at the last of so many knots. The first knot is empty.
 type Stop struct{ NonZeros, Knots int }
 
+// Whole is the Stop of a path that goes to its end.
+var Whole = Stop{math.MaxInt, math.MaxInt}
+
 // Follow codes row i of a batch by least-angle regression with the lasso modification (Efron et al. 2004): it follows the
 // optimum as λ falls to the problem's own. A code that it stops early is optimal for the λ that it reached, and is certified
 // for that. If visit is not nil, it gets each knot, whose entries are in the storage of buffer like those of the result.
 func (s *Solver) Follow(ctx context.Context, batch *Batch, i int, stop Stop, visit func(lambda float64, knot Code), buffer []Entry) Code {
+	if !s.Coherent && visit == nil && s.useSketch() {
+		s.start(batch, i, false)
+		s.scout.start(s)
+		s.scouting = true
+		code := s.follow(ctx, stop, nil, buffer)
+		s.scouting = false
+		if s.Narrow && code.Converged(Excess32) || code.Converged(Excess64) && code.Violation < 1e-12 { // or it took two near ties out of turn
+			return code
+		}
+		s.Redone++
+	}
 	s.start(batch, i, true)
-	target := s.level
-	s.level = atLeast(2/s.leastWeight, target) // above every correlation
 	copy(s.now, batch.correlationsOf(i))
 	clear(s.falls)
+	return s.follow(ctx, stop, visit, buffer)
+}
+
+func (s *Solver) follow(ctx context.Context, stop Stop, visit func(lambda float64, knot Code), buffer []Entry) Code {
+	target := s.level
+	s.halfway = s.halfway[:0]
+	s.level = atLeast(2/s.leastWeight, target) // above every correlation
 	for knots, segments, most := 0, 0, 0; ; segments++ {
 		before := s.level
-		entering, leaving := s.advance(target)
+		entering, sign, leaving := s.advance(target)
 		if entering < 0 && leaving < 0 {
 			break
 		}
 		if leaving >= 0 {
 			s.drop(leaving)
+			s.halfway = s.halfway[:leaving]
 		}
 		isNew := s.level < before
 		if isNew {
@@ -32,11 +52,11 @@ func (s *Solver) Follow(ctx context.Context, batch *Batch, i int, stop Stop, vis
 		}
 		most = max(most, len(s.atoms))
 		lost := segments > 100+50*most || segments%64 == 63 && ctx.Err() != nil
-		ends := lost || knots >= stop.Knots || entering >= 0 && len(s.atoms) >= stop.NonZeros
 		if lost && stop.NonZeros >= s.count {
 			break
 		}
 		var code Code
+		ends := lost || knots >= stop.Knots || entering >= 0 && len(s.atoms) >= stop.NonZeros
 		if ends || isNew && visit != nil {
 			code = s.knot(buffer)
 		}
@@ -50,46 +70,51 @@ func (s *Solver) Follow(ctx context.Context, batch *Batch, i int, stop Stop, vis
 			return code
 		}
 		if entering >= 0 {
-			s.place(entering, s.leaders.signOf(s.now[entering]), 0)
+			s.place(entering, sign, 0)
 		}
 	}
 	s.level = target
-	s.release()
-	s.measure()
-	s.settle()
-	code, _ := s.conclude(ctx, Path, buffer)
+	code := s.arrive(ctx, buffer)
 	if visit != nil {
 		visit(s.Lambda, code)
 	}
 	return code
 }
 
-// advance moves to the next knot, and returns the atom that is to enter there or the place of the one that is to leave.
-// Both are −1 at the target. Meanwhile now holds the correlations that the segment would have at level 0.
-func (s *Solver) advance(target float64) (entering int32, leaving int) {
+// arrive ends a path that has reached the problem's λ.
+func (s *Solver) arrive(ctx context.Context, buffer []Entry) Code {
+	if s.scouting {
+		s.listScouted()
+		if s.polish(scoutReach) {
+			return s.finish(Path, true, buffer)
+		}
+	}
+	s.release()
+	s.measure()
+	s.settle()
+	most := s.Most
+	s.Most = 0
+	code, _ := s.conclude(ctx, Path, buffer)
+	s.Most = most
+	return code
+}
+
+// advance moves to the next knot. It returns the atom that is to enter there, which it has met,
+// and its sign, or the place of the one that is to leave. Both are −1 at the target.
+func (s *Solver) advance(target float64) (entering int32, sign float64, leaving int) {
 	s.Passes++
-	s.direction = resize(s.direction, len(s.atoms))
-	for i, atom := range s.atoms {
-		s.direction[i] = s.sign[i] * s.weight[atom]
+	for i := len(s.halfway); i < len(s.atoms); i++ {
+		s.halfway = append(s.halfway, s.factor.forwardLast(s.halfway, s.sign[i]*s.weight[s.atoms[i]]))
 	}
-	s.factor.Solve(s.direction)
-	s.falls, s.earlier = s.earlier, s.falls
-	if s.fromGram {
-		s.gram.subtract(s.falls, s.zeros, s.direction, s.atoms)
-	} else {
-		clear(s.spare)
-		s.unit.subtract(s.spare, s.spare, s.direction, s.atoms)
-		s.correlate(s.falls, s.spare, 1)
-	}
+	s.direction = append(s.direction[:0], s.halfway...)
+	s.factor.backward(s.direction)
 	// Below this level, a crossing would be rounding alone.
-	least := max(target, worthEntering*(1+s.mass())/s.leastWeight*0x1p-4)
-	s.leaders.byCrossing(s.now, s.falls, s.earlier, s.open, s.level, least)
-	entering, next := s.leaders.best()
-	if next > least {
-		sign := s.leaders.signOf(s.now[entering])
-		next = min(sign*s.now[entering]/(s.weight[entering]+sign*s.falls[entering]), s.level)
-	} else {
-		entering, next = -1, target
+	least := max(target, worthEntering/16*(1+s.mass())/s.leastWeight)
+	entering, end, rate := s.firstToCross(least)
+	next := target
+	if entering >= 0 {
+		sign = s.leaders.signOf(end)
+		next = min(atLeast(sign*end/(s.weight[entering]+sign*rate), target), s.level)
 	}
 	fall, leaving := s.reach(1, s.level-next)
 	s.move(fall)
@@ -97,22 +122,75 @@ func (s *Solver) advance(target float64) (entering int32, leaving int) {
 		entering, next = -1, s.level-fall
 	}
 	s.level = next
-	return entering, leaving
+	return entering, sign, leaving
 }
 
-// knot certifies the code as it stands, and leaves the path as it is.
+// firstToCross meets the atom that would enter first along the direction, if any does above
+// the least level, or else returns −1. The atom's correlation at each level is end − level·rate.
+func (s *Solver) firstToCross(least float64) (atom int32, end, rate float64) {
+	if s.scouting {
+		return s.scoutToCross(least)
+	}
+	s.falls, s.earlier = s.earlier, s.falls
+	if s.fromGram {
+		s.gramRows().subtract(s.falls, s.zeros, s.direction, s.atoms)
+	} else {
+		clear(s.spare)
+		s.unit.subtract(s.spare, s.spare, s.direction, s.atoms)
+		s.correlate(s.falls, s.spare, 1)
+	}
+	s.leaders.byCrossing(s.now, s.falls, s.earlier, s.open, s.level, least)
+	atom, level := s.leaders.best()
+	if level <= max(least, s.leaders.least) {
+		return -1, 0, 0
+	}
+	s.meet(atom)
+	return atom, s.now[atom], s.falls[atom]
+}
+
+func (s *Solver) scoutToCross(least float64) (atom int32, end, rate float64) {
+	if len(s.atoms) > 0 {
+		s.sketch.needGramRow(s.atoms[len(s.atoms)-1])
+	}
+	atom = s.scout.next(s, least)
+	s.scouted += 1 + s.level*sumOfSizes(s.direction)
+	if atom < 0 {
+		return atom, 0, 0
+	}
+	s.meet(atom)
+	for i, entry := range s.entries {
+		rate -= entry * s.direction[i]
+	}
+	return atom, s.correlationOf(atom) + s.level*rate, rate
+}
+
+// scoutReach is how far a polish may move the residual from the scout's.
+const scoutReach = 1e-6
+
+// listScouted puts in doubt every atom that the scout's rounding could hide.
+func (s *Solver) listScouted() {
+	margin := scoutReach + 0x1p-24*float64(s.dim+len(s.atoms)+4)*(1+s.mass()) + 0x1p-22*s.scouted
+	s.doubtful = s.scout.appendNear(append(s.doubtful[:0], s.scout.barred...), float32(s.level), float32(margin))
+	s.release()
+}
+
+// knot certifies the code as it stands, and leaves the path as it is. Outside a scout's path, now holds the segment's ends.
 func (s *Solver) knot(buffer []Entry) Code {
 	s.now, s.earlier = s.earlier, s.now
 	s.saved = append(s.saved[:0], s.coef...)
-	s.pass()
-	s.listDoubtful()
+	if s.scouting {
+		s.listScouted()
+	} else {
+		subtractRows(s.now, s.earlier, []float64{s.level}, s.falls, []int32{0}, 0)
+		s.leaders.bySlack(s.now, s.open, s.level)
+		s.listDoubtful()
+	}
+	entries := append(s.savedEntries[:0], s.entries...)
 	s.measure()
 	s.measureDoubtful()
 	code := s.finish(Path, true, buffer)
 	copy(s.coef, s.saved)
+	s.entries, s.savedEntries = entries, s.entries
 	s.now, s.earlier = s.earlier, s.now
 	return code
 }
-
-// Whole is the Stop of a path that goes to its end.
-var Whole = Stop{math.MaxInt, math.MaxInt}

@@ -3,6 +3,8 @@ package exact
 import (
 	"math"
 
+	"github.com/sparselex/sparselex/internal/norm"
+	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/matrix"
 )
 
@@ -12,19 +14,23 @@ type Problem struct {
 	*Atoms
 	// Narrow says that codes are to be rounded to float32, and certified as such.
 	Narrow bool
+	// Coherent says that float32 would not tell the atoms apart, or not hold their lengths.
+	Coherent bool
 
-	weight      []float64 // 1/‖dⱼ‖, or NaN for an atom that cannot be used
-	ridge       []float64 // Lambda2·weight²
-	leastWeight float64
-	curvature   float64 // see Evidence.Gap
-	zeros       []float64
+	weight        []float64 // 1/‖dⱼ‖, or NaN for an atom that cannot be used
+	ridge         []float64 // Lambda2·weight²
+	leastWeight   float64
+	curvature     float64 // see Evidence.Gap
+	zeros         []float64
+	sketchWeights []float32
 }
 
 // Set is cheap: it takes a few numbers for each atom. Later atoms must have the same shape.
 func (p *Problem) Set(atoms *Atoms, objective Objective, narrow bool) {
 	p.Objective, p.Atoms, p.Narrow = objective, atoms, narrow
 	if p.weight == nil {
-		p.weight, p.ridge, p.zeros = aligned(p.width), aligned(p.width), aligned(p.width)
+		p.weight, p.ridge, p.zeros = aligned[float64](p.width), aligned[float64](p.width), aligned[float64](p.width)
+		p.sketchWeights = make([]float32, p.width)
 	}
 	for j := range p.weight {
 		p.weight[j] = math.NaN()
@@ -37,6 +43,7 @@ func (p *Problem) Set(atoms *Atoms, objective Objective, narrow bool) {
 			p.weight[j], p.leastWeight = weight, min(p.leastWeight, weight)
 		}
 	}
+	norm.Scale(p.sketchWeights, p.weight, 1)
 	p.curvature = p.Lambda2 * p.leastWeight * p.leastWeight / float64(p.count)
 }
 
@@ -47,19 +54,23 @@ type Batch struct {
 	lengths      []float64
 	correlations []float64
 	correlated   bool
+
+	narrow     kernels.Block
+	sketched   []float32
+	isSketched bool
 }
 
 // NewBatch returns room for so many rows.
 func (a *Atoms) NewBatch(rows int) *Batch {
-	return &Batch{atoms: a, unit: newBlock(rows, a.dim), correlations: aligned(rows * a.width)}
+	return &Batch{atoms: a, unit: newBlock(rows, a.dim), correlations: aligned[float64](rows * a.width)}
 }
 
 // Load takes some rows.
 func (b *Batch) Load(rows matrix.Floats, first, end int) {
-	b.lengths, b.correlated = b.lengths[:0], false
+	b.lengths, b.correlated, b.isSketched = b.lengths[:0], false, false
 	for i := first; i < end; i++ {
 		length := LengthOf(rows, i)
-		ScaleRow(b.unit.row(i-first), rows, i, Reciprocal(length))
+		widenRow(b.unit.row(i-first), rows, i, Reciprocal(length))
 		b.lengths = append(b.lengths, length)
 	}
 }

@@ -17,8 +17,8 @@ type Solver struct {
 	active
 	// Most, if positive, makes Solve give up once a code has more atoms.
 	Most int
-	// Passes and Measurements count work, so that tests can see a path that has gone slow.
-	Passes, Measurements int
+	// These count work, so that tests can see a path that has gone slow.
+	Passes, Measurements, Redone int
 
 	batch  *Batch
 	index  int
@@ -32,14 +32,19 @@ type Solver struct {
 	drift                 []float64 // of the active atoms
 	doubtful              []int32   // all that can be violated while the residual is within reach of the mark
 	slacks                []float64 // theirs
-	saved                 []float64 // coefficients, while a knot is rounded
+	saved, savedEntries   []float64 // while a knot is certified
+
+	halfway  []float64 // a path's direction, after the forward half of its solve
+	scout    scout
+	scouting bool
+	scouted  float64 // the sum of the sizes of the scout's changes, which bounds its rounding
 }
 
 // NewSolver returns one goroutine's Solver. It outlasts a Set that keeps Signed.
 func (p *Problem) NewSolver() *Solver {
-	all, one := newBlock(4, p.width), newBlock(3, p.dim)
+	all, one := newBlock(6, p.width), newBlock(3, p.dim)
 	s := &Solver{
-		active: active{Problem: p, open: all.row(0)},
+		active: active{Problem: p, open: all.row(0), distances: all.row(4), change: all.row(5)},
 		now:    all.row(1), falls: all.row(2), earlier: all.row(3), residual: one.row(0), mark: one.row(1), spare: one.row(2),
 	}
 	s.leaders.prepare(p.width, p.Signed)
@@ -57,7 +62,7 @@ type Guess struct {
 func (s *Solver) start(batch *Batch, i int, fromGram bool) {
 	s.batch, s.index, s.x, s.length = batch, i, batch.unit.row(i), batch.lengths[i]
 	s.reset(min(s.Lambda*Reciprocal(s.length), math.MaxFloat64), fromGram && s.useGram())
-	s.doubtful = s.doubtful[:0]
+	s.doubtful, s.scouted = s.doubtful[:0], 0
 }
 
 // Solve codes row i of a batch, in the storage of buffer. It fails only for Most.
@@ -78,6 +83,9 @@ func (s *Solver) Solve(ctx context.Context, batch *Batch, i int, guess *Guess, b
 		// Where optima are many, a guess can lead to one whose coefficients cancel.
 	}
 	s.start(batch, i, true)
+	if s.Coherent && s.Signed && s.fromGram {
+		s.searchByGain()
+	}
 	return s.conclude(ctx, Float64, buffer)
 }
 
@@ -86,7 +94,12 @@ func (s *Solver) adopt(guess *Guess) (optimal bool) {
 	whole := true
 	for _, entry := range guess.Entries {
 		size := math.Abs(entry.Value)
-		whole = size < 1e3 && !math.IsNaN(s.open[entry.Atom]) && s.place(entry.Atom, s.leaders.signOf(entry.Value), size) && whole
+		if !(size < 1e3) || math.IsNaN(s.open[entry.Atom]) {
+			whole = false
+			continue
+		}
+		s.meet(entry.Atom)
+		whole = s.place(entry.Atom, s.leaders.signOf(entry.Value), size) && whole
 	}
 	s.release()
 	if whole && guess.Reach > 0 {
@@ -118,6 +131,24 @@ func (s *Solver) conclude(ctx context.Context, rung Rung, buffer []Entry) (code 
 
 func (s *Solver) isTooLarge() bool { return s.Most > 0 && len(s.atoms) > s.Most }
 
+// searchByGain does the bulk of a search. It leaves to the plain one whatever is unusual.
+func (s *Solver) searchByGain() {
+	s.startDistances()
+	for passes := 0; passes < 100+10*len(s.atoms) && passes < 1000 && !s.isTooLarge(); passes++ {
+		s.Passes++
+		s.gramRows().subtract(s.now, s.batch.correlationsOf(s.index), s.coef, s.atoms)
+		s.leaders.byGain(s.now, s.open, s.distances, s.level, worthEntering*(1+s.mass()))
+		atom, gain := s.leaders.best()
+		if gain <= s.leaders.least {
+			break
+		}
+		sign := s.leaders.signOf(s.now[atom])
+		s.meet(atom)
+		s.enter(atom, sign, sign*s.now[atom]-s.level*s.weight[atom])
+	}
+	s.tracking = false
+}
+
 // search ends with a pass that found nothing to enter, unless it seems to cycle.
 func (s *Solver) search(ctx context.Context) {
 	const passesWithoutGram = 3 // most guesses need no more, and would not pay for their rows of it
@@ -140,7 +171,7 @@ func (s *Solver) search(ctx context.Context) {
 func (s *Solver) pass() {
 	s.Passes++
 	if s.fromGram && len(s.atoms) <= 2*s.dim {
-		s.gram.subtract(s.now, s.batch.correlationsOf(s.index), s.coef, s.atoms)
+		s.gramRows().subtract(s.now, s.batch.correlationsOf(s.index), s.coef, s.atoms)
 	} else {
 		s.unit.subtract(s.residual, s.x, s.coef, s.atoms)
 		s.correlate(s.now, s.residual, 1)
@@ -150,7 +181,8 @@ func (s *Solver) pass() {
 
 // enterLeaders tries the best atoms of a pass, and more of them the more a pass costs. It reports whether any was violated.
 func (s *Solver) enterLeaders() (found bool) {
-	threshold, tries := worthEntering*(1+s.mass()), 1+s.width*len(s.atoms)/Tries
+	const valuesPerTry = 1024
+	threshold, tries := worthEntering*(1+s.mass()), 1+s.width*len(s.atoms)/valuesPerTry
 	if !s.fromGram {
 		tries = Lanes
 	}
@@ -167,14 +199,12 @@ func (s *Solver) enterLeaders() (found bool) {
 			correlation = s.correlationOf(atom)
 		}
 		sign := s.leaders.signOf(correlation)
-		if slack := sign*correlation - s.level*s.weight[atom]; slack > key*Share {
+		if slack := sign*correlation - s.level*s.weight[atom]; slack > key/2 {
 			changed = s.enter(atom, sign, slack) || changed
 		}
 	}
 	return found
 }
-
-var Tries, Share = 2048, 0.25
 
 // correlationOf follows meet.
 func (s *Solver) correlationOf(atom int32) float64 {

@@ -47,13 +47,13 @@ type Dictionary struct {
 	longest    float64
 	version    int // of the atoms
 
-	needsFloat64 lazy[bool]
-	unit         lazy[kernels.Block] // the atoms at unit length, or zero, padded to a multiple of fused.Lanes
-	mirrored     lazy[kernels.Block] // unit, and then its negation
-	packed       lazy[kernels.Packed]
-	screen       lazy[fused.Screen]
-	table        lazy[fixed.Table]
-	wide         lazy[exact.Atoms]
+	demanding lazy[bool]
+	unit      lazy[kernels.Block] // the atoms at unit length, or zero, padded to a multiple of fused.Lanes
+	mirrored  lazy[kernels.Block] // unit, and then its negation
+	packed    lazy[kernels.Packed]
+	screen    lazy[fused.Screen]
+	table     lazy[fixed.Table]
+	wide      lazy[exact.Atoms]
 
 	idle atomic.Pointer[Engine]
 }
@@ -93,7 +93,7 @@ func (d *Dictionary) Refresh() {
 	d.eachAtom(func(j int) { d.norms[j] = exact.LengthOf(d.source, j) })
 	d.longest = slices.Max(d.norms)
 	d.version++
-	d.needsFloat64.makeStale()
+	d.demanding.makeStale()
 	d.unit.makeStale()
 	d.mirrored.makeStale()
 	d.packed.makeStale()
@@ -133,7 +133,7 @@ func (d *Dictionary) unitAtoms() kernels.Block {
 		if unit.Rows == 0 {
 			*unit = kernels.NewBlock(d.mirror(), d.dim)
 		}
-		d.eachAtom(func(j int) { exact.ScaleRow(unit.Row(j), d.source, j, exact.Reciprocal(d.norms[j])) })
+		d.eachAtom(func(j int) { exact.NarrowRow(unit.Row(j), d.source, j, exact.Reciprocal(d.norms[j])) })
 	})
 }
 

@@ -39,26 +39,29 @@ type job struct {
 	rows   matrix.Floats
 	codes  []Code
 	wide   bool // float32 cannot vouch for any row
+	route  route
 	meter  parallel.Meter
 	next   atomic.Int64
 	rivals int // the workers, less one
 }
 
-func (e *Engine) isWide(rows matrix.Floats) bool {
-	return e.goal.Wide || isWide(rows) || isWide(e.problem.source)
+func (e *Engine) newJob(rows matrix.Floats, codes []Code) *job {
+	wide := e.goal.Wide || isWide(rows) || isWide(e.problem.source)
+	return &job{rows: rows, codes: codes, wide: wide, route: e.routeFor(wide)}
 }
 
 // Solve sets codes[i] to the code of row i, whose entries are valid until the next call. progress may be nil.
 func (e *Engine) Solve(ctx context.Context, rows matrix.Floats, codes []Code, progress func(done, total int)) error {
-	if err := e.prepare(ctx, len(codes)); err != nil {
+	j := e.newJob(rows, codes)
+	j.meter = parallel.Meter{Total: len(codes), Report: progress}
+	if err := e.prepare(ctx, j.route, len(codes)); err != nil {
 		return err
 	}
-	j := &job{rows: rows, codes: codes, wide: e.isWide(rows), meter: parallel.Meter{Total: len(codes), Report: progress}}
 	least, claim := 8, 8*fixed.TileRows
 	switch {
-	case e.route == byFaces:
+	case j.route == byFaces:
 		least, claim = 4*exact.FaceRows, exact.FaceRows
-	case e.route == byLadder && !e.hasTable:
+	case j.route == byLadder && !e.hasTable:
 		claim = least
 	}
 	workers := max(1, min(len(e.workers), len(codes)/least))
@@ -76,9 +79,9 @@ func (e *Engine) Solve(ctx context.Context, rows matrix.Floats, codes []Code, pr
 }
 
 // prepare readies the ladder. It works out the whole table at once, if so many rows would need much of it.
-func (e *Engine) prepare(ctx context.Context, rows int) error {
+func (e *Engine) prepare(ctx context.Context, way route, rows int) error {
 	const atomsPerRow = 10
-	if e.route != byLadder {
+	if way != byLadder {
 		return nil
 	}
 	e.problem.weigh()
@@ -99,7 +102,7 @@ func (p *Problem) rowsInFlight() int {
 // Effort counts work, so that tests and benchmarks can see a path that has gone slow.
 type Effort struct {
 	Passes, Pivots, Lanes, Measurements int // on the table
-	Passes64, Measurements64            int
+	Passes64, Measurements64, Redone    int
 }
 
 // Effort returns that of all rows so far.
@@ -112,6 +115,7 @@ func (e *Engine) Effort() (sum Effort) {
 		}
 		if w != nil && w.wide.solver != nil {
 			sum.Passes64, sum.Measurements64 = sum.Passes64+w.wide.solver.Passes, sum.Measurements64+w.wide.solver.Measurements
+			sum.Redone += w.wide.solver.Redone
 		}
 	}
 	return sum

@@ -37,7 +37,7 @@ func (e *Engine) CacheGram(ctx context.Context, rows matrix.Floats) error {
 	if e.route != byLadder || dim < minDim || n < 32*trialRows || e.HasGramCache() {
 		return nil
 	}
-	if err := e.prepare(ctx, n); err != nil || e.problem.Width() > maxGramWidth {
+	if err := e.prepare(ctx, byLadder, n); err != nil || e.problem.Width() > maxGramWidth {
 		return err
 	}
 	trial, lookups := make([]Code, trialRows), 0

@@ -82,7 +82,7 @@ func (w *worker) refill(ctx context.Context, j *job, s *slot) bool {
 	for w.next < w.end || w.takeForLadder(ctx, j) {
 		s.index = w.next
 		w.next++
-		if !s.load(w.taken.Row(s.index-w.first), j.wide) {
+		if !s.load(w.taken.Row(s.index-w.first), j.wide) || w.tabled != nil && s.isBarelyPenalised() {
 			w.solveAlone(ctx, j, s.index, &exact.Guess{})
 			continue
 		}
@@ -124,7 +124,7 @@ func (w *worker) finishOnTable(ctx context.Context, j *job, s *slot) bool {
 	case outcome == stopped:
 		w.followAlone(ctx, j, s.index)
 		return true
-	case outcome == Stalled && Direct == 0:
+	case outcome == Stalled:
 		t.leaveGuess(s.Row)
 		return false
 	case outcome == Optimal && !j.wide:
@@ -134,14 +134,9 @@ func (w *worker) finishOnTable(ctx context.Context, j *job, s *slot) bool {
 		}
 	}
 	t.handOver(&w.guess)
-	if outcome == Stalled {
-		w.guess.Reach = 0
-	}
 	w.solveAlone(ctx, j, s.index, &w.guess)
 	return true
 }
-
-var Direct = 0
 
 // equip makes what a tracker needs, which most calls on a table never do.
 func (w *worker) equip(s *slot) {

@@ -55,7 +55,10 @@ func (p *Problem) set(objective Objective, wideCodes bool) {
 }
 
 func (p *Problem) inFloat64() *exact.Problem {
-	return p.precise.get(func(problem *exact.Problem) { problem.Set(p.wideAtoms(), p.Objective, !p.wideCodes) })
+	return p.precise.get(func(problem *exact.Problem) {
+		problem.Set(p.wideAtoms(), p.Objective, !p.wideCodes)
+		problem.Coherent = p.needsFloat64()
+	})
 }
 
 // NewVector returns n zeros that start on a cache line.

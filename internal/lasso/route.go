@@ -26,10 +26,29 @@ func (e *Engine) chooseRoute() route {
 		return byLadder
 	case exact.HasFewFaces(d.Count(), d.Dim(), e.goal.Signed) && !d.hasExtremeLengths():
 		return byFaces
-	case *d.needsFloat64.get(func(needs *bool) { *needs = d.hasExtremeLengths() || d.isCoherent() }):
+	case d.needsFloat64():
 		return byFloat64
 	}
 	return byLadder
+}
+
+// routeFor leaves out the ladder where it would only add to the work in float64.
+func (e *Engine) routeFor(wide bool) route {
+	const fewAtoms = 32
+	if e.route == byLadder && e.goal.Solver.Shortcuts && wide && e.problem.Count() <= fewAtoms {
+		return byFloat64
+	}
+	return e.route
+}
+
+// isBarelyPenalised tells the rows that float32 could not certify, and for which the table would admit atoms until they span all dimensions.
+func (r *Row) isBarelyPenalised() bool {
+	const fewValues = 1 << 16
+	return r.leastPenalty < 1e-3*float64(r.Length) && r.curvature < 1e-7 && (r.Signed || r.Count()*r.Dim() <= fewValues)
+}
+
+func (d *Dictionary) needsFloat64() bool {
+	return *d.demanding.get(func(needs *bool) { *needs = d.hasExtremeLengths() || d.isCoherent() })
 }
 
 func (d *Dictionary) hasExtremeLengths() bool {

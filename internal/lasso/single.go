@@ -10,16 +10,16 @@ import (
 type Single struct {
 	worker *worker
 	row    matrix.Dense
-	job    job
+	job    *job
 }
 
 // Singles returns a function that makes a Single for the goal. Many goroutines may call it at once.
 func (d *Dictionary) Singles(goal Goal) func() *Single {
 	e := NewEngine(d, goal)
-	_ = e.prepare(context.Background(), 0) // only the context could fail it
+	_ = e.prepare(context.Background(), e.route, 0) // only the context could fail it
 	return func() *Single {
 		s := &Single{worker: e.newWorker(1, 1), row: matrix.Dense{Rows: 1, Cols: d.Dim()}}
-		s.job = job{rows: &s.row, codes: make([]Code, 1), wide: e.isWide(&s.row)}
+		s.job = e.newJob(&s.row, make([]Code, 1))
 		return s
 	}
 }
@@ -30,7 +30,7 @@ func (s *Single) Solve(x []float32) (Code, error) {
 	err := CheckFinite(&s.row, 1)
 	if err == nil {
 		s.job.next.Store(0)
-		s.worker.run(context.Background(), &s.job, 1)
+		s.worker.run(context.Background(), s.job, 1)
 	}
 	s.row.Data = nil
 	return s.job.codes[0], err

@@ -34,7 +34,7 @@ func (w *worker) solveInFloat64(ctx context.Context, j *job) {
 	for batch := w.wide.taken; w.takeRows(ctx, j); {
 		batch.Load(j.rows, w.first, w.end)
 		for i := 0; i < w.end-w.first && ctx.Err() == nil; i++ {
-			if w.route == byPath {
+			if j.route == byPath {
 				w.keep(j, w.first+i, solver.Follow(ctx, batch, i, *w.goal.Stop, nil, w.scratch[:0]))
 			} else {
 				w.solveFrom(ctx, j, w.first+i, batch, i, &exact.Guess{})

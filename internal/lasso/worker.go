@@ -27,7 +27,7 @@ func (e *Engine) newWorker(slots, room int) *worker {
 
 func (w *worker) run(ctx context.Context, j *job, claim int) {
 	w.claim, w.next, w.end, w.arena = claim, 0, 0, w.arena[:0]
-	switch w.route {
+	switch j.route {
 	case byLadder:
 		w.climb(ctx, j)
 	case byFaces:

@@ -1,6 +1,5 @@
 """The call that codes rows. Scripts make it once for each voxel, so it is written to take few microseconds."""
 
-import ctypes
 import functools
 import struct
 from typing import Any
@@ -9,7 +8,7 @@ import numpy as np
 import scipy.sparse
 from numpy.typing import NDArray
 
-from ._native import MATRIX, Floats, SparselexError, finish, library
+from ._native import MATRIX, Floats, SparselexError, address, finish, library
 
 # internal/bridge's Coding
 _CODING = struct.Struct(f"{MATRIX}{MATRIX}nddnnnn16sPPPnn")
@@ -17,10 +16,6 @@ _CODING = struct.Struct(f"{MATRIX}{MATRIX}nddnnnn16sPPPnn")
 _FEW_ATOMS, _ROOM = 6, 1 << 12
 
 Arrays = tuple[NDArray[Any], NDArray[Any], NDArray[Any]]
-
-
-def _address(array: NDArray[Any]) -> int:
-    return ctypes.addressof(ctypes.c_char.from_buffer(array))
 
 
 def code_rows(
@@ -45,12 +40,14 @@ def code_rows(
         room = _ROOM
     offsets, indices, values = np.empty(len(rows) + 1, np.intp), np.empty(room, np.int32), np.empty(room, dtype)
     try:
+        # fmt: off
         request = _CODING.pack(
-            *(rows.ctypes.data, *rows.shape, rows.itemsize),
-            *(0 if handle else atoms.ctypes.data, *atoms.shape, atoms.itemsize),
-            *(handle, lambda1, lambda2, bool(signed), threads, *stop, solver),
-            *(_address(offsets), _address(indices), _address(values), room, values.itemsize),
+            address(rows), len(rows), rows.shape[1], rows.itemsize,
+            address(atoms), len(atoms), atoms.shape[1], atoms.itemsize,
+            handle, lambda1, lambda2, bool(signed), threads, stop[0], stop[1], solver,
+            address(offsets), address(indices), address(values), room, values.itemsize,
         )
+        # fmt: on
     except struct.error as error:
         raise SparselexError(f"lambda1 and lambda2 must be numbers, and counts must be integers: {error}") from None
     entries = library().sparselex_encode(request)

@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike, NDArray
 Matrix = NDArray[np.float32]
 Floats = NDArray[np.floating[Any]]  # float32 or float64
 _FLOATS = np.dtype(np.float32), np.dtype(np.float64)
+_word_at, _HEADER = ctypes.c_size_t.from_address, object.__basicsize__
 MATRIX = "Pnnn"  # internal/bridge's Matrix
 BIN = Path(__file__).with_name("_bin")
 
@@ -57,6 +58,11 @@ def release(dictionary: int) -> None:
         loaded.sparselex_release(dictionary)
 
 
+def address(array: NDArray[Any]) -> int:
+    """Is array.ctypes.data in a sixth of the time: NumPy's C interface puts that pointer just after the object's header."""
+    return _word_at(id(array) + _HEADER).value
+
+
 def as_floats(values: ArrayLike, name: str, dtype: type[np.floating[Any]] | None = None) -> Floats:
     """Returns a C-ordered matrix, which is a copy only if it must be. By default it is float32 if that holds all values."""
     array = np.asarray(values)
@@ -83,7 +89,7 @@ def _plain(value: object) -> object:
 def call(operation: str, *inputs: Floats, **options: object) -> dict[str, NDArray[Any]]:
     """Runs an operation of internal/bridge, and returns its arrays."""
     request = json.dumps({"operation": operation, **options}, default=_plain, allow_nan=False)
-    matrices = b"".join(struct.pack(MATRIX, matrix.ctypes.data, *matrix.shape, matrix.itemsize) for matrix in inputs)
+    matrices = b"".join(struct.pack(MATRIX, address(matrix), *matrix.shape, matrix.itemsize) for matrix in inputs)
     return finish(library().sparselex_start(request.encode(), matrices, len(inputs)), stacklevel=4)
 
 

@@ -67,7 +67,8 @@ def lasso(
         _refuse("lasso", Q=Q is not None, q=q is not None, mode=mode != PENALTY, ols=ols, cholesky=cholesky)
     if D is None or lambda1 is None:
         raise ValueError("lasso needs D" if D is None else "lasso needs lambda1")
-    rows, atoms, dtype = _rows(X, "X"), _rows(D, "D"), _result_type(X)
+    rows, atoms = _rows(X, "X"), _rows(D, "D")
+    dtype = np.float64 if rows.itemsize == 8 else _result_type(X)
     most = len(atoms) if L < 0 else min(L, len(atoms))
     knots = max(4 * most if max_length_path < 0 else max_length_path, 1)
     unbound = max_length_path < 0 and most >= (len(atoms) if lambda2 else min(atoms.shape))

@@ -117,6 +117,11 @@ func (a arm) splat(d vec, from operand) {
 	}
 }
 
+func (a arm) widen(d vec, from mem) {
+	a.m.emit("FMOVD %s, F%d", a.spell(from), d)
+	a.convert(vectorOp{arm: "FCVTL.2D", word: 0x0e617800}, d, d)
+}
+
 func (a arm) splat64(d vec, from operand) {
 	if place, ok := from.(mem); ok && place.argument == "" {
 		a.m.emit("VLD1R (R%d), [V%d.D2]", a.pointer(place), d)

@@ -46,6 +46,25 @@ var price = kernel{name: "price", parameters: "l *leaders, correlations, weights
 	})
 }}
 
+var gain = kernel{name: "gain", parameters: "l *leaders, correlations, weights, distances []float64, level, threshold, floor float64", body: func(m *machine) {
+	l, correlations, weights := m.gpOf(m.argument("l")), m.gpOf(m.argument("correlations")), m.gpOf(m.argument("weights"))
+	distances, level, threshold := m.gpOf(m.argument("distances")), m.vecOf64(m.argument("level")), m.vecOf64(m.argument("threshold"))
+	floor, mirror, spare := m.vecOf64(m.argument("floor")), m.vecOf64(field(l, "leaders_mirror")), m.vec()
+	m.keepKeys(l, m.bytesOf64(m.argument("correlations_len")), func(v vec, off gp) {
+		m.load(v, at(correlations).by(off, 1))
+		m.do(and, spare, v, mirror)
+		m.do(xor, v, v, spare)
+		m.do(subDoubleProduct, v, level, at(weights).by(off, 1))
+		m.do(maxDouble, v, v, threshold)
+		m.do(subDouble, v, v, threshold)
+		m.do(mulDouble, v, v, v)
+		m.do(maxDouble, spare, floor, at(distances).by(off, 1))
+		m.do(divDouble, v, v, spare)
+		m.splat64(spare, field(l, "leaders_least"))
+		m.do(maxDouble, v, v, spare)
+	})
+}}
+
 var crossing = kernel{name: "crossing", parameters: "l *leaders, ends, falls, earlier, weights []float64, level float64", body: func(m *machine) {
 	l, ends, weights := m.gpOf(m.argument("l")), m.gpOf(m.argument("ends")), m.gpOf(m.argument("weights"))
 	falls, earlier := m.gpOf(m.argument("falls")), m.gpOf(m.argument("earlier"))

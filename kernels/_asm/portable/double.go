@@ -98,6 +98,42 @@ var dotRows = kernel{name: "dotRows", parameters: "dst, x, data []float64, rows 
 	m.leave()
 }}
 
+var scale = kernel{name: "scale", parameters: "dst, x []float64, factor float64", body: func(m *machine) {
+	dst, x, size, off := m.gpOf(m.argument("dst")), m.gpOf(m.argument("x")), m.bytesOf64(m.argument("x_len")), m.gpOf(0)
+	factor, v := m.vecOf64(m.argument("factor")), m.vec()
+	m.countUp(off, size, m.bytes, func() {
+		m.do(mulDouble, v, factor, at(x).by(off, 1))
+		m.store(at(dst).by(off, 1), v)
+	})
+	m.leave()
+}}
+
+var widen = kernel{name: "widen", parameters: "dst []float64, x []float32, factor float64", body: func(m *machine) {
+	dst, x, size, off := m.gpOf(m.argument("dst")), m.gpOf(m.argument("x")), m.bytesOf(m.argument("x_len")), m.gpOf(0)
+	factor, v := m.vecOf64(m.argument("factor")), m.vec()
+	m.countUp(off, size, m.bytes/2, func() {
+		m.widen(v, at(x).by(off, 1))
+		m.do(mulDouble, v, v, factor)
+		m.store(at(dst).by(off, 2), v)
+	})
+	m.leave()
+}}
+
+var widenedSquares = kernel{name: "widenedSquares", parameters: "x []float32", result: "float64", body: func(m *machine) {
+	x, size, off, sums, v := m.gpOf(m.argument("x")), m.bytesOf(m.argument("x_len")), m.gpOf(0), m.zeros(m.perGroup()), m.vec()
+	m.countUp(off, size, groupBytes/2, func() {
+		for i, sum := range sums {
+			m.widen(v, at(x).by(off, 1).plus(i*m.bytes/2))
+			m.do(addDoubleProduct, sum, v, v)
+		}
+	})
+	for _, sum := range sums[1:] {
+		m.do(addDouble, sums[0], sums[0], sum)
+	}
+	m.putFolded64(m.argument("ret"), addDouble, sums[0])
+	m.leave()
+}}
+
 const productParameters64 = "out []float64, stride int, rows []float64, rowStride, count int, band []float64"
 
 var (
@@ -165,3 +201,18 @@ func (m *machine) tile64(sums []vec, columns, firstPanel int, row, stride, panel
 		}
 	})
 }
+
+var addSquares = kernel{name: "addSquares", parameters: "sums, x []float64, factor float64", body: func(m *machine) {
+	sums, x, size, off := m.gpOf(m.argument("sums")), m.gpOf(m.argument("x")), m.bytesOf64(m.argument("sums_len")), m.gpOf(0)
+	factor, v, sum := m.vecOf64(m.argument("factor")), m.vec(), m.vec()
+	m.countUp(off, size, 4*m.bytes, func() {
+		for i := range 4 {
+			m.load(v, m.nth(at(x).by(off, 1), i))
+			m.do(mulDouble, v, v, v)
+			m.load(sum, m.nth(at(sums).by(off, 1), i))
+			m.do(addDoubleProduct, sum, v, factor)
+			m.store(m.nth(at(sums).by(off, 1), i), sum)
+		}
+	})
+	m.leave()
+}}

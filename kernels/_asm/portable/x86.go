@@ -91,6 +91,8 @@ func (x x86) splat(d vec, from operand) {
 	x.emit("VBROADCASTSS", from, d)
 }
 
+func (x x86) widen(d vec, from mem) { x.emit("VCVTPS2PD", from, d) }
+
 func (x x86) splat64(d vec, from operand) {
 	if source, ok := from.(gp); ok {
 		x.emit("VMOVQ", source, xmm(d))

@@ -1,0 +1,90 @@
+package main
+
+// The kernels of internal/exact/sketch.go, on float32.
+
+// sumGramRows covers the width of a Gram matrix in runs, and gives use the negated sum of some rows, each times its weight.
+func (m *machine) sumGramRows(state gp, gram, weights, width symbol, use func(sum vec, place func(slice symbol) mem)) {
+	rows, count, stride := m.gpOf(m.argument("atoms")), m.gpOf(m.argument("atoms_len")), m.bytesOf(field(state, width).plus(8))
+	off, weight := m.gpOf(0), m.vec()
+	run := func(n int) {
+		sums := m.zeros(n)
+		m.scope(func() {
+			i, row, array, factors := m.gpOf(0), m.gp(), m.gpOf(field(state, gram)), m.gpOf(field(state, weights))
+			m.integer(add, array, off)
+			m.countUp(i, count, 1, func() {
+				m.splat(weight, at(factors).by(i, 4))
+				m.findRow(row, at(rows).by(i, 4), stride, array)
+				for i, sum := range sums {
+					m.do(subProduct, sum, weight, m.nth(at(row), i))
+				}
+			})
+		})
+		arrays := map[symbol]gp{}
+		for i, sum := range sums {
+			use(sum, func(slice symbol) mem {
+				if arrays[slice] == 0 {
+					arrays[slice] = m.gpOf(field(state, slice))
+					m.integer(add, arrays[slice], off)
+				}
+				return m.nth(at(arrays[slice]), i)
+			})
+		}
+	}
+	if long := 8 * m.bytes; long > 4*block && m.vectors > 16 {
+		limit := m.gpOf(stride)
+		m.integer(subtract, limit, long-1)
+		m.countUp(off, limit, long, func() { run(8) })
+	}
+	short := min(m.perBlock(), 4)
+	m.countUp(off, stride, short*m.bytes, func() { run(short) })
+}
+
+// contest keeps the highest of a series of vectors, and its position, in each lane.
+type contest struct {
+	*machine
+	highest, position, number, step vec
+}
+
+func (m *machine) newContest(least, numbers mem) contest {
+	c := contest{m, m.vecOf(least), m.vecOf(-1), m.vec(), m.vecOf(m.bytes / 4)}
+	m.load(c.number, numbers)
+	return c
+}
+
+func (c contest) offer(v vec) {
+	c.where(greaterFloat, c.position, v, c.highest, c.number)
+	c.do(maxFloat, c.highest, v, c.highest)
+	c.do(add32, c.number, c.number, c.step)
+}
+
+// putWinner stores the position of the highest of all, or −1 if none passed the least.
+func (c contest) putWinner(to mem) {
+	c.load(c.step, c.highest)
+	c.fold(maxFloat, c.step)
+	c.splat(c.step, c.step)
+	c.fill(c.number, -1)
+	c.where(equalFloat, c.number, c.highest, c.step, c.position)
+	c.putFolded(to, max32, c.number)
+}
+
+var scoutSegment = kernel{name: "scoutSegment", parameters: "c *scout, atoms []int32", body: func(m *machine) {
+	c := m.gpOf(m.argument("c"))
+	levels := m.newContest(field(c, "scout_least"), field(c, "scout_number"))
+	level, mirror, zero, end, spare := m.vecOf(field(c, "scout_level")), m.vecOf(field(c, "scout_mirror")), m.vecOf(0), m.vec(), m.vec()
+	m.sumGramRows(c, "scout_gram", "scout_direction", "scout_ends", func(fall vec, place func(symbol) mem) {
+		m.do(subFloat, spare, fall, place("scout_falls"))
+		m.store(place("scout_falls"), fall)
+		m.load(end, place("scout_ends"))
+		m.do(addProduct, end, level, spare)
+		m.store(place("scout_ends"), end)
+		m.do(and, spare, end, mirror)
+		m.do(xor, end, end, spare)
+		m.do(xor, fall, fall, spare)
+		m.do(addFloat, fall, fall, place("scout_weights"))
+		m.do(maxFloat, end, end, zero)
+		m.do(divFloat, end, end, fall)
+		levels.offer(end)
+	})
+	levels.putWinner(field(c, "scout_best"))
+	m.leave()
+}}
