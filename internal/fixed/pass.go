@@ -166,11 +166,21 @@ func (p *Pass) AppendNear(atoms []int32, margin float32, t *Tableau) []int32 {
 func (p *Pass) appendExceeding(atoms []int32, limits []int16, floor int16) []int32 {
 	p.floor = floor
 	exceeding(p, limits)
-	// Two blocks at a time, as the end of each inner loop is a mispredicted branch.
-	for i := 0; i < len(p.marks); i += 2 {
-		for pair := uint64(p.marks[i]) | uint64(p.marks[i+1])<<Lanes; pair != 0; pair &= pair - 1 {
-			atoms = append(atoms, int32(i*Lanes+bits.TrailingZeros64(pair)))
-		}
+	// Two blocks at a time. One loop takes all their bits, as the end of a loop for each would be mispredicted.
+	var words [MaxAtoms / 64]uint64
+	var firsts [len(words)]int32
+	n := uint(0)
+	for marks, first := p.marks, int32(0); len(marks) >= 2; marks, first = marks[2:], first+2*Lanes {
+		word := uint64(marks[0]) | uint64(marks[1])<<Lanes
+		words[n%uint(len(words))], firsts[n%uint(len(words))] = word, first
+		n += uint((word | -word) >> 63)
+	}
+	for i := uint(0); i < n; {
+		at := i % uint(len(words))
+		word := words[at]
+		atoms = append(atoms, firsts[at]+int32(bits.TrailingZeros64(word)))
+		word &= word - 1
+		words[at], i = word, i+1-uint((word|-word)>>63)
 	}
 	return atoms
 }

@@ -10,6 +10,9 @@ import (
 	"github.com/sparselex/sparselex/kernels"
 )
 
+// MaxAtoms is the most that a Table may have. With more, passes over the atoms themselves are quicker.
+const MaxAtoms = 4096
+
 // Table holds atoms, and their dot products with each other, in 16 bits. Until it is filled, each Pass
 // works out the rows of dot products that it needs, with the same bits. Many goroutines may use a Table at once.
 type Table struct {

@@ -166,8 +166,7 @@ func fillMirror(values []float32) {
 
 // TableBytes returns the size of the 16-bit table of so many atoms, or 0 if passes over the atoms themselves are quicker.
 func TableBytes(atoms int) float64 {
-	const maxAtoms = 4096
-	if atoms > maxAtoms {
+	if atoms > fixed.MaxAtoms {
 		return 0
 	}
 	return 2 * float64(atoms*atoms)
