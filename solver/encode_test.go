@@ -87,7 +87,9 @@ func TestCodesDependOnNothingButTheirRow(t *testing.T) {
 		"lazy table":    {testkit.UnitRows(rng, 100, 33), testkit.UnitRows(rng, 300, 33), 0.1, methods[:1], false},
 		"no table":      {testkit.UnitRows(rng, 80, 9), testkit.UnitRows(rng, 4100, 9), 0.1, methods[:1], false},
 		"Gram cache":    {testkit.UnitRows(rng, 400, 200), testkit.UnitRows(rng, 40, 200), 0.1, methods[1:3], true},
-		"all the rungs": {nearSubspace(rng, 400, 200, 6, 0.01), nearSubspace(rng, 40, 200, 6, 0.001), 1e-3, methods[:1], true},
+		"all the rungs": {nearSubspace(rng, 400, 200, 9, 0.01), nearSubspace(rng, 40, 200, 9, 0.001), 0.012, methods[:1], true},
+		"coherent":      {nearSubspace(rng, 100, 130, 3, 0.01), nearSubspace(rng, 90, 130, 3, 0.05), 1e-3, methods[:1], false},
+		"faces":         {testkit.UnitRows(rng, 3000, 3), testkit.UnitRows(rng, 3, 3), 0.1, methods[:1], false},
 	} {
 		for _, method := range c.methods {
 			t.Run(name+"/"+string(method), func(t *testing.T) {

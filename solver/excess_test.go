@@ -28,9 +28,7 @@ func narrowed(m *matrix.Dense64) *matrix.Dense {
 
 func rowsOf(m matrix.Floats) [][]float64 {
 	if narrow, ok := m.(*matrix.Dense); ok {
-		wide := newDense64(narrow.Rows, narrow.Cols)
-		norm.Scale(wide.Data, narrow.Data, 1)
-		m = wide
+		m = widened(narrow)
 	}
 	return slices.Collect(slices.Chunk(m.(*matrix.Dense64).Data, m.(*matrix.Dense64).Cols))
 }

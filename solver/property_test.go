@@ -17,7 +17,7 @@ import (
 
 var problems = flag.Int("problems", 240, "how many random problems each solver gets at each kernel level")
 
-// agreement is the violation at which solvers stop. Among nearly parallel atoms, a row's objective can be off by as much.
+// agreement is well inside what the excess allows a unit row.
 const agreement = 1e-5
 
 // kinds spoil a well-conditioned problem, each in its own way.

@@ -7,8 +7,12 @@ import (
 	"testing"
 	"unsafe"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/sparselex/sparselex/internal/kerneltest"
+	"github.com/sparselex/sparselex/internal/norm"
 	"github.com/sparselex/sparselex/internal/testkit"
+	"github.com/sparselex/sparselex/matrix"
 )
 
 // guarded returns normal random values that touch an inaccessible page.
@@ -186,6 +190,98 @@ func TestFactorSolvesAsAtomsComeAndGo(t *testing.T) {
 		f.Solve(got)
 		for i := range want {
 			testkit.WantNear(t, "a coefficient", -got[i], want[i], 1e-11)
+		}
+	})
+}
+
+func TestRowsAreMeasuredAndWidened(t *testing.T) {
+	kerneltest.EachLevel(t, func(t *testing.T) {
+		rng := testkit.Rand(6)
+		for n := 1; n < 40; n++ {
+			narrow, wide, got := kerneltest.Floats(t, rng, n), guarded(t, rng, n), guarded(t, rng, n)
+			norm.Scale(wide, narrow, 1)
+			for _, row := range []matrix.Floats{&matrix.Dense{Rows: 1, Cols: n, Data: narrow}, &matrix.Dense64{Rows: 1, Cols: n, Data: wide}} {
+				testkit.WantNear(t, "the length", LengthOf(row, 0), floats.Norm(wide, 2), 1e-14)
+				widenRow(got, row, 0, 0.3)
+				for i, v := range wide {
+					testkit.WantNear(t, "a value", got[i], 0.3*v, 0)
+				}
+			}
+		}
+		testkit.WantNear(t, "a tiny length", LengthOf(&matrix.Dense64{Rows: 1, Cols: 2, Data: []float64{3e-200, 4e-200}}, 0), 5e-200, 1e-214)
+	})
+}
+
+func TestGains(t *testing.T) {
+	kerneltest.EachLevel(t, func(t *testing.T) {
+		const n = 3 * Lanes
+		rng := testkit.Rand(7)
+		c, weights, distances, change := guarded(t, rng, n), guarded(t, rng, n), guarded(t, rng, n), guarded(t, rng, n)
+		gains := make([]float64, n)
+		for j := range gains {
+			distances[j], weights[j] = 1+rng.Float64(), [...]float64{math.NaN(), 0.5, 1, 2}[rng.IntN(4)]
+			gains[j] = math.Pow(max(math.Abs(c[j])-0.3*weights[j]-0.01, 0), 2) / (distances[j] + 0.5*change[j]*change[j])
+		}
+		var l leaders
+		l.prepare(n, true)
+		addSquares(distances, change, 0.5)
+		l.byGain(c, weights, distances, 0.3, 0.01)
+		wantLeaders(t, &l, gains)
+		if atom, _ := l.best(); int(atom) != floats.MaxIdx(gains) {
+			t.Errorf("the best is atom %d, not %d", floats.MaxIdx(gains), atom)
+		}
+	})
+}
+
+func TestScoutSegment(t *testing.T) {
+	kerneltest.EachLevel(t, func(t *testing.T) {
+		rng := testkit.Rand(8)
+		for trial := range 22 {
+			n, atoms := Lanes*(1+trial/2), []int32{2, 0, 3}[:trial%4]
+			draw := func(n int) []float32 { return kerneltest.Floats(t, rng, n) }
+			c := scout{ends: draw(n), falls: draw(n), weights: draw(n), direction: draw(len(atoms)), gram: draw(4 * n), level: 0.5, least: 0.01}
+			c.prepare(trial%2 == 0)
+			falls, ends, levels := make([]float64, n), make([]float64, n), make([]float64, n)
+			for j := range n {
+				for i, atom := range atoms {
+					falls[j] -= float64(c.direction[i]) * float64(c.gram[int(atom)*n+j])
+				}
+				c.weights[j] = [...]float32{float32(math.NaN()), 20, 30}[rng.IntN(3)]
+				ends[j] = float64(c.ends[j]) + 0.5*(falls[j]-float64(c.falls[j]))
+				levels[j] = ends[j] / (float64(c.weights[j]) + falls[j])
+				if trial%2 == 0 && ends[j] < 0 {
+					levels[j] = -ends[j] / (float64(c.weights[j]) - falls[j])
+				}
+			}
+			scoutSegment(&c, atoms)
+			for j := range n {
+				testkit.WantNear(t, "a fall", c.falls[j], falls[j], 3e-6)
+				testkit.WantNear(t, "an end", c.ends[j], ends[j], 3e-6)
+			}
+			if want := floats.MaxIdx(levels); int(c.best) != want {
+				t.Fatalf("atom %d crosses first, not %d", want, c.best)
+			}
+		}
+	})
+}
+
+func TestJudge(t *testing.T) {
+	kerneltest.EachLevel(t, func(t *testing.T) {
+		rng, costs := testkit.Rand(9), []cost{{0.1, 0, 2}, {0.3, 0.5, -3}}
+		code, correlations, v := guarded(t, rng, 2*FaceRows), guarded(t, rng, 2*FaceRows), &verdicts{}
+		before := append([]float64{}, code...)
+		for lane := range FaceRows {
+			v.squares[lane], v.twice[lane] = 4, 1
+		}
+		judge(v, FaceRows, code, correlations, costs)
+		for lane := range FaceRows {
+			a, b := max(before[lane], 0), max(before[FaceRows+lane], 0)
+			first, second := correlations[lane]-0.1, correlations[FaceRows+lane]-0.3-0.5*b
+			worst := max(0, first, second, -first*math.Ceil(min(a, 1)), -second*math.Ceil(min(b, 1)))
+			testkit.WantNear(t, "twice the objective", v.twice[lane], 1+0.2*a+0.6*b+0.5*b*b, 1e-14)
+			testkit.WantNear(t, "the violation", v.violation[lane], worst/2, 1e-14)
+			testkit.WantNear(t, "the mass", v.mass[lane], (a+1.5*b)/2, 1e-14)
+			testkit.WantNear(t, "a value", code[FaceRows+lane], -3*b, 0)
 		}
 	})
 }

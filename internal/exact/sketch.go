@@ -79,13 +79,20 @@ type scout struct {
 	best                            int32
 }
 
+func (c *scout) prepare(signed bool) {
+	for i := range c.number {
+		c.number[i] = int32(i)
+	}
+	if signed {
+		c.mirror = 1 << 31
+	}
+}
+
 func (c *scout) start(s *Solver) {
 	if c.ends == nil {
 		c.ends, c.falls, c.weights = aligned[float32](s.width), aligned[float32](s.width), aligned[float32](s.width)
-		c.gram, c.mirror = s.sketch.gram.entries, uint32(s.leaders.mirror>>32)
-		for i := range c.number {
-			c.number[i] = int32(i)
-		}
+		c.gram = s.sketch.gram.entries
+		c.prepare(s.Signed)
 	}
 	copy(c.ends, s.batch.sketchOf(s.index))
 	clear(c.falls)

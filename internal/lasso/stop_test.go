@@ -71,7 +71,7 @@ func TestAStopEndsTheWork(t *testing.T) {
 	rows, d := testkit.UnitRows(rng, 50, 60), lasso.NewDictionary(testkit.UnitRows(rng, 200, 60), 1)
 	engine := lasso.NewEngine(d, goalOf(lasso.Objective{Lambda: 0.01, Signed: true}, &exact.Stop{NonZeros: 8, Knots: 32}))
 	testkit.Check(t, engine.Solve(t.Context(), rows, make([]lasso.Code, rows.Rows), nil))
-	if effort := engine.Effort(); effort.Passes64 > 11*rows.Rows || effort.Passes > 3*rows.Rows {
+	if effort := engine.Effort(); effort.Passes64 > 11*rows.Rows || effort.Passes > 3*rows.Rows || effort.Redone > 0 {
 		t.Errorf("%d rows took %+v", rows.Rows, effort)
 	}
 }
