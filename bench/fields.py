@@ -98,7 +98,17 @@ def compare(job: Job, bits: int, rounds: int, peers: list[Executor]) -> None:
     peer, own = objectives(calls, peer_codes, job.options), objectives(calls, codes, job.options)
     micros = [f"{statistics.median(times) / len(own) * 1e6:.3g}" for times in (theirs, mine)]
     shape, excess = "×".join(map(str, calls[0][1].shape)), own.sum() / peer.sum() - 1
-    row([job.name, shape, f"{len(own):,}", bits, *micros, median_ratio(theirs, mine), "SPAMS gives NaN" if np.isnan(peer).any() else f"{excess:+.0e}"])
+    row(
+        [
+            job.name,
+            shape,
+            f"{len(own):,}",
+            bits,
+            *micros,
+            median_ratio(theirs, mine),
+            "SPAMS gives NaN" if np.isnan(peer).any() else f"{excess:+.0e}",
+        ]
+    )
 
 
 def main() -> None:

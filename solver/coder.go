@@ -39,6 +39,9 @@ func (d *Dictionary) NewCoder(opts Options) (*Coder, error) {
 	if err := opts.Check(); err != nil {
 		return nil, err
 	}
+	if d.form != (Form{}) {
+		return nil, errors.New("a Coder solves only the lasso; for another form, call the dictionary's Encode")
+	}
 	newSingle := d.prepared.Singles(opts.goal())
 	return &Coder{d.Dim(), sync.Pool{New: func() any { return newSingle() }}}, nil
 }

@@ -12,7 +12,10 @@ import (
 // Dictionary is atoms prepared for coding, under any objective and with any solver. It never changes, and many
 // goroutines may use it at once. With up to 4,096 atoms, it comes to hold a table of 2·atoms² bytes,
 // and one of 8·atoms² if rows need much work in float64.
-type Dictionary struct{ prepared *lasso.Dictionary }
+type Dictionary struct {
+	prepared *lasso.Dictionary
+	form     Form
+}
 
 // Prepare copies the atoms, one a row.
 func Prepare(atoms matrix.Floats) (*Dictionary, error) {
@@ -20,8 +23,11 @@ func Prepare(atoms matrix.Floats) (*Dictionary, error) {
 	if err := lasso.CheckShapes(atoms, dim); err != nil {
 		return nil, err
 	}
-	return &Dictionary{lasso.NewDictionary(lasso.Clone(atoms), 1)}, nil
+	return &Dictionary{prepared: lasso.NewDictionary(lasso.Clone(atoms), 1)}, nil
 }
+
+// With returns a dictionary that codes in the given form. It shares all that this one has prepared.
+func (d *Dictionary) With(form Form) *Dictionary { return &Dictionary{d.prepared, form} }
 
 // Atoms returns the number of atoms.
 func (d *Dictionary) Atoms() int { return d.prepared.Count() }
@@ -52,7 +58,8 @@ func (d *Dictionary) Encode64(ctx context.Context, rows matrix.Floats, opts Opti
 
 // encode returns the codes' values beside the result.
 func encode[T norm.Float](ctx context.Context, d *Dictionary, rows matrix.Floats, opts Options, wide bool) (*Result, []T, error) {
-	if err := opts.Check(); err != nil {
+	goal, err := d.form.goal(opts)
+	if err != nil {
 		return nil, nil, err
 	}
 	var (
@@ -60,10 +67,10 @@ func encode[T norm.Float](ctx context.Context, d *Dictionary, rows matrix.Floats
 		summary lasso.Summary
 	)
 	n, _ := rows.Shape()
-	goal, violations := opts.goal(), make([]float32, 0, n)
+	violations := make([]float32, 0, n)
 	goal.Wide = wide
 	codes.Reset(n)
-	err := d.prepared.Encode(ctx, rows, goal, opts.Progress, func(block []lasso.Code) {
+	err = d.prepared.Encode(ctx, rows, goal, opts.Progress, func(block []lasso.Code) {
 		codes.Append(block, n, opts.Threads)
 		summary.Add(block, goal.Excess())
 		for i := range block {
@@ -74,5 +81,6 @@ func encode[T norm.Float](ctx context.Context, d *Dictionary, rows matrix.Floats
 		Codes:     &matrix.CSR{Rows: n, Cols: d.Atoms(), Offsets: codes.Offsets, Indices: codes.Indices},
 		Objective: summary.Objectives / float64(max(n, 1)), Violations: violations, Violation: float64(summary.Violation),
 		Unconverged: summary.Unconverged, Refined: summary.InFloat64, Excess: float64(summary.Excess),
+		SquaredError: summary.Errors / float64(max(n, 1)), Unmet: summary.Unmet,
 	}, codes.Values, err
 }

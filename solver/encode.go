@@ -92,13 +92,16 @@ func (o Options) With(objective Objective) Options {
 // and its excess is shown to be at most 10⁻⁴, or 10⁻⁸ for Encode64.
 type Result struct {
 	Codes       *matrix.CSR
-	Objective   float64   // the mean over rows
+	Objective   float64   // the mean over rows; under a bound, of the term that is minimised
 	Violations  []float32 // of each row
 	Violation   float64   // the largest of them
 	Unconverged []int     // rows
 	Refined     int       // how many rows were finished in float64
 	Excess      float64   // a bound on that of every row
 	Values64    []float64 // from Encode64 alone: the codes' values, of which Codes.Values is the rounding
+
+	SquaredError float64 // the mean of ‖x − Dᵀα‖²
+	Unmet        int     // how many rows no code brings within a bound on the error; they have the nearest
 }
 
 // Converged reports whether every row has converged.

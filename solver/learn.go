@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/sparselex/sparselex/internal/checkpoint"
+	"github.com/sparselex/sparselex/internal/exact"
 	"github.com/sparselex/sparselex/internal/lasso"
 	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/norm"
@@ -28,6 +29,13 @@ type LearnOptions struct {
 	// Initial, if not nil, is the dictionary to start from. It must have Atoms
 	// rows, and is not changed. Otherwise the atoms start as random rows.
 	Initial *matrix.Dense
+
+	Form          Form    // of the codes; not Simplex, and without a Mask
+	PositiveAtoms bool    // atoms have no negative values
+	AtomL1        float64 // if positive, atoms are sparse, as each keeps ‖d‖² + AtomL1·‖d‖₁ ≤ 1
+	KeepUnused    bool    // atoms that no code uses are not reseeded
+	// FullBatches makes each batch all the rows, and has it replace the statistics of the one before.
+	FullBatches bool
 }
 
 // DefaultLearnOptions returns the MAMUS paper's 1,200 atoms, and an effort that
@@ -47,20 +55,24 @@ func (o LearnOptions) Check() error {
 	if o.Initial != nil && o.Initial.Rows != o.Atoms {
 		return fmt.Errorf("the initial dictionary has %d atoms, not %d", o.Initial.Rows, o.Atoms)
 	}
-	return o.Options.Check()
+	if !(o.AtomL1 >= 0) || math.IsInf(o.AtomL1, 0) {
+		return fmt.Errorf("the weight of the atoms' own L1 norm is %v; it must be finite and not negative", o.AtomL1)
+	}
+	return o.Form.checkForLearning(o.Options)
 }
 
 const maxAtoms = 1 << 16
 
 // Learned is a dictionary, with figures from learning it.
 type Learned struct {
-	Dictionary  *matrix.Dense // one atom a row, each of length at most 1
-	Objective   float64       // the mean over the last batch, before the update that it led to
-	NonZeros    float64       // likewise
-	Reseeded    int           // how many times an unused atom was replaced
-	Trace       [][2]float64  // the seconds and the objective after each batch
-	Excess      float64       // a bound on that of every row of the last batch; see Result
-	Unconverged int           // how many rows of the last batch did not converge
+	Dictionary   *matrix.Dense // one atom a row, each of length at most 1
+	Objective    float64       // the mean over the last batch, before the update that it led to
+	NonZeros     float64       // likewise
+	Reseeded     int           // how many times an unused atom was replaced
+	Trace        [][2]float64  // the seconds and the objective after each batch
+	Excess       float64       // a bound on that of every row of the last batch; see Result
+	SquaredError float64       // the mean of ‖x − Dᵀα‖² over the last batch
+	Unconverged  int           // how many rows of the last batch did not converge
 }
 
 // Learn finds a dictionary that minimises the objective over rows, by online
@@ -73,6 +85,9 @@ func Learn(ctx context.Context, rows *matrix.Dense, opts LearnOptions) (*Learned
 	}
 	if err := errors.Join(opts.Check(), lasso.CheckFinite(rows, opts.Threads)); err != nil {
 		return nil, err
+	}
+	if opts.FullBatches {
+		opts.BatchSize = rows.Rows
 	}
 	k, m := float64(opts.Atoms), float64(rows.Cols)
 	err := memory.Check(4*(k*k+6*k*m+m*float64(min(opts.BatchSize, rows.Rows)))+lasso.TableBytes(opts.Atoms), fmt.Sprintf("learning %d atoms", opts.Atoms), "lower --atoms")
@@ -122,6 +137,11 @@ type learner struct {
 	codes       []lasso.Code
 	batches     int // done so far
 
+	weights                 matrix.Floats
+	batchWeights            *matrix.Dense // nil unless each row has its own
+	forgetsAll, keepsUnused bool
+	leastKept               float64 // see keptShare
+
 	deck   *deck
 	atoms  *lasso.Dictionary
 	goal   lasso.Goal
@@ -137,10 +157,30 @@ func newLearner(rows *matrix.Dense, opts LearnOptions) (*learner, error) {
 		return nil, err
 	}
 	l.Dictionary, l.drawn, l.codes = dictionary, make([]int, l.batch.Rows), make([]lasso.Code, l.batch.Rows)
-	l.atoms, l.goal = lasso.NewDictionary(dictionary, opts.Threads), opts.goal()
+	l.atoms, l.weights, l.forgetsAll = lasso.NewDictionary(dictionary, opts.Threads), opts.Form.Weights, opts.FullBatches
+	l.goal, _ = opts.Form.goal(opts.Options) // Check has passed it
+	if err := l.goal.CheckRows(rows.Rows, opts.Atoms, rows.Cols); err != nil {
+		return nil, err
+	}
+	l.makeBatchWeights()
 	l.engine = lasso.NewEngine(l.atoms, l.goal)
-	l.stats, l.seeder = newStatistics(dictionary, opts.Threads), newReseeder(dictionary.Rows, rows.Rows)
+	l.stats, l.seeder = newStatistics(dictionary, opts.Threads, opts.constraint()), newReseeder(dictionary.Rows, rows.Rows)
+	// So few rows cannot show that a given atom is of no use.
+	l.keepsUnused = opts.KeepUnused
+	l.seeder.off = opts.KeepUnused || opts.Initial != nil && rows.Rows < opts.Atoms
 	return l, nil
+}
+
+func (o LearnOptions) constraint() constraint { return constraint{o.PositiveAtoms, o.AtomL1} }
+
+func (l *learner) makeBatchWeights() {
+	if l.weights == nil {
+		return
+	}
+	if rows, atoms := l.weights.Shape(); rows > 1 {
+		l.batchWeights = matrix.NewDense(l.batch.Rows, atoms)
+		l.goal.Weights = l.batchWeights
+	}
 }
 
 func (l *learner) step(ctx context.Context) error {
@@ -150,7 +190,7 @@ func (l *learner) step(ctx context.Context) error {
 	}
 	l.batches++
 	sparse := lasso.Matrix(l.codes, l.Dictionary.Rows, l.stats.threads)
-	l.stats.forget(keptShare(l.batches), squares)
+	l.stats.forget(l.keptShare(l.batches), squares)
 	if err := l.stats.update(ctx, l.batch, sparse); err != nil {
 		return err
 	}
@@ -159,7 +199,7 @@ func (l *learner) step(ctx context.Context) error {
 	var summary lasso.Summary
 	summary.Add(l.codes, l.goal.Excess())
 	l.Objective, l.NonZeros = summary.Objectives/float64(summary.Rows), sparse.MeanNonZeros()
-	l.Excess, l.Unconverged = float64(summary.Excess), len(summary.Unconverged)
+	l.SquaredError, l.Excess, l.Unconverged = summary.Errors/float64(summary.Rows), float64(summary.Excess), len(summary.Unconverged)
 	return nil
 }
 
@@ -178,6 +218,9 @@ func (l *learner) drawBatch() (squares float64) {
 	_ = parallel.Ranges(context.Background(), l.stats.threads, len(l.drawn), rowsPerTask, func(_, from, to int) {
 		for i := from; i < to; i++ {
 			copy(l.batch.Row(i), l.rows.Row(l.drawn[i]))
+			if l.batchWeights != nil {
+				exact.NarrowRow(l.batchWeights.Row(i), l.weights, l.drawn[i], 1)
+			}
 		}
 		lengths[from/rowsPerTask] = norm.Length(l.batch.RowRange(from, to).Data)
 	})
@@ -205,7 +248,12 @@ func (l *learner) resume(store *checkpoint.Store) error {
 
 // keptShare is how much of the past the statistics keep at batch t. Early codes
 // come from a poor dictionary, so memory starts short, and lengthens to average out the sampling noise.
-func keptShare(t int) float64 { return math.Pow(1-1/float64(t), 16) }
+func (l *learner) keptShare(t int) float64 {
+	if l.forgetsAll {
+		return 0
+	}
+	return max(math.Pow(1-1/float64(t), 16), min(1-1/float64(t), l.leastKept))
+}
 
 func initialDictionary(rows *matrix.Dense, deck *deck, opts LearnOptions) (*matrix.Dense, error) {
 	dictionary := matrix.NewDense(opts.Atoms, rows.Cols)
@@ -215,7 +263,7 @@ func initialDictionary(rows *matrix.Dense, deck *deck, opts LearnOptions) (*matr
 		}
 		copy(dictionary.Data, opts.Initial.Data)
 		for j := range dictionary.Rows {
-			norm.Project(dictionary.Row(j))
+			opts.constraint().project(dictionary.Row(j))
 		}
 		return dictionary, nil
 	}
@@ -225,7 +273,7 @@ func initialDictionary(rows *matrix.Dense, deck *deck, opts LearnOptions) (*matr
 		if j < rows.Rows {
 			copy(atom, rows.Row(deck.draw()))
 		}
-		for !norm.Unit(atom) {
+		for !opts.constraint().seed(atom) {
 			for i := range atom {
 				atom[i] = float32(rng.NormFloat64())
 			}

@@ -5,15 +5,16 @@ import (
 	"slices"
 
 	"github.com/sparselex/sparselex/internal/lasso"
-	"github.com/sparselex/sparselex/internal/norm"
 	"github.com/sparselex/sparselex/matrix"
 )
 
 // reseeder replaces dead atoms with the rows that the dictionary serves worst.
 type reseeder struct {
-	idle     []int // for each atom, the rows coded since one last used it
-	patience int
-	worst    []int
+	idle      []int // for each atom, the rows coded since one last used it
+	patience  int
+	worst     []int
+	off       bool
+	remembers bool // the statistics hold rows of earlier calls, whose atoms are not dead
 }
 
 func newReseeder(atoms, rows int) *reseeder {
@@ -31,7 +32,7 @@ func (r *reseeder) reseed(stats *statistics, batch *matrix.Dense, codes []lasso.
 			r.idle[entry.Atom] = 0
 		}
 	}
-	if slices.Max(r.idle) < r.patience {
+	if r.off || slices.Max(r.idle) < r.patience {
 		return 0
 	}
 	r.worst = r.worst[:0]
@@ -41,14 +42,25 @@ func (r *reseeder) reseed(stats *statistics, batch *matrix.Dense, codes []lasso.
 		}
 	}
 	slices.SortStableFunc(r.worst, func(a, b int) int { return cmp.Compare(codes[b].Objective, codes[a].Objective) })
+	// The batch is a copy, and is done with.
+	r.worst = slices.DeleteFunc(r.worst, func(i int) bool { return !stats.constraint.seed(batch.Row(i)) })
+	negligible := 1e-4 * stats.meanUse()
 	for j, idle := range r.idle {
-		if idle >= r.patience && replaced < len(r.worst) {
-			row := batch.Row(r.worst[replaced])
-			norm.Unit(row) // the batch is a copy, and is done with
-			stats.replace(j, row)
+		if idle >= r.patience && replaced < len(r.worst) && (!r.remembers || stats.use(j) <= negligible) {
+			stats.replace(j, batch.Row(r.worst[replaced]))
 			r.idle[j] = 0
 			replaced++
 		}
 	}
 	return replaced
+}
+
+// use is the weighted sum of the squares of an atom's coefficients.
+func (s *statistics) use(j int) float64 { return float64(s.a.Row(j)[j]) }
+
+func (s *statistics) meanUse() (mean float64) {
+	for j := range s.a.Rows {
+		mean += s.use(j) / float64(s.a.Rows)
+	}
+	return mean
 }

@@ -3,7 +3,6 @@ package solver
 import (
 	"context"
 
-	"github.com/sparselex/sparselex/internal/norm"
 	"github.com/sparselex/sparselex/internal/parallel"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/matrix"
@@ -16,6 +15,7 @@ const atomsPerBlock = 48
 type statistics struct {
 	dictionary *matrix.Dense
 	threads    int
+	constraint constraint
 	a, b       kernels.Block
 	atoms      kernels.Block // the dictionary, with padded rows
 	// weight is w for the newest batch. Raising it forgets the older ones without a pass over A.
@@ -26,10 +26,10 @@ type statistics struct {
 	counting  []int32         // 0, 1, 2, …
 }
 
-func newStatistics(dictionary *matrix.Dense, threads int) *statistics {
+func newStatistics(dictionary *matrix.Dense, threads int, set constraint) *statistics {
 	k, m := dictionary.Rows, dictionary.Cols
 	s := &statistics{
-		dictionary: dictionary, threads: threads,
+		dictionary: dictionary, threads: threads, constraint: set,
 		a: kernels.NewBlock(k, k), b: kernels.NewBlock(k, m), atoms: kernels.NewBlock(k, m),
 	}
 	for range min(threads, 1+k/atomsPerBlock) {
@@ -149,7 +149,7 @@ func (s *statistics) descend(first int, gradient kernels.Block) {
 		}
 		kernels.AddRows(row, a[first:j], &gradient, s.counting[:i])
 		kernels.Axpy(-1/a[j], row, atom)
-		norm.Project(atom)
+		s.constraint.project(atom)
 		copy(row, atom)
 		kernels.Axpy(-1, s.dictionary.Row(j), row)
 		copy(s.dictionary.Row(j), atom)

@@ -12,7 +12,7 @@ import (
 func (l *learner) totalWeight() float64 {
 	batches := 0.0
 	for t := 1; t <= l.batches; t++ {
-		batches = batches*keptShare(t) + 1
+		batches = batches*l.keptShare(t) + 1
 	}
 	return max(batches, 1) * float64(l.batch.Rows) * l.stats.weight
 }
@@ -26,6 +26,10 @@ func (l *learner) takeSums(sums *lasso.Sums) error {
 		return errors.New("the model's A and B do not fit the dictionary; pass both as one call returned them")
 	}
 	l.batches, l.deck.drawn, l.stats.weight = sums.Batches, sums.Batches*l.batch.Rows, 1
+	// A call may bring few rows, and the statistics must still stand for enough to hold every atom in place.
+	const rowsPerAtom = 100
+	l.leastKept, l.seeder.remembers = 1-float64(l.batch.Rows)/float64(rowsPerAtom*k), true
+	l.seeder.off = l.keepsUnused
 	total := l.totalWeight()
 	for j := range k {
 		norm.Scale(l.stats.a.Row(j), sums.A.Row(j), total)

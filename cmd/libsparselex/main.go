@@ -48,19 +48,23 @@ func sparselex_start(text *C.char, matrices unsafe.Pointer, count C.int) C.int64
 	return start(func(ctx context.Context) bridge.Reply { return bridge.Answer(ctx, request, inputs) })
 }
 
-// sparselex_encode answers a bridge.Coding. If it is quick and has nothing to say, it returns the number of
+// sparselex_encode answers a bridge.Coding, with a bridge.Form or nil. If it is quick and has nothing to say, it returns the number of
 // entries, and has started no goroutine. Otherwise it returns the negation of a job's handle.
 //
 //export sparselex_encode
-func sparselex_encode(request unsafe.Pointer) C.int64_t {
+func sparselex_encode(request, departure unsafe.Pointer) C.int64_t {
 	coding := *(*bridge.Coding)(request)
+	var form *bridge.Form
+	if departure != nil {
+		form = new(*(*bridge.Form)(departure))
+	}
 	if !coding.IsQuick() {
 		return -start(func(ctx context.Context) bridge.Reply {
-			_, reply := coding.Answer(ctx)
+			_, reply := coding.Answer(ctx, form)
 			return reply
 		})
 	}
-	entries, reply := coding.Answer(context.Background())
+	entries, reply := coding.Answer(context.Background(), form)
 	if reply.IsEmpty() {
 		return C.int64_t(entries)
 	}

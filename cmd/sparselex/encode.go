@@ -10,6 +10,7 @@ import (
 
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/internal/blockwise"
+	"github.com/sparselex/sparselex/internal/lasso"
 	"github.com/sparselex/sparselex/internal/mapped"
 	"github.com/sparselex/sparselex/internal/npy"
 	"github.com/sparselex/sparselex/matrix"
@@ -19,25 +20,32 @@ import (
 
 type encodeCommand struct {
 	rowsFlags
-	Dictionary string `required:"" placeholder:"D.npy" help:"The atoms, as rows or as columns."`
-	Output     string `short:"o" type:"output" required:"" placeholder:"CODES.npz" help:"Where to write the codes, for scipy.sparse.load_npz. Words go to CODES.words.txt."`
-	codingFlags
+	Dictionary  string `required:"" placeholder:"D.npy" help:"The atoms, as rows or as columns."`
+	Output      string `short:"o" type:"output" required:"" placeholder:"CODES.npz" help:"Where to write the codes, for scipy.sparse.load_npz. Words go to CODES.words.txt."`
+	codingFlags `set:"solvers=active,cd,lars,fista,omp"`
+	formFlags
 	Precision int `help:"Bits of the codes' values: ${enum}. A .npy of float64 is solved as it is either way." enum:"32,64" default:"32"`
 }
 
 func (c *encodeCommand) Help() string {
-	return "Each code α minimises ½‖x − Dᵀα‖² + λ‖α‖₁ with α ≥ 0. Example:\n\n\tsparselex encode en.vec --dictionary D.npy -o codes.npz --preprocess unit"
+	return "Each code α minimises ½‖x − Dᵀα‖² + λ‖α‖₁ with α ≥ 0. Examples:\n\n\tsparselex encode en.vec --dictionary D.npy -o codes.npz --preprocess unit" +
+		"\n\tsparselex encode rows.npy --dictionary D.npy -o codes.npz --solver omp --nonzeros 32 --signed"
 }
 
 func (c *encodeCommand) run(ctx context.Context, e *environment) (*outcome, error) {
 	start, opts := time.Now(), c.options(e.threads)
-	if err := usage(opts.Check()); err != nil {
+	form, err := c.form(e, &opts)
+	if err != nil {
+		return nil, err
+	}
+	form.Weights, err = c.loadWeights()
+	if err != nil {
 		return nil, err
 	}
 	space := &mapped.Space{Folder: scratchFolder(c.Output)}
 	defer space.Close()
 	opts.Progress = e.Stage("coding")
-	coderFor := c.coderOnce(e, opts)
+	coderFor := c.coderOnce(e, opts, form)
 	words, rows, err := c.readAndStart(ctx, e, space, coderFor)
 	if err != nil {
 		return nil, err
@@ -46,6 +54,10 @@ func (c *encodeCommand) run(ctx context.Context, e *environment) (*outcome, erro
 	coder, err := coderFor(dim)
 	if err != nil {
 		return nil, err
+	}
+	weighted := lasso.Form{Weights: form.Weights}
+	if err := weighted.CheckRows(count, coder.Atoms(), dim); err != nil {
+		return nil, fmt.Errorf("%s: %w", c.Weights, err)
 	}
 	list := wordListOf(c.Output, c.Rows)
 	list.disregard(c.Dictionary, coder.Atoms())
@@ -56,7 +68,11 @@ func (c *encodeCommand) run(ctx context.Context, e *environment) (*outcome, erro
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", c.Dictionary, err)
 	}
-	e.reporter().WarnIfEmpty(c.Rows, result.Codes, rows, opts.Lambda, "--lambda")
+	if form.Kind == solver.Penalised {
+		e.reporter().WarnIfEmpty(c.Rows, result.Codes, rows, opts.Lambda, "--lambda")
+	}
+	c.warnOfUnmet(e, c.Rows, result.Unmet)
+	share := explained(rows, result.SquaredError)
 	write := result.Codes.WriteNPZ
 	if coder.Wide {
 		write = func(w io.Writer) error {
@@ -68,18 +84,18 @@ func (c *encodeCommand) run(ctx context.Context, e *environment) (*outcome, erro
 	}
 	return &outcome{
 		e.timed(start, object{
-			"output": c.Output, "rows": count, "dim": dim, "atoms": coder.Atoms(), "solver": opts.Method,
+			"output": c.Output, "rows": count, "dim": dim, "atoms": coder.Atoms(), "solver": c.Solver, "variance_explained": share, "unmet_rows": result.Unmet,
 			"objective": result.Objective, "nonzeros": result.Codes.MeanNonZeros(), "violation": result.Violation, "excess": result.Excess, "precision": c.Precision,
 			"converged": result.Converged(), "unconverged_rows": append([]int{}, result.Unconverged...), "refined_rows": result.Refined,
 		}),
-		fmt.Sprintf("Wrote %s: %d codes over %d atoms, in %.2f s.\nObjective %.8f, %.1f non-zeros a row, violation %.1e, excess at most %.1e.\n",
-			c.Output, count, coder.Atoms(), time.Since(start).Seconds(), result.Objective, result.Codes.MeanNonZeros(), result.Violation, result.Excess),
+		fmt.Sprintf("Wrote %s: %d codes over %d atoms, in %.2f s.\nObjective %.8f, %.1f non-zeros a row, %.2f%% of the variance explained.\nViolation %.1e, excess at most %.1e.\n",
+			c.Output, count, coder.Atoms(), time.Since(start).Seconds(), result.Objective, result.Codes.MeanNonZeros(), 100*share, result.Violation, result.Excess),
 	}, unconverged(c.Rows, result.Unconverged, words)
 }
 
 // coderOnce returns a function that loads the dictionary on its first call. It cannot
 // do so sooner, as the length of the rows tells whether the atoms are rows or columns.
-func (c *encodeCommand) coderOnce(e *environment, opts solver.Options) func(dim int) (*blockwise.Coder, error) {
+func (c *encodeCommand) coderOnce(e *environment, opts solver.Options, form solver.Form) func(dim int) (*blockwise.Coder, error) {
 	var dim int
 	load := sync.OnceValues(func() (*blockwise.Coder, error) {
 		atoms, err := e.reporter().LoadAtomsAsGiven(c.Dictionary, dim)
@@ -91,7 +107,7 @@ func (c *encodeCommand) coderOnce(e *environment, opts solver.Options) func(dim 
 			return nil, fmt.Errorf("%s: %w", c.Dictionary, err)
 		}
 		coder := blockwise.NewCoder(dictionary, opts)
-		coder.Wide = c.Precision == 64
+		coder.Wide, coder.Form = c.Precision == 64, form
 		return coder, nil
 	})
 	return func(ofRows int) (*blockwise.Coder, error) {
@@ -102,7 +118,7 @@ func (c *encodeCommand) coderOnce(e *environment, opts solver.Options) func(dim 
 
 // readAndStart reads the rows, and codes some meanwhile, if it has a thread to spare and needs no mean of them all.
 func (c *encodeCommand) readAndStart(ctx context.Context, e *environment, space *mapped.Space, coder func(dim int) (*blockwise.Coder, error)) (words []string, rows matrix.Floats, err error) {
-	if e.threads == 1 || slices.Contains(c.Preprocess.list, align.Center) {
+	if e.threads == 1 || c.Weights != "" || slices.Contains(c.Preprocess.list, align.Center) {
 		words, rows, err = c.loadAsGiven(ctx, e, space, nil)
 	} else {
 		head := blockwise.NewHeadStart(ctx, coder, func(block *matrix.Dense) { c.preprocess(block) })

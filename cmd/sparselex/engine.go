@@ -49,9 +49,11 @@ func (e *environment) timed(start time.Time, fields object) object {
 
 type learnCommand struct {
 	rowsFlags
-	Output string `short:"o" type:"output" required:"" placeholder:"D.npy" help:"Where to write the dictionary, one atom a row."`
-	learningFlags
-	Initial string `placeholder:"D.npy" help:"Start from this dictionary, which sets the number of atoms."`
+	Output        string `short:"o" type:"output" required:"" placeholder:"D.npy" help:"Where to write the dictionary, one atom a row."`
+	learningFlags `set:"solvers=active,cd,lars,fista,omp"`
+	formFlags
+	PositiveAtoms bool   `help:"Keep the atoms' values from being negative, as for stains or spectra."`
+	Initial       string `placeholder:"D.npy" help:"Start from this dictionary, which sets the number of atoms."`
 	resumeFlag
 }
 
@@ -61,6 +63,11 @@ func (c *learnCommand) Help() string {
 
 func (c *learnCommand) run(ctx context.Context, e *environment) (*outcome, error) {
 	opts := c.options(e.threads)
+	form, err := c.form(e, &opts.Options)
+	if err != nil {
+		return nil, err
+	}
+	opts.Form, opts.PositiveAtoms = form, c.PositiveAtoms
 	if err := usage(opts.Check()); err != nil {
 		return nil, err
 	}
@@ -69,7 +76,10 @@ func (c *learnCommand) run(ctx context.Context, e *environment) (*outcome, error
 	}
 	identify := func() (checkpoint.Identity, error) {
 		run := job.LearningIdentity(opts).With("--preprocess", c.Preprocess.list, "--max-words", c.MaxWords)
-		return run, errors.Join(run.AddFile("the file of rows", c.Rows), run.AddFile("--initial", c.Initial))
+		if form != (solver.Form{}) || c.PositiveAtoms { // a plain run keeps the identity that it has always had
+			run.With("--positive-atoms", c.PositiveAtoms, "the kind of code", form.Kind, "its bound", form.Bound, "--nonzeros", form.NonZeros, "--refit", form.Refit)
+		}
+		return run, errors.Join(run.AddFile("the file of rows", c.Rows), run.AddFile("--initial", c.Initial), run.AddFile("--weights", c.Weights))
 	}
 	return c.checkpointed(ctx, e, checkpoint.Receipt{Output: c.Output}, identify, func(ctx context.Context) (*outcome, error) { return c.learn(ctx, e, opts) })
 }
@@ -88,6 +98,10 @@ func (c *learnCommand) learn(ctx context.Context, e *environment, opts solver.Le
 		}
 		opts.Atoms = opts.Initial.Rows
 	}
+	opts.Form.Weights, err = c.loadWeights()
+	if err != nil {
+		return nil, err
+	}
 	opts.Progress = e.Stage("learning")
 	learned, err := solver.Learn(ctx, rows, opts)
 	if err != nil {
@@ -102,14 +116,18 @@ func (c *learnCommand) learn(ctx context.Context, e *environment, opts solver.Le
 	if err := learned.Dictionary.SaveNPY(c.Output); err != nil {
 		return nil, err
 	}
+	share := explained(rows, learned.SquaredError)
+	if opts.Batches == 0 {
+		share = 0
+	}
 	return &outcome{
 		e.timed(start, object{
 			"output": c.Output, "rows": rows.Rows, "dim": rows.Cols, "atoms": opts.Atoms,
 			"objective": learned.Objective, "nonzeros": learned.NonZeros, "reseeded": learned.Reseeded,
-			"excess": learned.Excess, "unconverged": learned.Unconverged,
+			"variance_explained": share, "excess": learned.Excess, "unconverged": learned.Unconverged,
 		}),
-		fmt.Sprintf("Wrote %s: %d atoms of %d dimensions, in %.2f s.\nOn the last batch: objective %.6f, %.1f non-zeros a row.\n",
-			c.Output, opts.Atoms, rows.Cols, time.Since(start).Seconds(), learned.Objective, learned.NonZeros),
+		fmt.Sprintf("Wrote %s: %d atoms of %d dimensions, in %.2f s.\nOn the last batch: objective %.6f, %.1f non-zeros a row, %.2f%% of the variance explained.\n",
+			c.Output, opts.Atoms, rows.Cols, time.Since(start).Seconds(), learned.Objective, learned.NonZeros, 100*share),
 	}, nil
 }
 

@@ -45,7 +45,7 @@ func decodeOutput(ctx *kong.DecodeContext, target reflect.Value) error {
 }
 
 type solverFlag struct {
-	Solver solver.Method `help:"One of ${enum}. All are exact, and the default is the fastest." enum:"${solvers}" default:"active"`
+	Solver solver.Method `help:"One of ${enum}. The default is the fastest." enum:"${solvers}" default:"active"`
 }
 
 type codingFlags struct {

@@ -19,10 +19,12 @@ type Coder struct {
 	Spill func(*solver.Result) error
 	// Wide gives results Values64 in place of their codes' Values.
 	Wide bool
+	// Form is that of all the rows.
+	Form solver.Form
 
 	dictionary *solver.Dictionary
 	opts       solver.Options
-	result     solver.Result    // whose Objective is a sum until Finish
+	result     solver.Result    // whose means are sums until Finish
 	blocks     []*solver.Result // whose entries are yet to be gathered or spilled
 	indices    []int32
 	values     []float32
@@ -44,9 +46,11 @@ func (c *Coder) done() int { return c.result.Codes.Rows }
 func (c *Coder) add(ctx context.Context, rows matrix.Floats, progress func(done, total int)) error {
 	opts := c.opts
 	opts.Progress = progress
-	encode := c.dictionary.Encode
+	n, _ := rows.Shape()
+	dictionary := c.dictionary.With(c.Form.Part(c.done(), c.done()+n))
+	encode := dictionary.Encode
 	if c.Wide {
-		encode = c.dictionary.Encode64
+		encode = dictionary.Encode64
 	}
 	block, err := encode(ctx, rows, opts)
 	if err != nil {
@@ -64,6 +68,7 @@ func (c *Coder) add(ctx context.Context, rows matrix.Floats, progress func(done,
 	}
 	all.Codes.Rows, all.Objective = first+block.Codes.Rows, all.Objective+block.Objective*float64(block.Codes.Rows)
 	all.Violation, all.Excess, all.Refined = max(all.Violation, block.Violation), max(all.Excess, block.Excess), all.Refined+block.Refined
+	all.SquaredError, all.Unmet = all.SquaredError+block.SquaredError*float64(n), all.Unmet+block.Unmet
 	c.blocks = append(c.blocks, block)
 	return nil
 }
@@ -84,6 +89,7 @@ func (c *Coder) Finish(ctx context.Context, rows matrix.Floats) (*solver.Result,
 	if n > 0 {
 		c.report(n, n)
 		c.result.Objective /= float64(n)
+		c.result.SquaredError /= float64(n)
 	}
 	c.result.Codes.Indices, c.result.Codes.Values, c.result.Values64 = c.indices, c.values, c.values64
 	return &c.result, nil

@@ -20,12 +20,12 @@ import (
 
 type request struct {
 	solver.LearnOptions
-	Operation             string
-	Path                  []byte
-	MaxWords              int
-	MaxNonZeros, MaxKnots int
-	KeepSums              bool
-	BatchesDone           int
+	Operation                   string
+	Path                        []byte
+	MaxWords                    int
+	MaxNonZeros, MaxKnots       int
+	KeepSums, HasWeights, Quiet bool
+	BatchesDone                 int
 }
 
 // Array is an output, with its NumPy type.
@@ -94,8 +94,11 @@ var operations = map[string]func(request, context.Context, []matrix.Floats, *Rep
 	"prepare": request.prepare, "learn": request.learn, "read": request.read, "path": request.path,
 }
 
-// learn takes float32: the rows, then perhaps the first dictionary, and then perhaps its sums.
+// learn takes float32: the rows, then perhaps the first dictionary, then perhaps its sums, and last any weights.
 func (q request) learn(ctx context.Context, given []matrix.Floats, reply *Reply) error {
+	if q.HasWeights {
+		given, q.Form.Weights = given[:len(given)-1], given[len(given)-1]
+	}
 	var inputs []*matrix.Dense
 	for _, input := range given {
 		inputs = append(inputs, input.(*matrix.Dense))
@@ -114,6 +117,11 @@ func (q request) learn(ctx context.Context, given []matrix.Floats, reply *Reply)
 	if err != nil {
 		return err
 	}
+	if !q.Quiet && q.Batches > 0 && learned.NonZeros < 0.1 {
+		reply.warn("nearly all codes are empty, so little was learned; lower λ, or scale the rows to unit length")
+	}
+	add(reply, "objective", "float64", []float64{learned.Objective})
+	add(reply, "reseeded", "intp", []int{learned.Reseeded})
 	if learned.Unconverged > 0 {
 		reply.warn(fmt.Sprintf("the codes of %d rows of the last batch did not reach the optimum; a larger λ or λ₂ makes the problem easier", learned.Unconverged))
 	}

@@ -52,12 +52,15 @@ func (c *Coding) IsQuick() bool {
 
 func (c *Coding) solverName() string { return string(bytes.TrimRight(c.Solver[:], "\x00")) }
 
-// Answer codes the rows, and returns the number of entries. The reply is empty, unless there is trouble or the codes need more room.
-func (c *Coding) Answer(ctx context.Context) (entries int, reply Reply) {
+// Answer codes the rows, in a form that may be nil, and returns the number of entries. The reply is empty, unless there is trouble or the codes need more room.
+func (c *Coding) Answer(ctx context.Context, form *Form) (entries int, reply Reply) {
 	reply.guard(func() (err error) {
 		goal := lasso.Goal{
 			Objective: lasso.Objective{Lambda: c.Lambda, Lambda2: c.Lambda2, Signed: c.Signed != 0},
 			Threads:   cmp.Or(c.Threads, parallel.DefaultThreads()), Wide: c.ValueSize == 8, Stop: stopAt(c.NonZeros, c.Knots),
+		}
+		if form != nil {
+			form.addTo(&goal)
 		}
 		goal.Solver, err = trackers.Named(c.solverName())
 		if err != nil {
@@ -103,6 +106,9 @@ func encodeAs[T norm.Float](ctx context.Context, c *Coding, d *lasso.Dictionary,
 		addEntries(reply, &codes)
 	}
 	reply.warnOfUnconverged(&summary, goal)
+	if summary.Unmet > 0 {
+		reply.warn(fmt.Sprintf("no code brings %d rows within the bound on the error, so they have the nearest", summary.Unmet))
+	}
 	return len(codes.Values), err
 }
 

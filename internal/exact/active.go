@@ -11,12 +11,16 @@ const spanFloor = 0x1p-46
 // active is a row's code so far, with the factor of its atoms' Gram matrix.
 type active struct {
 	*Problem
-	level float64 // λ, for the row at unit length
+	level               float64   // λ, for the row at unit length
+	cost                []float64 // each atom's penalty at level 1, or NaN
+	leastCost, mostCost float64
+	free                bool // signs do not matter
+	changes             int  // how many times an atom came or went
 
 	atoms      []int32
 	coef, sign []float64
 	factor     Factor
-	open       []float64 // the weights, with NaN for each atom that cannot enter now
+	open       []float64 // the costs, with NaN for each atom that cannot enter now
 	spanned    []int32   // atoms that cannot, because the active ones span them
 	stiffened  bool      // the factor has a pivot that was raised to the floor
 	fromGram   bool      // the active atoms have their rows in the Gram matrix
@@ -25,12 +29,14 @@ type active struct {
 
 	tracking          bool      // distances are kept up
 	distances, change []float64 // of all atoms
+	outside           []float64 // a vector like a row
 }
 
 func (a *active) reset(level float64, fromGram bool) {
 	a.level, a.fromGram, a.stiffened, a.tracking = level, fromGram, false, false
+	a.free = a.Signed && level == 0
 	a.atoms, a.coef, a.sign, a.spanned, a.factor.Size = a.atoms[:0], a.coef[:0], a.sign[:0], a.spanned[:0], 0
-	copy(a.open, a.weight)
+	copy(a.open, a.cost)
 }
 
 func (a *active) mass() float64 { return sumOfSizes(a.coef) }
@@ -74,6 +80,7 @@ func (a *active) add(atom int32, sign, size, rest float64) {
 		a.noteEntry(atom, rest)
 	}
 	a.factor.push(a.row, rest)
+	a.changes++
 	a.atoms, a.coef, a.sign, a.open[atom] = append(a.atoms, atom), append(a.coef, sign*size), append(a.sign, sign), math.NaN()
 }
 
@@ -97,7 +104,7 @@ func (a *active) holdBack(atom int32) { a.spanned, a.open[atom] = append(a.spann
 
 func (a *active) release() {
 	for _, atom := range a.spanned {
-		a.open[atom] = a.weight[atom]
+		a.open[atom] = a.cost[atom]
 	}
 	a.spanned = a.spanned[:0]
 }
@@ -106,8 +113,9 @@ func (a *active) drop(i int) {
 	if a.tracking {
 		a.noteExit(i)
 	}
-	a.open[a.atoms[i]] = a.weight[a.atoms[i]]
+	a.open[a.atoms[i]] = a.cost[a.atoms[i]]
 	a.factor.Remove(i)
+	a.changes++
 	a.atoms, a.coef, a.sign = slices.Delete(a.atoms, i, i+1), slices.Delete(a.coef, i, i+1), slices.Delete(a.sign, i, i+1)
 	a.release()
 }
@@ -141,7 +149,7 @@ func (a *active) enter(atom int32, sign, slack float64) bool {
 // reach returns how far, up to a limit, the code can move along way·direction, and the atom that stops it, or −1.
 func (a *active) reach(way, limit float64) (step float64, blocker int) {
 	step, blocker = limit, -1
-	if a.Signed && a.level == 0 { // signs do not matter
+	if a.free {
 		return step, blocker
 	}
 	coef, sign := a.coef[:len(a.direction)], a.sign[:len(a.direction)]

@@ -1,7 +1,10 @@
 package exact
 
 import (
+	"math"
 	"sync"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/sparselex/sparselex/matrix"
 )
@@ -12,6 +15,7 @@ type Atoms struct {
 	count, dim, width int
 	unit              block
 	lengths           []float64
+	masked            bool
 
 	packed sync.Once
 	panels []float64 // each holds a line of atoms, dimension by dimension
@@ -30,8 +34,24 @@ func (a *Atoms) Set(atoms matrix.Floats, lengths []float64) {
 	clear(a.gram.groups)
 	clear(a.sketch.gram.groups)
 	for j, length := range lengths {
-		widenRow(a.unit.row(j), atoms, j, Reciprocal(length))
+		WidenRow(a.unit.row(j), atoms, j, Reciprocal(length))
 	}
+}
+
+// SetMasked is Set for other atoms times a mask of ones and zeros. Such atoms serve one row, and get no Gram matrix.
+func (a *Atoms) SetMasked(whole *Atoms, mask []float64) {
+	if a.unit.data == nil {
+		a.count, a.dim, a.width, a.masked = whole.count, whole.dim, whole.width, true
+		a.unit, a.lengths = newBlock(roundUp(a.count, line), a.dim), make([]float64, a.count)
+	}
+	for j := range a.lengths {
+		row := a.unit.row(j)
+		floats.MulTo(row[:a.dim], whole.unit.row(j)[:a.dim], mask)
+		length := math.Sqrt(squared(row))
+		scale(row, row, Reciprocal(length))
+		a.lengths[j] = length * whole.lengths[j]
+	}
+	a.packed = sync.Once{}
 }
 
 func (a *Atoms) pack() {
@@ -74,7 +94,7 @@ func (a *Atoms) correlateBand(out, rows []float64, count, first int) {
 	}
 }
 
-func (a *Atoms) useGram() bool { return a.gram.use(a) }
+func (a *Atoms) useGram() bool { return !a.masked && a.gram.use(a) }
 
 // needGramRow follows useGram.
 func (a *Atoms) needGramRow(atom int32) {

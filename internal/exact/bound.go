@@ -41,10 +41,12 @@ type Entry struct {
 // Code is a finished row.
 type Code struct {
 	Entries   []Entry // by rising atom
-	Objective float64
+	Objective float64 // under a bound, the term that is minimised
+	Error     float64 // ‖x − Dᵀα‖²
 	Violation float32
 	Excess    float32 // bounds how far Objective is above the optimum, as a share of that
 	Rung      Rung    // that finished it
+	Unmet     bool    // no code is within the bound on the error, and this is the nearest
 }
 
 // Converged reports whether the code is certified, to the excess that its type allows.

@@ -7,37 +7,53 @@ import (
 
 // finish follows measure and measureDoubtful. It returns the code, for the caller's row and atoms, in the storage of buffer.
 func (s *Solver) finish(rung Rung, settled bool, buffer []Entry) Code {
-	e := s.evidence()
-	objective, gap := e.Objective(), e.Gap(s.level*s.leastWeight, s.curvature)
-	if settled && !s.stiffened && Excess(gap, objective) > Excess64 {
+	e, squares := s.evidence()
+	objective, gap := e.Objective(), e.Gap(s.level*s.leastCost, s.curvature)
+	// Under a bound, the excess is a share of the one term that is minimised.
+	least, reported, missed := objective, objective*s.length*s.length, math.Abs(s.miss)/2
+	switch {
+	case s.kind == MaxL1:
+		least, reported, missed = e.Squares/2, e.Squares/2*s.length*s.length, math.Abs(s.miss)*s.level
+	case s.kind == MaxError && s.level > 0:
+		least = e.Penalty
+	}
+	if settled && !s.stiffened && Excess(gap, least) > Excess64 {
 		gap = min(gap, s.remainingGain(&e))
 	}
+	if s.kind == MaxError {
+		reported = s.spent() * s.length
+	}
+	gap += missed
 	violation := e.Violation
 	entries, moved, stiffest := s.entriesOf(buffer)
 	if moved > 0 {
 		loss := violation*moved + moved*moved*stiffest/2
 		shift := moved * stiffest
-		if !(shift < Tolerance/2 && Excess(gap+loss, objective) < Excess32/2) {
-			loss, shift = s.measureRounded(objective)
-			objective += loss
+		if !(shift < Tolerance/2 && Excess(gap+loss, least) < Excess32/2) {
+			loss, shift, squares = s.measureRounded(objective)
 		}
 		gap, violation = gap+loss, violation+shift
 	}
 	sortEntries(entries)
-	return Code{entries, objective * s.length * s.length, float32(min(violation, math.MaxFloat32)), Excess(gap, objective), rung}
+	return Code{
+		Entries: entries, Objective: reported, Error: squares * s.length * s.length,
+		Violation: float32(min(violation, math.MaxFloat32)), Excess: Excess(gap, least), Rung: rung, Unmet: s.unmet,
+	}
 }
 
-func (s *Solver) evidence() Evidence {
-	e := Evidence{Squares: squared(s.residual), Violation: largestSize(s.drift)}
+// evidence also returns the square of the residual alone.
+func (s *Solver) evidence() (e Evidence, squares float64) {
+	squares = squared(s.residual)
+	e = Evidence{Squares: squares, Violation: largestSize(s.drift)}
 	for i, atom := range s.atoms {
 		size := math.Abs(s.coef[i])
-		e.Squares, e.Penalty, e.Mass = e.Squares+s.ridge[atom]*size*size, e.Penalty+s.level*s.weight[atom]*size, e.Mass+size
+		e.Squares, e.Penalty, e.Mass = e.Squares+s.ridge[atom]*size*size, e.Penalty+s.level*s.cost[atom]*size, e.Mass+size
 	}
 	for _, slack := range s.slacks {
 		e.Violation = atLeast(slack, e.Violation)
 	}
 	e.Violation, e.Blur = e.Violation+rounding*math.Sqrt(e.Squares), rounding*(1+e.Mass)
-	return e
+	return e, squares
 }
 
 // remainingGain stands in for the duality gap where the penalties are too small to give one. It is twice what
@@ -75,10 +91,10 @@ func (s *Solver) gainOf(atom int32) float64 {
 	dotRows(along[:], outside, s.residual, []int32{0}, 0)
 	correlation, rest, mass := along[0], squared(outside)+s.ridge[atom], 1.0
 	for i, other := range s.atoms {
-		correlation += coordinates[i] * (s.sign[i]*s.level*s.weight[other] + s.ridge[other]*s.coef[i])
+		correlation += coordinates[i] * (s.sign[i]*s.level*s.cost[other] + s.ridge[other]*s.coef[i])
 		rest, mass = rest+s.ridge[other]*coordinates[i]*coordinates[i], mass+math.Abs(coordinates[i])
 	}
-	slack := s.leaders.signOf(correlation)*correlation - s.level*s.weight[atom]
+	slack := s.leaders.signOf(correlation)*correlation - s.level*s.cost[atom]
 	if blur := 4 * rounding * mass; slack <= 0 || rest <= blur*blur { // a copy or a sum of others, but for rounding
 		return 0
 	}
@@ -98,7 +114,7 @@ func (s *Solver) entriesOf(entries []Entry) (_ []Entry, moved, stiffest float64)
 		}
 		s.direction[i] = 0
 		switch {
-		case kept == 0 || !(math.Abs(kept) <= math.MaxFloat64) || kept < 0 && !s.Signed:
+		case kept == 0 || !(math.Abs(kept) <= math.MaxFloat64) || kept < 0 && !s.Signed && !s.free:
 			s.direction[i] = s.coef[i]
 		case kept != value:
 			s.direction[i] = (value - kept) / factor
@@ -111,14 +127,14 @@ func (s *Solver) entriesOf(entries []Entry) (_ []Entry, moved, stiffest float64)
 	return entries, moved, stiffest
 }
 
-// measureRounded follows entriesOf. It returns what rounding added to the objective, and the most that it moved a slack.
-func (s *Solver) measureRounded(before float64) (loss, shift float64) {
+// measureRounded follows entriesOf. It returns what rounding added to the objective, the most that it moved a slack, and the residual's square.
+func (s *Solver) measureRounded(before float64) (loss, shift, squares float64) {
 	copy(s.mark, s.residual)
 	s.move(-1)
 	s.measure()
-	after := s.evidence()
+	after, squares := s.evidence()
 	subtractRows(s.spare, s.mark, []float64{1}, s.residual, []int32{0}, 0)
-	return after.Objective() - before, math.Sqrt(squared(s.spare)) + largestSize(s.drift)
+	return after.Objective() - before, math.Sqrt(squared(s.spare)) + largestSize(s.drift), squares
 }
 
 func sortEntries(entries []Entry) {

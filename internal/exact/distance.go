@@ -12,7 +12,12 @@ func (a *active) startDistances() {
 
 // noteEntry follows project, and comes before the atom is added.
 func (a *active) noteEntry(atom int32, rest float64) {
-	a.gramRows().subtract(a.change, a.gram.entries[int(atom)*a.width:], a.direction, a.atoms)
+	if a.fromGram {
+		a.gramRows().subtract(a.change, a.gram.entries[int(atom)*a.width:], a.direction, a.atoms)
+	} else {
+		a.unit.subtract(a.outside, a.unit.row(int(atom)), a.direction, a.atoms)
+		a.correlate(a.change, a.outside, 1)
+	}
 	addSquares(a.distances, a.change, -1/rest)
 }
 
@@ -22,8 +27,19 @@ func (a *active) noteExit(i int) {
 	clear(a.row)
 	a.row[i] = 1
 	a.factor.Solve(a.row)
-	a.gramRows().subtract(a.change, a.zeros, a.row, a.atoms)
+	a.correlateSum(a.change, a.row)
 	addSquares(a.distances, a.change, 1/a.row[i])
+}
+
+// correlateSum sets dst to the correlations with all atoms of the negated sum of the active ones, each times its weight.
+func (a *active) correlateSum(dst, weights []float64) {
+	if a.fromGram {
+		a.gramRows().subtract(dst, a.zeros, weights, a.atoms)
+		return
+	}
+	clear(a.outside)
+	a.unit.subtract(a.outside, a.outside, weights, a.atoms)
+	a.correlate(dst, a.outside, 1)
 }
 
 // byGain ranks the atoms whose slack is above a threshold.

@@ -3,11 +3,16 @@ package exact
 import (
 	"sync"
 	"sync/atomic"
+	"unsafe"
 
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/norm"
 )
 
-const maxGramAtoms = 4096 // 134 MB in float64
+// hasRoom reports whether a Gram matrix may be kept: 134 MB in float64, or up to 1 GB in float32 if that is a small part of memory.
+func hasRoom[T norm.Float](atoms int) bool {
+	return atoms <= 4096 || unsafe.Sizeof(T(0)) == 4 && atoms <= 16384 && int64(4*atoms*atoms) < memory.Limit()/4
+}
 
 // gram is a Gram matrix whose rows are worked out, a group at a time, when they are first needed.
 // A group costs little more than one row, as that waits for the atoms to be read.
@@ -27,17 +32,17 @@ type group struct {
 
 // use makes room, and reports false if there are too many atoms.
 func (g *gram[T]) use(a *Atoms) bool {
-	if a.count > maxGramAtoms {
-		return false
-	}
 	g.made.Do(func() {
+		if !hasRoom[T](a.count) {
+			return
+		}
 		g.count, g.width, g.groupSize, g.mirrors = a.count, a.width, tileRows, a.dim >= 128
 		if len(a.unit.data) > 1<<17 {
 			g.groupSize = 4 * tileRows
 		}
 		g.entries, g.groups = aligned[T](g.count*g.width), make([]group, g.count/g.groupSize+1)
 	})
-	return true
+	return g.entries != nil
 }
 
 // need makes sure of an atom's row. multiply sets out, at the first of count rows, to their entries in a band of Lanes columns.

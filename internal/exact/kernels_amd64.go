@@ -280,3 +280,20 @@ func scoutSegment(c *scout, atoms []int32) {
 		scoutSegmentGo(c, atoms)
 	}
 }
+
+//go:noescape
+func pursuitStepAVX512(p *pursuer, atoms []int32)
+
+//go:noescape
+func pursuitStepAVX2(p *pursuer, atoms []int32)
+
+func pursuitStep(p *pursuer, atoms []int32) {
+	switch {
+	case cpu.Active == cpu.AVX512:
+		pursuitStepAVX512(p, atoms)
+	case cpu.Active == cpu.AVX2:
+		pursuitStepAVX2(p, atoms)
+	default:
+		pursuitStepGo(p, atoms)
+	}
+}

@@ -200,3 +200,15 @@ func scoutSegment(c *scout, atoms []int32) {
 		scoutSegmentGo(c, atoms)
 	}
 }
+
+//go:noescape
+func pursuitStepNEON(p *pursuer, atoms []int32)
+
+func pursuitStep(p *pursuer, atoms []int32) {
+	switch {
+	case cpu.Active == cpu.NEON:
+		pursuitStepNEON(p, atoms)
+	default:
+		pursuitStepGo(p, atoms)
+	}
+}

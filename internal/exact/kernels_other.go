@@ -70,3 +70,7 @@ func judge(v *verdicts, lanes int, code, correlations []float64, costs []cost) {
 func scoutSegment(c *scout, atoms []int32) {
 	scoutSegmentGo(c, atoms)
 }
+
+func pursuitStep(p *pursuer, atoms []int32) {
+	pursuitStepGo(p, atoms)
+}

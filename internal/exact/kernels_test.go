@@ -202,7 +202,7 @@ func TestRowsAreMeasuredAndWidened(t *testing.T) {
 			norm.Scale(wide, narrow, 1)
 			for _, row := range []matrix.Floats{&matrix.Dense{Rows: 1, Cols: n, Data: narrow}, &matrix.Dense64{Rows: 1, Cols: n, Data: wide}} {
 				testkit.WantNear(t, "the length", LengthOf(row, 0), floats.Norm(wide, 2), 1e-14)
-				widenRow(got, row, 0, 0.3)
+				WidenRow(got, row, 0, 0.3)
 				for i, v := range wide {
 					testkit.WantNear(t, "a value", got[i], 0.3*v, 0)
 				}

@@ -25,7 +25,8 @@ type lanes struct {
 
 // verdicts say how good each lane's code is. The violation and the mass are for the row at unit length.
 type verdicts struct {
-	squares, twice  [FaceRows]float64 // of the row; its objective
+	squares, errors [FaceRows]float64 // of the row, and of its residual
+	twice           [FaceRows]float64 // its objective
 	violation, mass [FaceRows]float64 // the mass counts the ridge too
 }
 
@@ -66,7 +67,8 @@ func (f *Faces) Solve(rows matrix.Floats, first, end int) {
 	}
 	f.correlateLanes(&f.residual, n, f.sides)
 	sumSquares(f.verdicts.squares[:n], f.x.data, f.dim)
-	sumSquares(f.verdicts.twice[:n], f.residual.data, f.dim)
+	sumSquares(f.verdicts.errors[:n], f.residual.data, f.dim)
+	copy(f.verdicts.twice[:n], f.verdicts.errors[:n])
 	judge(f.verdicts, n, f.code.data, f.correlations.data[FaceRows:], f.costs)
 }
 
@@ -103,6 +105,7 @@ func (f *Faces) Codes(codes []Code, most int, buffer []Entry) (entries int, fail
 		code, squares := &codes[lane], v.squares[lane]
 		entries += len(code.Entries)
 		code.Objective, code.Violation, code.Excess, code.Rung = v.twice[lane]/2, float32(v.violation[lane]+blur*v.mass[lane]), 0, Face
+		code.Error, code.Unmet = v.errors[lane], false
 		if !isCurved {
 			worst.Squares, worst.Penalty, worst.Mass = v.twice[lane]/squares, code.Objective/squares, v.mass[lane]
 			worst.Violation = v.violation[lane] + rounding

@@ -6,17 +6,25 @@ import (
 )
 
 // Stop ends a path early: at the first knot with so many non-zeros, or at the last of so many knots. The first knot is empty.
-type Stop struct{ NonZeros, Knots int }
+type Stop struct {
+	NonZeros, Knots int
+	KeepsAtoms      bool // coefficients pass through zero, as in plain least-angle regression, so that codes are no optima
+}
 
 // Whole is the Stop of a path that goes to its end.
-var Whole = Stop{math.MaxInt, math.MaxInt}
+var Whole = Stop{NonZeros: math.MaxInt, Knots: math.MaxInt}
 
 // Follow codes row i of a batch by least-angle regression with the lasso modification (Efron et al. 2004): it follows the
 // optimum as λ falls to the problem's own. A code that it stops early is optimal for the λ that it reached, and is certified
 // for that. If visit is not nil, it gets each knot, whose entries are in the storage of buffer like those of the result.
+// Under a bound, it must follow Solve of the same row, and goes to the λ that that found.
 func (s *Solver) Follow(ctx context.Context, batch *Batch, i int, stop Stop, visit func(lambda float64, knot Code), buffer []Entry) Code {
-	if !s.Coherent && visit == nil && s.useSketch() {
-		s.start(batch, i, false)
+	boundLevel, isWeighed := s.level, &s.cost[0] != &s.weight[0]
+	if isWeighed {
+		s.priceEveryAtom()
+	}
+	if !s.Coherent && visit == nil && !isWeighed && !stop.KeepsAtoms && s.useSketch() {
+		s.startPath(batch, i, false, boundLevel)
 		s.scout.start(s)
 		s.scouting = true
 		code := s.follow(ctx, stop, nil, buffer)
@@ -26,16 +34,32 @@ func (s *Solver) Follow(ctx context.Context, batch *Batch, i int, stop Stop, vis
 		}
 		s.Redone++
 	}
-	s.start(batch, i, true)
+	s.startPath(batch, i, true, boundLevel)
 	copy(s.now, batch.correlationsOf(i))
 	clear(s.falls)
 	return s.follow(ctx, stop, visit, buffer)
 }
 
+// priceEveryAtom raises weights of zero, as a path starts where no atom is worth its penalty.
+func (s *Solver) priceEveryAtom() {
+	s.leastCost = max(s.leastCost, 1e-10*s.mostCost, 1e-300)
+	for j, cost := range s.cost {
+		s.cost[j] = max(cost, s.leastCost)
+	}
+}
+
+func (s *Solver) startPath(batch *Batch, i int, fromGram bool, boundLevel float64) {
+	s.start(batch, i, fromGram)
+	if s.IsBounded() {
+		s.level = boundLevel
+	}
+}
+
 func (s *Solver) follow(ctx context.Context, stop Stop, visit func(lambda float64, knot Code), buffer []Entry) Code {
 	target := s.level
 	s.halfway = s.halfway[:0]
-	s.level = atLeast(2/s.leastWeight, target) // above every correlation
+	s.free = stop.KeepsAtoms
+	s.level = atLeast(2/s.leastCost, target) // above every correlation
 	for knots, segments, most := 0, 0, 0; ; segments++ {
 		before := s.level
 		entering, sign, leaving := s.advance(target)
@@ -73,7 +97,11 @@ func (s *Solver) follow(ctx context.Context, stop Stop, visit func(lambda float6
 			s.place(entering, sign, 0)
 		}
 	}
-	s.level = target
+	if stop.KeepsAtoms {
+		s.level = target
+		return s.knot(buffer)
+	}
+	s.setLevel(target)
 	code := s.arrive(ctx, buffer)
 	if visit != nil {
 		visit(s.Lambda, code)
@@ -83,7 +111,7 @@ func (s *Solver) follow(ctx context.Context, stop Stop, visit func(lambda float6
 
 // arrive ends a path that has reached the problem's λ.
 func (s *Solver) arrive(ctx context.Context, buffer []Entry) Code {
-	if s.scouting {
+	if s.scouting && !s.IsBounded() {
 		s.listScouted()
 		if s.polish(scoutReach) {
 			return s.finish(Path, true, buffer)
@@ -104,17 +132,17 @@ func (s *Solver) arrive(ctx context.Context, buffer []Entry) Code {
 func (s *Solver) advance(target float64) (entering int32, sign float64, leaving int) {
 	s.Passes++
 	for i := len(s.halfway); i < len(s.atoms); i++ {
-		s.halfway = append(s.halfway, s.factor.forwardLast(s.halfway, s.sign[i]*s.weight[s.atoms[i]]))
+		s.halfway = append(s.halfway, s.factor.forwardLast(s.halfway, s.sign[i]*s.cost[s.atoms[i]]))
 	}
 	s.direction = append(s.direction[:0], s.halfway...)
 	s.factor.backward(s.direction)
 	// Below this level, a crossing would be rounding alone.
-	least := max(target, worthEntering/16*(1+s.mass())/s.leastWeight)
+	least := max(target, worthEntering/16*(1+s.mass())/s.leastCost)
 	entering, end, rate := s.firstToCross(least)
 	next := target
 	if entering >= 0 {
 		sign = s.leaders.signOf(end)
-		next = min(atLeast(sign*end/(s.weight[entering]+sign*rate), target), s.level)
+		next = min(atLeast(sign*end/(s.cost[entering]+sign*rate), target), s.level)
 	}
 	fall, leaving := s.reach(1, s.level-next)
 	s.move(fall)
@@ -132,13 +160,7 @@ func (s *Solver) firstToCross(least float64) (atom int32, end, rate float64) {
 		return s.scoutToCross(least)
 	}
 	s.falls, s.earlier = s.earlier, s.falls
-	if s.fromGram {
-		s.gramRows().subtract(s.falls, s.zeros, s.direction, s.atoms)
-	} else {
-		clear(s.spare)
-		s.unit.subtract(s.spare, s.spare, s.direction, s.atoms)
-		s.correlate(s.falls, s.spare, 1)
-	}
+	s.correlateSum(s.falls, s.direction)
 	s.leaders.byCrossing(s.now, s.falls, s.earlier, s.open, s.level, least)
 	atom, level := s.leaders.best()
 	if level <= max(least, s.leaders.least) {

@@ -15,7 +15,7 @@ func (s *Solver) measure() {
 	s.drift = resize(s.drift, len(s.atoms))
 	s.unit.dots(s.drift, s.residual, s.atoms)
 	for i, atom := range s.atoms {
-		s.drift[i] -= s.sign[i]*s.level*s.weight[atom] + s.ridge[atom]*s.coef[i]
+		s.drift[i] -= s.sign[i]*s.level*s.cost[atom] + s.ridge[atom]*s.coef[i]
 	}
 }
 
@@ -72,7 +72,7 @@ func (s *Solver) measureDoubtful() {
 	s.unit.dots(s.slacks, s.residual, s.doubtful)
 	for i, atom := range s.doubtful {
 		s.now[atom] = s.slacks[i]
-		s.slacks[i] = s.leaders.signOf(s.slacks[i])*s.slacks[i] - s.level*s.weight[atom]
+		s.slacks[i] = s.leaders.signOf(s.slacks[i])*s.slacks[i] - s.level*s.cost[atom]
 	}
 }
 

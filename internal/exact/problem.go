@@ -3,7 +3,6 @@ package exact
 import (
 	"math"
 
-	"github.com/sparselex/sparselex/internal/norm"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/matrix"
 )
@@ -11,39 +10,43 @@ import (
 // Problem is an objective over atoms. Many goroutines may use it at once.
 type Problem struct {
 	Objective
+	Form
 	*Atoms
 	// Narrow says that codes are to be rounded to float32, and certified as such.
 	Narrow bool
-	// Coherent says that float32 would not tell the atoms apart, or not hold their lengths.
+	// Coherent says that float32 would not tell the atoms apart, or not hold their lengths. It comes before Set.
 	Coherent bool
 
-	weight        []float64 // 1/‖dⱼ‖, or NaN for an atom that cannot be used
-	ridge         []float64 // Lambda2·weight²
-	leastWeight   float64
-	curvature     float64 // see Evidence.Gap
-	zeros         []float64
-	sketchWeights []float32
+	weight                  []float64 // 1/‖dⱼ‖, or NaN for an atom that cannot be used
+	ridge                   []float64 // Lambda2·weight²
+	leastWeight, mostWeight float64
+	curvature               float64 // see Evidence.Gap
+	zeros                   []float64
+
+	sketchWeights, sketchDistances, sketchDivisors []float32
 }
 
 // Set is cheap: it takes a few numbers for each atom. Later atoms must have the same shape.
-func (p *Problem) Set(atoms *Atoms, objective Objective, narrow bool) {
-	p.Objective, p.Atoms, p.Narrow = objective, atoms, narrow
+func (p *Problem) Set(atoms *Atoms, objective Objective, form Form, narrow bool) {
+	p.Objective, p.Form, p.Atoms, p.Narrow = objective, form, atoms, narrow
 	if p.weight == nil {
 		p.weight, p.ridge, p.zeros = aligned[float64](p.width), aligned[float64](p.width), aligned[float64](p.width)
-		p.sketchWeights = make([]float32, p.width)
+		p.sketchWeights, p.sketchDistances, p.sketchDivisors = aligned[float32](p.width), aligned[float32](p.width), aligned[float32](p.width)
 	}
 	for j := range p.weight {
 		p.weight[j] = math.NaN()
 	}
-	p.leastWeight = math.MaxFloat64
+	p.leastWeight, p.mostWeight = math.MaxFloat64, 0
 	for j, length := range p.lengths {
 		weight := Reciprocal(length)
 		p.ridge[j] = p.Lambda2 * weight * weight
 		if weight > 0 && p.ridge[j] < 1e300 {
-			p.weight[j], p.leastWeight = weight, min(p.leastWeight, weight)
+			p.weight[j], p.leastWeight, p.mostWeight = weight, min(p.leastWeight, weight), max(p.mostWeight, weight)
 		}
 	}
-	norm.Scale(p.sketchWeights, p.weight, 1)
+	if !p.Coherent {
+		p.setSketchWeights()
+	}
 	p.curvature = p.Lambda2 * p.leastWeight * p.leastWeight / float64(p.count)
 }
 
@@ -70,7 +73,7 @@ func (b *Batch) Load(rows matrix.Floats, first, end int) {
 	b.lengths, b.correlated, b.isSketched = b.lengths[:0], false, false
 	for i := first; i < end; i++ {
 		length := LengthOf(rows, i)
-		widenRow(b.unit.row(i-first), rows, i, Reciprocal(length))
+		WidenRow(b.unit.row(i-first), rows, i, Reciprocal(length))
 		b.lengths = append(b.lengths, length)
 	}
 }

@@ -23,8 +23,8 @@ func LengthOf(m matrix.Floats, i int) float64 {
 
 func split[T norm.Float](x []T) (lines, tail []T) { return x[:len(x)&^(line-1)], x[len(x)&^(line-1):] }
 
-// widenRow sets the start of dst to a row times a factor.
-func widenRow(dst []float64, m matrix.Floats, i int, factor float64) {
+// WidenRow sets the start of dst to a row times a factor.
+func WidenRow(dst []float64, m matrix.Floats, i int, factor float64) {
 	if narrow, ok := m.(*matrix.Dense); ok {
 		lines, tail := split(narrow.Row(i))
 		widen(dst[:len(lines)], lines, factor)

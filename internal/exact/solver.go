@@ -20,10 +20,14 @@ type Solver struct {
 	// These count work, so that tests can see a path that has gone slow.
 	Passes, Measurements, Redone int
 
-	batch  *Batch
-	index  int
-	x      []float64
-	length float64
+	batch   *Batch
+	index   int
+	x       []float64
+	length  float64
+	kind    Kind
+	miss    float64 // of the bound
+	unmet   bool
+	ownCost []float64
 
 	now, falls, earlier []float64 // of all atoms
 	leaders             leaders
@@ -35,19 +39,22 @@ type Solver struct {
 	saved, savedEntries   []float64 // while a knot is certified
 
 	halfway  []float64 // a path's direction, after the forward half of its solve
+	pursuer  pursuer
 	scout    scout
 	scouting bool
 	scouted  float64 // the sum of the sizes of the scout's changes, which bounds its rounding
 }
 
-// NewSolver returns one goroutine's Solver. It outlasts a Set that keeps Signed.
+// NewSolver returns one goroutine's Solver. It outlasts a Set that keeps Signed, but needs Weigh after it.
 func (p *Problem) NewSolver() *Solver {
-	all, one := newBlock(6, p.width), newBlock(3, p.dim)
+	all, one := newBlock(7, p.width), newBlock(4, p.dim)
 	s := &Solver{
-		active: active{Problem: p, open: all.row(0), distances: all.row(4), change: all.row(5)},
-		now:    all.row(1), falls: all.row(2), earlier: all.row(3), residual: one.row(0), mark: one.row(1), spare: one.row(2),
+		active:  active{Problem: p, open: all.row(0), distances: all.row(4), change: all.row(5), outside: one.row(3)},
+		ownCost: all.row(6),
+		now:     all.row(1), falls: all.row(2), earlier: all.row(3), residual: one.row(0), mark: one.row(1), spare: one.row(2),
 	}
 	s.leaders.prepare(p.width, p.Signed)
+	s.Weigh(nil, 0)
 	return s
 }
 
@@ -57,40 +64,55 @@ type Guess struct {
 	// If Reach is positive, only the Doubtful atoms can be violated while the residual stays so near that of the Entries.
 	Doubtful []int32
 	Reach    float64
+	Level    float64 // under a bound, the λ that the guess is for
 }
 
 func (s *Solver) start(batch *Batch, i int, fromGram bool) {
 	s.batch, s.index, s.x, s.length = batch, i, batch.unit.row(i), batch.lengths[i]
 	s.reset(min(s.Lambda*Reciprocal(s.length), math.MaxFloat64), fromGram && s.useGram())
-	s.doubtful, s.scouted = s.doubtful[:0], 0
+	s.doubtful, s.scouted, s.kind, s.miss, s.unmet = s.doubtful[:0], 0, s.Kind, 0, false
 }
 
 // Solve codes row i of a batch, in the storage of buffer. It fails only for Most.
 func (s *Solver) Solve(ctx context.Context, batch *Batch, i int, guess *Guess, buffer []Entry) (code Code, solved bool) {
-	if batch.lengths[i] == 0 {
-		return Code{Entries: buffer, Rung: Float64}, true
+	if length := batch.lengths[i]; length == 0 || s.Kind == MaxError && length*length <= s.Bound {
+		s.level = math.MaxFloat64
+		return Code{Entries: buffer, Error: length * length, Rung: Float64}, true
 	}
 	if len(guess.Entries) > 0 || guess.Reach > 0 {
 		s.start(batch, i, false)
-		if s.adopt(guess) {
-			code, solved = s.finish(Float64, true, buffer), true
-		} else {
-			code, solved = s.conclude(ctx, Float64, buffer)
-		}
+		code, solved = s.solveFrom(ctx, guess, buffer)
 		if !solved || code.Converged(Excess64) || s.Narrow && code.Converged(Excess32) {
 			return code, solved
 		}
 		// Where optima are many, a guess can lead to one whose coefficients cancel.
 	}
 	s.start(batch, i, true)
+	if s.IsBounded() {
+		s.setLevel(0.25 * Reciprocal(s.mostCost))
+	}
 	if s.Coherent && s.Signed && s.fromGram {
 		s.searchByGain()
 	}
 	return s.conclude(ctx, Float64, buffer)
 }
 
+func (s *Solver) solveFrom(ctx context.Context, guess *Guess, buffer []Entry) (code Code, solved bool) {
+	if !s.IsBounded() {
+		if s.adopt(guess, guess.Reach) {
+			return s.finish(Float64, true, buffer), true
+		}
+		return s.conclude(ctx, Float64, buffer)
+	}
+	s.setLevel(guess.Level)
+	if s.adopt(guess, guess.Reach/2) {
+		return s.finish(Float64, s.meetBound(ctx, guess.Reach/2), buffer), true
+	}
+	return s.conclude(ctx, Float64, buffer)
+}
+
 // adopt starts from a guess, and reports whether that was near enough to need no pass.
-func (s *Solver) adopt(guess *Guess) (optimal bool) {
+func (s *Solver) adopt(guess *Guess, reach float64) (optimal bool) {
 	whole := true
 	for _, entry := range guess.Entries {
 		size := math.Abs(entry.Value)
@@ -102,9 +124,9 @@ func (s *Solver) adopt(guess *Guess) (optimal bool) {
 		whole = s.place(entry.Atom, s.leaders.signOf(entry.Value), size) && whole
 	}
 	s.release()
-	if whole && guess.Reach > 0 {
+	if whole && reach > 0 {
 		s.doubtful = append(s.doubtful, guess.Doubtful...)
-		return s.polish(guess.Reach)
+		return s.polish(reach) && squared(s.mark) <= 2 // or the 16-bit sums may have wrapped around
 	}
 	s.measure()
 	s.settle()
@@ -113,20 +135,32 @@ func (s *Solver) adopt(guess *Guess) (optimal bool) {
 
 // conclude takes a code that is optimal on its own atoms to the optimum.
 func (s *Solver) conclude(ctx context.Context, rung Rung, buffer []Entry) (code Code, solved bool) {
+	settled := s.optimise(ctx)
+	if s.isTooLarge() {
+		return Code{}, false
+	}
+	if settled && s.kind != Penalised {
+		settled = s.meetBound(ctx, 0)
+	}
+	return s.finish(rung, settled, buffer), true
+}
+
+// optimise ends with the code measured, and reports whether it is optimal at its level.
+func (s *Solver) optimise(ctx context.Context) bool {
 	for round := 0; round < maxRounds && ctx.Err() == nil; round++ {
 		s.search(ctx)
 		if s.isTooLarge() {
-			return Code{}, false
+			return false
 		}
 		if s.polish(s.listDoubtful()) {
-			return s.finish(rung, true, buffer), true
+			return true
 		}
 	}
 	s.pass()
 	s.listDoubtful()
 	s.measure()
 	s.measureDoubtful()
-	return s.finish(rung, false, buffer), true
+	return false
 }
 
 func (s *Solver) isTooLarge() bool { return s.Most > 0 && len(s.atoms) > s.Most }
@@ -135,8 +169,7 @@ func (s *Solver) isTooLarge() bool { return s.Most > 0 && len(s.atoms) > s.Most 
 func (s *Solver) searchByGain() {
 	s.startDistances()
 	for passes := 0; passes < 100+10*len(s.atoms) && passes < 1000 && !s.isTooLarge(); passes++ {
-		s.Passes++
-		s.gramRows().subtract(s.now, s.batch.correlationsOf(s.index), s.coef, s.atoms)
+		s.correlateResidual()
 		s.leaders.byGain(s.now, s.open, s.distances, s.level, worthEntering*(1+s.mass()))
 		atom, gain := s.leaders.best()
 		if gain <= s.leaders.least {
@@ -144,7 +177,7 @@ func (s *Solver) searchByGain() {
 		}
 		sign := s.leaders.signOf(s.now[atom])
 		s.meet(atom)
-		s.enter(atom, sign, sign*s.now[atom]-s.level*s.weight[atom])
+		s.enter(atom, sign, sign*s.now[atom]-s.level*s.cost[atom])
 	}
 	s.tracking = false
 }
@@ -169,6 +202,11 @@ func (s *Solver) search(ctx context.Context) {
 
 // pass works out the residual's correlations with all atoms, and ranks the atoms by slack.
 func (s *Solver) pass() {
+	s.correlateResidual()
+	s.leaders.bySlack(s.now, s.open, s.level)
+}
+
+func (s *Solver) correlateResidual() {
 	s.Passes++
 	if s.fromGram && len(s.atoms) <= 2*s.dim {
 		s.gramRows().subtract(s.now, s.batch.correlationsOf(s.index), s.coef, s.atoms)
@@ -176,7 +214,6 @@ func (s *Solver) pass() {
 		s.unit.subtract(s.residual, s.x, s.coef, s.atoms)
 		s.correlate(s.now, s.residual, 1)
 	}
-	s.leaders.bySlack(s.now, s.open, s.level)
 }
 
 // enterLeaders tries the best atoms of a pass, and more of them the more a pass costs. It reports whether any was violated.
@@ -199,7 +236,7 @@ func (s *Solver) enterLeaders() (found bool) {
 			correlation = s.correlationOf(atom)
 		}
 		sign := s.leaders.signOf(correlation)
-		if slack := sign*correlation - s.level*s.weight[atom]; slack > key/2 {
+		if slack := sign*correlation - s.level*s.cost[atom]; slack > key/2 {
 			changed = s.enter(atom, sign, slack) || changed
 		}
 	}

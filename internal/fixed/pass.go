@@ -33,6 +33,8 @@ type Pass struct {
 	version            int     // of their penalties
 
 	source         *Table
+	penalties      *Penalties
+	saved          []float32
 	gram           *gram // the table's, or own
 	own            gram
 	ownVersion     int
@@ -53,15 +55,19 @@ func (t *Table) NewPass(signed bool) *Pass {
 	return p
 }
 
-// Start empties the tableau, and begins a row that has the given correlations and was scaled by perLength.
+// Start empties the tableau, and begins a row that has the given correlations, and whose penalties are scaled by perLength.
 func (p *Pass) Start(t *Tableau, correlations []int16, penalties *Penalties, perLength float32) {
 	p.gram = p.chooseGram()
 	t.reset(p.gram)
 	p.first, p.perLength = correlations[:len(p.now)], perLength
+	p.setLimits(penalties)
+}
+
+func (p *Pass) setLimits(penalties *Penalties) {
 	// Without their last bits, rows of one length have the same scale.
-	scale := math.Float32frombits((math.Float32bits(perLength) + 1<<5) &^ (1<<6 - 1))
-	if scale != p.scale || penalties.version != p.version {
-		p.scale, p.version = scale, penalties.version
+	scale := math.Float32frombits((math.Float32bits(p.perLength) + 1<<5) &^ (1<<6 - 1))
+	if scale != p.scale || penalties != p.penalties || penalties.version != p.version {
+		p.scale, p.penalties, p.version = scale, penalties, penalties.version
 		p.penalty, p.ridge = penalties.penalty[:p.source.count], penalties.ridge
 		narrow(asPairs(p.limits), penalties.even[:len(p.now)/2], penalties.odd, scale*p.source.unit(), highestLimit)
 	}

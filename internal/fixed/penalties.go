@@ -16,12 +16,16 @@ func (p *Penalties) Set(penalty, ridge []float32) {
 	if p.even == nil {
 		half := roundUp(len(penalty), bandAtoms) / 2
 		p.even, p.odd = aligned[float32](half), aligned[float32](half)
-	}
-	for j := range 2 * len(p.even) {
-		value := float32(math.Inf(1))
-		if j < len(penalty) {
-			value = penalty[j]
+		for j := len(penalty) / 2; j < half; j++ {
+			p.even[j], p.odd[j] = float32(math.Inf(1)), float32(math.Inf(1))
 		}
-		[2][]float32{p.even, p.odd}[j%2][j/2] = value
+	}
+	even, odd := p.even[:len(penalty)/2], p.odd[:len(penalty)/2]
+	for j := range even {
+		pair := (*[2]float32)(penalty[2*j:])
+		even[j], odd[j] = pair[0], pair[1]
+	}
+	if len(penalty)%2 == 1 {
+		p.even[len(even)] = penalty[len(penalty)-1]
 	}
 }

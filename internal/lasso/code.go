@@ -55,7 +55,7 @@ func (r *Row) certify(code *Code, squared, mass float32) bool {
 	perSquare := 1 / (length * length)
 	e := exact.Evidence{Squares: float64(squared) + r.Lambda2*squares*perSquare, Penalty: r.Lambda * sizes * perSquare, Mass: float64(mass)}
 	e.Violation, e.Blur = float64(code.Violation)+rounding*math.Sqrt(e.Squares), rounding*(1+e.Mass)
-	code.Objective = e.Objective() * length * length
+	code.Objective, code.Error = e.Objective()*length*length, float64(squared)*length*length
 	code.Excess = exact.Excess(e.Gap(r.leastPenalty*length*perSquare, r.curvature), e.Objective())
 	return mass <= maxCancellation && code.Converged(exact.Excess32)
 }

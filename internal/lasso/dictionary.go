@@ -53,6 +53,7 @@ type Dictionary struct {
 	packed    lazy[kernels.Packed]
 	screen    lazy[fused.Screen]
 	table     lazy[fixed.Table]
+	lifted    lazy[*Dictionary]
 	wide      lazy[exact.Atoms]
 
 	idle atomic.Pointer[Engine]
@@ -100,6 +101,7 @@ func (d *Dictionary) Refresh() {
 	d.screen.makeStale()
 	d.table.makeStale()
 	d.wide.makeStale()
+	d.lifted.makeStale()
 }
 
 func (d *Dictionary) eachAtom(work func(j int)) {

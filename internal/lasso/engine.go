@@ -30,13 +30,14 @@ func NewEngine(d *Dictionary, goal Goal) *Engine {
 // Retarget takes a goal with the same solver and signs, and notes any Refresh of the dictionary.
 func (e *Engine) Retarget(goal Goal) {
 	e.goal, e.workers = goal, Resize(e.workers, goal.Threads)
-	e.problem.set(goal.Objective, goal.Wide)
+	e.problem.set(goal.Objective, goal.Form.Form, goal.Wide)
 	e.route = e.chooseRoute()
 }
 
 // job is one call of Solve.
 type job struct {
 	rows   matrix.Floats
+	form   Form
 	codes  []Code
 	wide   bool // float32 cannot vouch for any row
 	route  route
@@ -45,15 +46,28 @@ type job struct {
 	rivals int // the workers, less one
 }
 
+// weightsOf returns the weights, which may be nil, and which of their rows is that of a row of the job.
+func (j *job) weightsOf(index int) (matrix.Floats, int) {
+	if j.form.Weights == nil || isOneRow(j.form.Weights) {
+		return j.form.Weights, 0
+	}
+	return j.form.Weights, index
+}
+
 func (e *Engine) newJob(rows matrix.Floats, codes []Code) *job {
-	wide := e.goal.Wide || isWide(rows) || isWide(e.problem.source)
+	wide := e.goal.Wide || isWide(rows) || isWide(e.problem.source) || e.goal.IsBounded() || e.goal.Weights != nil
 	return &job{rows: rows, codes: codes, wide: wide, route: e.routeFor(wide)}
 }
 
 // Solve sets codes[i] to the code of row i, whose entries are valid until the next call. progress may be nil.
 func (e *Engine) Solve(ctx context.Context, rows matrix.Floats, codes []Code, progress func(done, total int)) error {
-	j := e.newJob(rows, codes)
-	j.meter = parallel.Meter{Total: len(codes), Report: progress}
+	return e.solvePart(ctx, rows, 0, codes, progress)
+}
+
+// solvePart is Solve for the rows from first on.
+func (e *Engine) solvePart(ctx context.Context, rows matrix.Floats, first int, codes []Code, progress func(done, total int)) error {
+	j := e.newJob(rows.Part(first, first+len(codes)), codes)
+	j.form, j.meter = e.goal.Part(first, first+len(codes)), parallel.Meter{Total: len(codes), Report: progress}
 	if err := e.prepare(ctx, j.route, len(codes)); err != nil {
 		return err
 	}

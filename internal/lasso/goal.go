@@ -21,6 +21,7 @@ type Solver struct {
 // Goal is all that a call asks of a dictionary, but for the rows.
 type Goal struct {
 	Objective
+	Form
 	Solver  *Solver
 	Threads int
 	Wide    bool        // codes are float64, and not rounded to float32
@@ -29,7 +30,7 @@ type Goal struct {
 
 // Check reports what is wrong with the goal, if anything.
 func (g *Goal) Check() error {
-	return errors.Join(g.Objective.Check(), parallel.CheckThreads(g.Threads))
+	return errors.Join(g.Objective.Check(), g.checkForm(), parallel.CheckThreads(g.Threads))
 }
 
 // Excess returns the most that a code of the goal may have, and still have converged.
@@ -43,11 +44,14 @@ func (g *Goal) Excess() float32 {
 // Encode gives take the codes of each block of rows in turn. They are valid until it returns. progress may be nil.
 func (d *Dictionary) Encode(ctx context.Context, rows matrix.Floats, goal Goal, progress func(done, total int), take func([]Code)) error {
 	n, dim := rows.Shape()
-	if err := errors.Join(goal.Check(), d.check(dim)); err != nil {
+	if err := errors.Join(goal.Check(), d.check(dim), goal.CheckRows(n, d.count, dim)); err != nil {
 		return err
 	}
 	if err := CheckFinite(rows, goal.Threads); err != nil {
 		return err
+	}
+	if goal.Simplex {
+		return d.encodeOnSimplex(ctx, rows, goal, progress, take)
 	}
 	e := d.takeEngine(goal)
 	if err := errors.Join(e.tryStop(ctx, rows), e.CacheGram(ctx, rows)); err != nil {
@@ -61,12 +65,13 @@ func (d *Dictionary) Encode(ctx context.Context, rows matrix.Floats, goal Goal, 
 		if progress != nil {
 			report = func(done, _ int) { progress(first+done, n) }
 		}
-		if err := e.Solve(ctx, rows.Part(first, first+len(e.codes)), e.codes, report); err != nil {
+		if err := e.solvePart(ctx, rows, first, e.codes, report); err != nil {
 			return err
 		}
 		take(e.codes)
 	}
-	d.idle.Store(e) // never one that has panicked
+	e.goal.Weights, e.goal.Mask = nil, nil // they are the caller's
+	d.idle.Store(e)                        // never one that has panicked
 	return nil
 }
 

@@ -34,14 +34,14 @@ func (e *Engine) CacheGram(ctx context.Context, rows matrix.Floats) error {
 		trialRows     = 12
 	)
 	n, dim := rows.Shape()
-	if e.route != byLadder || dim < minDim || n < 32*trialRows || e.HasGramCache() {
+	if e.route != byLadder || !e.goal.isPlain() || dim < minDim || n < 32*trialRows || e.HasGramCache() {
 		return nil
 	}
 	if err := e.prepare(ctx, byLadder, n); err != nil || e.problem.Width() > maxGramWidth {
 		return err
 	}
 	trial, lookups := make([]Code, trialRows), 0
-	if err := e.Solve(ctx, rows.Part(0, trialRows), trial, nil); err != nil {
+	if err := e.Solve(ctx, rows, trial, nil); err != nil {
 		return err
 	}
 	for _, code := range trial {

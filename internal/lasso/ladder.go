@@ -119,10 +119,14 @@ func (w *worker) takeForLadder(ctx context.Context, j *job) bool {
 // finishOnTable reports false if the row needs a tracker, and then leaves it a guess.
 func (w *worker) finishOnTable(ctx context.Context, j *job, s *slot) bool {
 	t := w.tabled
-	outcome := t.solve(s.Row, s.index-w.first, w.goal.Stop)
+	t.weigh(j.weightsOf(s.index))
+	outcome := t.solve(s.Row, s.index-w.first, w.goal.Stop, j.wide)
 	switch {
+	case outcome == Stalled && (w.goal.IsBounded() || w.goal.Weights != nil): // trackers know neither
+		w.solveAlone(ctx, j, s.index, &exact.Guess{})
+		return true
 	case outcome == stopped:
-		w.followAlone(ctx, j, s.index)
+		w.solveAlone(ctx, j, s.index, nil)
 		return true
 	case outcome == Stalled:
 		t.leaveGuess(s.Row)
@@ -155,7 +159,7 @@ func (w *worker) equip(s *slot) {
 func (w *worker) finish(ctx context.Context, j *job, i int, outcome Outcome) {
 	s := &w.slots[i]
 	if outcome == stopped {
-		w.followAlone(ctx, j, s.index)
+		w.solveAlone(ctx, j, s.index, nil)
 		return
 	}
 	if outcome == Optimal && !j.wide {

@@ -60,10 +60,10 @@ func Matrix(codes []Code, atoms, threads int) *matrix.CSR {
 
 // Summary says how close to optimal some codes are.
 type Summary struct {
-	Rows, InFloat64   int
-	Objectives        float64 // their sum
-	Violation, Excess float32 // the largest
-	Unconverged       []int
+	Rows, InFloat64, Unmet int
+	Objectives, Errors     float64 // their sums
+	Violation, Excess      float32 // the largest
+	Unconverged            []int
 }
 
 // Add takes the next codes, each of which may have some excess.
@@ -82,7 +82,10 @@ func (s *Summary) Add(codes []Code, excess float32) {
 		if code.Excess > s.Excess {
 			s.Excess = code.Excess
 		}
-		s.Objectives += code.Objective
+		if code.Unmet {
+			s.Unmet++
+		}
+		s.Objectives, s.Errors = s.Objectives+code.Objective, s.Errors+code.Error
 	}
 	s.Rows += len(codes)
 }

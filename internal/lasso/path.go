@@ -20,7 +20,7 @@ func (d *Dictionary) Path(ctx context.Context, rows matrix.Floats, goal Goal) (k
 		stop = *goal.Stop
 	}
 	var problem exact.Problem
-	problem.Set(d.wideAtoms(), goal.Objective, !goal.Wide)
+	problem.Set(d.wideAtoms(), goal.Objective, exact.Form{}, !goal.Wide)
 	batch := problem.NewBatch(1)
 	batch.Load(rows, 0, 1)
 	last := problem.NewSolver().Follow(ctx, batch, 0, stop, func(lambda float64, knot Code) {

@@ -30,6 +30,7 @@ type Problem struct {
 	Penalty []float32     // Lambda·Weight, or +Inf for an atom that cannot be used
 	Ridge   []float32     // Lambda2·Weight²
 
+	form                    exact.Form
 	wideCodes               bool
 	version, atomsVersion   int
 	leastPenalty, curvature float64 // see exact.Evidence.Gap
@@ -42,13 +43,16 @@ type Problem struct {
 }
 
 // set leaves each precision to be prepared when it is first needed.
-func (p *Problem) set(objective Objective, wideCodes bool) {
+func (p *Problem) set(objective Objective, form exact.Form, wideCodes bool) {
+	if form.IsBounded() {
+		objective.Lambda = 1
+	}
 	if p.atomsVersion != p.Dictionary.version {
 		p.gram, p.gramRows = kernels.Block{}, gramTable{}
-	} else if objective == p.Objective && wideCodes == p.wideCodes {
+	} else if objective == p.Objective && form == p.form && wideCodes == p.wideCodes {
 		return
 	}
-	p.Objective, p.wideCodes, p.atomsVersion = objective, wideCodes, p.Dictionary.version
+	p.Objective, p.form, p.wideCodes, p.atomsVersion = objective, form, wideCodes, p.Dictionary.version
 	p.version++
 	p.weighed.makeStale()
 	p.precise.makeStale()
@@ -56,8 +60,8 @@ func (p *Problem) set(objective Objective, wideCodes bool) {
 
 func (p *Problem) inFloat64() *exact.Problem {
 	return p.precise.get(func(problem *exact.Problem) {
-		problem.Set(p.wideAtoms(), p.Objective, !p.wideCodes)
 		problem.Coherent = p.needsFloat64()
+		problem.Set(p.wideAtoms(), p.Objective, p.form, !p.wideCodes)
 	})
 }
 

@@ -17,14 +17,21 @@ const (
 	byFaces
 	byFloat64
 	byPath
+	byMask
 )
 
 func (e *Engine) chooseRoute() route {
 	d := e.problem.Dictionary
 	switch {
+	case e.goal.Mask != nil:
+		return byMask
+	case e.goal.Stop != nil && e.goal.Stop.KeepsAtoms:
+		return byPath
+	case e.goal.Kind == exact.Greedy, !e.hasTable && (e.goal.IsBounded() || e.goal.Weights != nil), e.goal.Kind == exact.MaxError && e.goal.Lambda2 > 1e-6*d.longest*d.longest:
+		return byFloat64
 	case !e.goal.Solver.Shortcuts:
 		return byLadder
-	case exact.HasFewFaces(d.Count(), d.Dim(), e.goal.Signed) && !d.hasExtremeLengths():
+	case e.goal.isPlain() && exact.HasFewFaces(d.Count(), d.Dim(), e.goal.Signed) && !d.hasExtremeLengths():
 		return byFaces
 	case d.needsFloat64():
 		return byFloat64
@@ -44,7 +51,7 @@ func (e *Engine) routeFor(wide bool) route {
 // isBarelyPenalised tells the rows that float32 could not certify, and for which the table would admit atoms until they span all dimensions.
 func (r *Row) isBarelyPenalised() bool {
 	const fewValues = 1 << 16
-	return r.leastPenalty < 1e-3*float64(r.Length) && r.curvature < 1e-7 && (r.Signed || r.Count()*r.Dim() <= fewValues)
+	return !r.form.IsBounded() && r.leastPenalty < 1e-3*float64(r.Length) && r.curvature < 1e-7 && (r.Signed || r.Count()*r.Dim() <= fewValues)
 }
 
 func (d *Dictionary) needsFloat64() bool {
@@ -103,21 +110,21 @@ func (g *Goal) unstopped() int {
 		return math.MaxInt
 	}
 	most := min(g.Stop.NonZeros, g.Stop.Knots/3)
-	return most - most/8 - 2
+	return max(most-most/8-2, 0)
 }
 
 // tryStop sends all rows along their paths, if the Stop binds many of a few. Otherwise each first tries for its optimum.
 func (e *Engine) tryStop(ctx context.Context, rows matrix.Floats) error {
 	const trialRows = 8
 	n, _ := rows.Shape()
-	if e.goal.Stop == nil || e.goal.unstopped() > 0 && n < 4*trialRows {
+	if e.goal.Stop == nil || e.route == byPath || e.route == byMask || e.goal.Kind != exact.Penalised || e.goal.unstopped() > 0 && n < 4*trialRows {
 		return nil
 	}
 	stopped := trialRows
 	if e.goal.unstopped() > 0 {
 		stopped, e.codes = 0, Resize(e.codes, 1)
 		for i := 0; i < trialRows && 2*stopped <= trialRows; i++ {
-			if err := e.Solve(ctx, rows.Part(i*n/trialRows, i*n/trialRows+1), e.codes, nil); err != nil {
+			if err := e.solvePart(ctx, rows, i*n/trialRows, e.codes, nil); err != nil {
 				return err
 			}
 			if e.codes[0].Rung == exact.Path {

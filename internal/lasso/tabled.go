@@ -30,6 +30,11 @@ type tabled struct {
 	tableau  *fixed.Tableau
 	residual *fixed.Residual
 
+	prices    *fixed.Penalties // the problem's, or own
+	ownPrices fixed.Penalties
+	weighted  []float32
+
+	spare                float32 // how far float64 may move the residual
 	perLength, violation float32
 	atoms                kernels.Block // without their mirror
 	doubtful             []int32       // atoms outside the code, and perhaps some in it
@@ -58,10 +63,17 @@ func (t *tabled) correlate(rows *matrix.Dense) {
 	t.rows.Multiply(rows.Rows)
 }
 
-// solve works on row i of the block, which r has loaded. stop may be nil.
-func (t *tabled) solve(r *Row, i int, stop *exact.Stop) Outcome {
+// solve works on row i of the block, which r has loaded. stop may be nil. A row that is to end in float64 gets no polish.
+func (t *tabled) solve(r *Row, i int, stop *exact.Stop, endsInFloat64 bool) Outcome {
 	t.perLength = 1 / r.Length
-	t.pass.Start(t.tableau, t.rows.Correlations(i), &t.penalties, t.perLength)
+	scale, atBound := t.perLength, !t.form.IsBounded()
+	if !atBound {
+		scale, stop = firstPenalty*float32(t.longest), nil
+		if t.form.Kind == exact.MaxError && float64(r.Length)*float64(r.Length) <= t.form.Bound*1.001 {
+			return Stalled
+		}
+	}
+	t.pass.Start(t.tableau, t.rows.Correlations(i), t.prices, scale)
 	t.residual.Start(r.X, t.perLength)
 	outcome := Continue
 	for passes := 0; outcome == Continue; passes++ {
@@ -71,14 +83,36 @@ func (t *tabled) solve(r *Row, i int, stop *exact.Stop) Outcome {
 			outcome = stopped
 		case t.isWandering(passes) || !t.pass.Run(t.tableau):
 			outcome = Stalled
-		case !t.pass.Violated():
-			outcome = t.polish(r.Aim)
-		case !t.pass.Admit(t.tableau) || t.tableau.Settle() != fixed.Settled:
+		case t.pass.Violated() && (!t.pass.Admit(t.tableau) || t.tableau.Settle() != fixed.Settled):
 			outcome = Stalled
+		case t.form.IsBounded() && (t.pass.Violated() || !atBound):
+			atBound, outcome = t.approachBound(r.Length)
+		case t.pass.Violated():
+		case endsInFloat64:
+			outcome = t.listDoubtful()
+		default:
+			outcome = t.polish(r.Aim)
 		}
 	}
 	t.Pivots, t.Lanes = t.Pivots+t.tableau.Pivots, t.Lanes+t.tableau.Size
 	return outcome
+}
+
+// reach is how far a polish may move the residual from the one that the last pass saw.
+func (t *tabled) reach() float32 { return 1e-3 + 4e-5*float32(len(t.tableau.Active())) }
+
+// listDoubtful stands in for polish, and leaves all measuring to float64.
+func (t *tabled) listDoubtful() Outcome {
+	t.spare = t.reach()
+	if t.form.IsBounded() {
+		t.spare += boundReach
+	}
+	margin := t.pass.Error(t.tableau) + t.spare
+	if !(margin < maxMargin) {
+		return Stalled
+	}
+	t.doubtful = t.pass.AppendNear(t.doubtful[:0], margin, t.tableau)
+	return Optimal
 }
 
 // isWandering reports whether the next rung would be quicker. Each pivot costs in proportion to all before it, even those since undone.
@@ -91,7 +125,8 @@ func (t *tabled) isWandering(passes int) bool {
 // while the residual stays within reach of the one that the pass saw; or else another pass is due.
 func (t *tabled) polish(aim float32) Outcome {
 	b := t.tableau
-	reach := 1e-3 + 4e-5*float32(len(b.Active()))
+	reach := t.reach()
+	t.spare = spareReach
 	margin := t.pass.Error(b) + reach + spareReach
 	t.residual.Measure(b)
 	if !(margin < maxMargin && t.residual.Squared <= 2) { // or the pass's sums may have wrapped around
@@ -172,7 +207,7 @@ func (t *tabled) code(r *Row, buffer []Entry) (code Code, certified bool) {
 
 // handOver makes a code that solve found optimal a guess for float64.
 func (t *tabled) handOver(guess *exact.Guess) {
-	*guess = exact.Guess{Entries: guess.Entries[:0], Doubtful: append(guess.Doubtful[:0], t.doubtful...), Reach: spareReach}
+	*guess = exact.Guess{Entries: guess.Entries[:0], Doubtful: append(guess.Doubtful[:0], t.doubtful...), Reach: float64(t.spare), Level: float64(t.pass.Scale())}
 	for _, lane := range t.tableau.Active() {
 		if atom, value := t.tableau.Entry(lane); value != 0 {
 			guess.Entries = append(guess.Entries, Entry{Atom: atom, Value: float64(value)})

@@ -10,8 +10,16 @@ import (
 type wide struct {
 	solver       *exact.Solver
 	taken, alone *exact.Batch
+	masked       *masked
 	faces        *exact.Faces
 	facesVersion int // of the problem
+}
+
+// task is row i of a batch, and the solver for its atoms.
+type task struct {
+	*exact.Solver
+	batch *exact.Batch
+	i     int
 }
 
 func (w *worker) wideSolver() *exact.Solver {
@@ -19,11 +27,13 @@ func (w *worker) wideSolver() *exact.Solver {
 	if w.wide.solver == nil {
 		w.wide.solver, w.wide.alone = problem.NewSolver(), problem.NewBatch(1)
 	}
-	w.wide.solver.Most = 0
-	if w.goal.Stop != nil {
-		w.wide.solver.Most = max(w.goal.Stop.NonZeros, 1)
-	}
 	return w.wide.solver
+}
+
+func (w *worker) alone(j *job, index int) task {
+	solver := w.wideSolver()
+	w.wide.alone.Load(j.rows, index, index+1)
+	return task{solver, w.wide.alone, 0}
 }
 
 func (w *worker) solveInFloat64(ctx context.Context, j *job) {
@@ -31,44 +41,56 @@ func (w *worker) solveInFloat64(ctx context.Context, j *job) {
 	if w.wide.taken == nil {
 		w.wide.taken = solver.NewBatch(w.room)
 	}
-	for batch := w.wide.taken; w.takeRows(ctx, j); {
-		batch.Load(j.rows, w.first, w.end)
+	for w.takeRows(ctx, j) {
+		w.wide.taken.Load(j.rows, w.first, w.end)
 		for i := 0; i < w.end-w.first && ctx.Err() == nil; i++ {
+			guess := &exact.Guess{}
 			if j.route == byPath {
-				w.keep(j, w.first+i, solver.Follow(ctx, batch, i, *w.goal.Stop, nil, w.scratch[:0]))
-			} else {
-				w.solveFrom(ctx, j, w.first+i, batch, i, &exact.Guess{})
+				guess = nil
 			}
+			w.solveFrom(ctx, j, w.first+i, task{solver, w.wide.taken, i}, guess)
 		}
 	}
 }
 
-// solveFrom codes a row of the job, which is row i of the batch.
-func (w *worker) solveFrom(ctx context.Context, j *job, index int, batch *exact.Batch, i int, guess *exact.Guess) {
-	code, solved := w.wide.solver.Solve(ctx, batch, i, guess, w.scratch[:0])
+// solveFrom codes a row of the job. Without a guess, it goes along its path at once.
+func (w *worker) solveFrom(ctx context.Context, j *job, index int, t task, guess *exact.Guess) {
+	t.Weigh(j.weightsOf(index))
+	t.Most = 0
+	if w.goal.Stop != nil && w.goal.Kind == exact.Penalised {
+		t.Most = max(w.goal.Stop.NonZeros, 1)
+	}
+	var code Code
+	solved := false
+	switch {
+	case w.goal.Kind == exact.Greedy:
+		code, solved = t.Pursue(ctx, t.batch, t.i, w.scratch[:0]), true
+	case guess != nil:
+		code, solved = t.Solve(ctx, t.batch, t.i, guess, w.scratch[:0])
+	}
 	if !solved || len(code.Entries) > w.goal.unstopped() {
-		code = w.wide.solver.Follow(ctx, batch, i, *w.goal.Stop, nil, w.scratch[:0])
+		code = t.Follow(ctx, t.batch, t.i, *w.goal.Stop, nil, w.scratch[:0])
+	}
+	if w.goal.Refit {
+		code = t.Refit(t.batch, t.i, code, w.goal.FreeRefit)
 	}
 	w.keep(j, index, code)
 }
 
 func (w *worker) solveAlone(ctx context.Context, j *job, index int, guess *exact.Guess) {
-	w.wideSolver()
-	w.wide.alone.Load(j.rows, index, index+1)
-	w.solveFrom(ctx, j, index, w.wide.alone, 0, guess)
+	w.solveFrom(ctx, j, index, w.alone(j, index), guess)
 }
 
-func (w *worker) followAlone(ctx context.Context, j *job, index int) {
-	solver := w.wideSolver()
-	w.wide.alone.Load(j.rows, index, index+1)
-	w.keep(j, index, solver.Follow(ctx, w.wide.alone, 0, *w.goal.Stop, nil, w.scratch[:0]))
-}
-
-// keepOptimum keeps a code, unless the goal's Stop may bind it.
+// keepOptimum keeps a code from float32, unless the goal's Stop may bind it.
 func (w *worker) keepOptimum(ctx context.Context, j *job, index int, code Code) {
 	if len(code.Entries) > w.goal.unstopped() {
-		w.followAlone(ctx, j, index)
+		w.solveAlone(ctx, j, index, nil)
 		return
+	}
+	if w.goal.Refit {
+		t := w.alone(j, index)
+		t.Weigh(nil, 0)
+		code = t.Refit(t.batch, t.i, code, w.goal.FreeRefit)
 	}
 	w.keep(j, index, code)
 }

@@ -30,6 +30,8 @@ func (w *worker) run(ctx context.Context, j *job, claim int) {
 	switch j.route {
 	case byLadder:
 		w.climb(ctx, j)
+	case byMask:
+		w.solveMasked(ctx, j)
 	case byFaces:
 		w.tryFaces(ctx, j)
 	case byFloat64, byPath:

@@ -4,6 +4,7 @@ import os
 
 from numpy.typing import ArrayLike
 
+from ._form import Form, choose
 from ._native import Matrix, as_matrix, call
 
 
@@ -19,10 +20,20 @@ def learn_dictionary(
     initial: ArrayLike | None = None,
     seed: int = 1,
     threads: int | None = None,
+    solver: str = "active",
+    max_error: float | None = None,
+    max_l1: float | None = None,
+    nonzeros: int | None = None,
+    weights: ArrayLike | None = None,
+    refit: bool = False,
+    positive_atoms: bool = False,
 ) -> Matrix:
-    """Learns k×m atoms, each of length at most 1, for the objective of encode."""
+    """Learns k×m atoms, each of length at most 1, for the codes that encode gives with the same keywords."""
+    form = choose(solver, max_error, max_l1, nonzeros, weights, refit) or Form()
     inputs = [as_matrix(rows, "the rows")] + ([] if initial is None else [as_matrix(initial, "the initial dictionary")])
-    options = {"lambda": lambda1, "lambda2": lambda2, "signed": bool(signed), "threads": threads}
+    options = {"lambda": lambda1, "lambda2": lambda2, "signed": bool(signed), "method": "active" if solver == "omp" else solver}
+    options.update(form=form.for_learning(), hasWeights=weights is not None, positiveAtoms=bool(positive_atoms), threads=threads)
+    inputs += [] if form.weights is None else [form.weights]
     return call("learn", *inputs, atoms=atoms, batches=batches, batchSize=batch_size, seed=seed, **options)["dictionary"]
 
 

@@ -2,12 +2,14 @@
 
 import functools
 import struct
+import warnings
 from typing import Any
 
 import numpy as np
 import scipy.sparse
 from numpy.typing import NDArray
 
+from ._form import PENALISED, SIMPLEX, Form
 from ._native import MATRIX, Floats, SparselexError, address, finish, library
 
 # internal/bridge's Coding
@@ -28,6 +30,7 @@ def code_rows(
     threads: int,
     solver: bytes = b"active",
     stop: tuple[int, int] = (0, 0),
+    form: Form | None = None,
     handle: int = 0,
     depth: int = 0,
 ) -> Arrays:
@@ -48,9 +51,10 @@ def code_rows(
             address(offsets), address(indices), address(values), room, values.itemsize,
         )
         # fmt: on
+        departure = form and form.pack()
     except struct.error as error:
-        raise SparselexError(f"lambda1 and lambda2 must be numbers, and counts must be integers: {error}") from None
-    entries = library().sparselex_encode(request)
+        raise SparselexError(f"penalties and bounds must be numbers, and counts must be integers: {error}") from None
+    entries = library().sparselex_encode(request, departure)
     if entries < 0:
         larger = finish(-entries, stacklevel=4 + depth)
         values, indices, entries = larger.get("data", values), larger.get("indices", indices), offsets[-1]
@@ -59,6 +63,15 @@ def code_rows(
     if entries >= 2**31:
         return values, indices.astype(np.intp), offsets
     return values, indices, offsets.astype(np.int32)
+
+
+def warn_if_empty(arrays: Arrays, rows: Floats, lambda1: float, form: Form | None, depth: int = 0) -> None:
+    """Suggests a smaller penalty when nearly all codes are empty."""
+    if 10 * len(arrays[0]) >= len(rows) or (form and (form.kind != PENALISED or form.flags & SIMPLEX)):
+        return
+    if length := float(np.linalg.norm(rows, axis=1).mean()):
+        message = f"nearly all codes are empty: λ = {lambda1:g} is large for rows of mean length {length:.3g}"
+        warnings.warn(f"{message}; try lambda1={length / 10:.2g}", stacklevel=3 + depth)
 
 
 @functools.cache

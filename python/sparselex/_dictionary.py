@@ -7,43 +7,9 @@ import numpy as np
 import scipy.sparse
 from numpy.typing import ArrayLike
 
-from ._coding import code_rows, compressed
+from ._coding import code_rows, compressed, warn_if_empty
+from ._form import choose, without_missing
 from ._native import Floats, SparselexError, as_floats, call, release
-
-
-def _encode(
-    rows: ArrayLike,
-    atoms: Floats,
-    handle: int,
-    objective: tuple[float, float, bool],
-    solver: str,
-    threads: int | None,
-    precision: int,
-) -> scipy.sparse.csr_matrix:
-    if precision not in (32, 64):
-        raise SparselexError(f"precision is {precision!r}; it must be 32 or 64")
-    given, dtype = as_floats(rows, "the rows"), np.float32 if precision == 32 else np.float64
-    arrays = code_rows(given, atoms, dtype, *objective, threads or 0, str(solver).encode(), handle=handle, depth=1)
-    return compressed(scipy.sparse.csr_matrix, arrays, (len(given), len(atoms)))
-
-
-def encode(
-    rows: ArrayLike,
-    dictionary: ArrayLike,
-    *,
-    lambda1: float = 0.1,
-    lambda2: float = 0.0,
-    signed: bool = False,
-    solver: str = "active",
-    threads: int | None = None,
-    precision: int = 32,
-) -> scipy.sparse.csr_matrix:
-    """Codes n×m rows over k×m atoms, and returns n×k codes.
-
-    A code minimises ½‖x − αD‖² + λ₁‖α‖₁ + ½λ₂‖α‖², with α ≥ 0 unless it is signed.
-    Float64 input is solved as it is. The codes are float32, unless precision is 64.
-    """
-    return _encode(rows, as_floats(dictionary, "the dictionary"), 0, (lambda1, lambda2, signed), solver, threads, precision)
 
 
 class Dictionary:
@@ -60,22 +26,57 @@ class Dictionary:
         """The atoms, which cannot be changed."""
         return self._atoms
 
-    def encode(
-        self,
-        rows: ArrayLike,
-        *,
-        lambda1: float = 0.1,
-        lambda2: float = 0.0,
-        signed: bool = False,
-        solver: str = "active",
-        threads: int | None = None,
-        precision: int = 32,
-    ) -> scipy.sparse.csr_matrix:
-        """Gives what sparselex.encode does."""
-        return _encode(rows, self._atoms, self._handle, (lambda1, lambda2, signed), solver, threads, precision)
+    def encode(self, rows: ArrayLike, **options: Any) -> scipy.sparse.csr_matrix:
+        """Gives what sparselex.encode does, and takes its keywords."""
+        return encode(rows, self, **options)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Dictionary, (self._atoms,)
 
     def __repr__(self) -> str:
         return f"<sparselex.Dictionary of {len(self._atoms)} {self._atoms.dtype} atoms of {self._atoms.shape[1]} dimensions>"
+
+
+def encode(
+    rows: ArrayLike,
+    dictionary: ArrayLike | Dictionary,
+    *,
+    lambda1: float = 0.1,
+    lambda2: float = 0.0,
+    signed: bool = False,
+    solver: str = "active",
+    threads: int | None = None,
+    precision: int = 32,
+    max_error: float | None = None,
+    max_l1: float | None = None,
+    nonzeros: int | None = None,
+    simplex: bool = False,
+    weights: ArrayLike | None = None,
+    mask: ArrayLike | None = None,
+    refit: bool = False,
+) -> scipy.sparse.csr_matrix:
+    """Codes n×m rows over k×m atoms, and returns n×k codes.
+
+    A code minimises ½‖x − αD‖² + λ₁‖α‖₁ + ½λ₂‖α‖², with α ≥ 0 unless it is signed. In place of λ₁, there may be:
+
+    - max_error: the least ‖α‖₁ with ‖x − αD‖² at most that.
+    - max_l1: the least error with ‖α‖₁ at most that.
+    - simplex: the least error with Σα = 1.
+    - solver="omp": atoms are added greedily, up to nonzeros or down to max_error.
+
+    weights, k or n×k, multiply each atom's share of ‖α‖₁. mask, n×m, is false where a value is missing; λ₁ and
+    max_error shrink with the share that is left. refit gives a code's atoms their least-squares values.
+    Float64 input is solved as it is. The codes are float32, unless precision is 64.
+    """
+    if precision not in (32, 64):
+        raise SparselexError(f"precision is {precision!r}; it must be 32 or 64")
+    if isinstance(dictionary, Dictionary):
+        atoms, handle = dictionary.atoms, dictionary._handle
+    else:
+        atoms, handle = as_floats(dictionary, "the dictionary"), 0
+    form = choose(solver, max_error, max_l1, nonzeros, weights, refit, simplex, mask)
+    given, dtype = without_missing(as_floats(rows, "the rows"), form), np.float32 if precision == 32 else np.float64
+    name = b"active" if solver == "omp" else str(solver).encode()
+    arrays = code_rows(given, atoms, dtype, lambda1, lambda2, signed, threads or 0, name, form=form, handle=handle)
+    warn_if_empty(arrays, given, lambda1, form)
+    return compressed(scipy.sparse.csr_matrix, arrays, (len(given), len(atoms)))

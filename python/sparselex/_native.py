@@ -31,7 +31,7 @@ def _load() -> tuple[ctypes.CDLL, int]:
     handle, pointer, number = ctypes.c_int64, ctypes.c_void_p, ctypes.c_int
     for function, arguments, result in (
         (loaded.sparselex_start, [ctypes.c_char_p, ctypes.c_char_p, number], handle),
-        (loaded.sparselex_encode, [ctypes.c_char_p], handle),
+        (loaded.sparselex_encode, [ctypes.c_char_p, ctypes.c_char_p], handle),
         (loaded.sparselex_release, [handle], None),
         (loaded.sparselex_wait, [handle, number], ctypes.c_int64),
         (loaded.sparselex_copy, [handle, number, pointer], None),

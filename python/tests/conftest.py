@@ -3,6 +3,11 @@ import pytest
 
 
 @pytest.fixture
+def spams():
+    return pytest.importorskip("spams", reason="pip install spams-bin to compare with SPAMS")
+
+
+@pytest.fixture
 def problem():
     """Unit rows, and unit atoms."""
     rng = np.random.default_rng(0)

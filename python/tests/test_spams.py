@@ -6,11 +6,6 @@ import pytest
 import sparselex.spams as ours
 
 
-@pytest.fixture
-def spams():
-    return pytest.importorskip("spams", reason="pip install spams-bin to compare with SPAMS")
-
-
 def columns(problem, dtype=np.float64):
     return [np.asfortranarray(matrix.T, dtype) for matrix in problem]
 
@@ -21,7 +16,7 @@ def objective(X, D, codes, lambda2=0.0):
 
 
 def test_signatures_are_the_same(spams):
-    for name in ("lasso", "trainDL"):
+    for name in (name for name in ours.__all__ if callable(getattr(ours, name))):
         mine, theirs = (
             [(p.name, p.default) for p in inspect.signature(getattr(m, name)).parameters.values()] for m in (ours, spams)
         )
@@ -80,9 +75,13 @@ def test_any_layout_gives_the_same_codes(problem):
 
 def test_missing_options_are_named(problem):
     X, D = columns(problem)
-    with pytest.raises(NotImplementedError, match="mode, ols"):
-        ours.lasso(X, D=D, lambda1=0.1, mode=0, ols=True)
-    with pytest.raises(NotImplementedError, match="posD"):
-        ours.trainDL(X, K=5, lambda1=0.1, posD=True)
-    with pytest.raises(AttributeError, match="omp"):
-        ours.omp(X, D)
+    with pytest.raises(NotImplementedError, match="mode"):
+        ours.lasso(X, D=D, lambda1=0.1, mode=3)
+    with pytest.raises(NotImplementedError, match="modeD, whiten"):
+        ours.trainDL(X, K=5, lambda1=0.1, modeD=2, whiten=True)
+    with pytest.raises(NotImplementedError, match="scope"):
+        ours.archetypalAnalysis(X, p=3)
+    with pytest.raises(NotImplementedError, match="scope"):
+        ours.fistaFlat(X, D, None, loss="square", regul="group-lasso-l2")
+    with pytest.raises(AttributeError, match="conjGrad"):
+        ours.conjGrad(X, D)

@@ -22,7 +22,7 @@ type kernel struct {
 
 var packages = map[string][]kernel{
 	"fixed": {narrow, multiplyTiles, multiplyRow, pass, exceeding16, admit, pivot, turnOver, extend, measure, correct},
-	"exact": {scale, widen, widenedSquares, subtractRows, dotRows, multiplyTiles64, multiplyRow64, addSquares, price, gain, crossing, highest, keepBetter, sumSquares, judge, scoutSegment},
+	"exact": {scale, widen, widenedSquares, subtractRows, dotRows, multiplyTiles64, multiplyRow64, addSquares, price, gain, crossing, highest, keepBetter, sumSquares, judge, scoutSegment, pursuitStep},
 	"fused": {laneExcess, laneRate, shrink, nonZeros, exceeding, direction, advance, rankOne, sweep},
 }
 

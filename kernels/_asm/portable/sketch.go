@@ -88,3 +88,28 @@ var scoutSegment = kernel{name: "scoutSegment", parameters: "c *scout, atoms []i
 	levels.putWinner(field(c, "scout_best"))
 	m.leave()
 }}
+
+var pursuitStep = kernel{name: "pursuitStep", parameters: "p *pursuer, atoms []int32", body: func(m *machine) {
+	p := m.gpOf(m.argument("p"))
+	keys := m.newContest(field(p, "pursuer_least"), field(p, "pursuer_number"))
+	perDistance, step, floor := m.vecOf(field(p, "pursuer_perDistance")), m.vecOf(field(p, "pursuer_step")), m.vecOf(field(p, "pursuer_floor"))
+	magnitude, v := m.vecOf(^signBit), m.vec()
+	m.sumGramRows(p, "pursuer_coordinates", "pursuer_along", "pursuer_correlations", func(outside vec, place func(symbol) mem) {
+		m.do(addFloat, outside, outside, place("pursuer_entries"))
+		m.do(mulFloat, outside, outside, perDistance)
+		m.store(place("pursuer_out"), outside)
+		m.load(v, place("pursuer_distances"))
+		m.do(subProduct, v, outside, outside)
+		m.store(place("pursuer_distances"), v)
+		m.load(v, place("pursuer_correlations"))
+		m.do(subProduct, v, step, outside)
+		m.store(place("pursuer_correlations"), v)
+		m.do(mulFloat, v, v, v)
+		m.do(and, outside, magnitude, place("pursuer_divisors"))
+		m.do(addFloat, outside, outside, floor)
+		m.do(divFloat, v, v, outside)
+		keys.offer(v)
+	})
+	keys.putWinner(field(p, "pursuer_best"))
+	m.leave()
+}}

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/sparselex/sparselex/internal/exact"
+	"github.com/sparselex/sparselex/internal/files"
+	"github.com/sparselex/sparselex/internal/npy"
+	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/solver"
+)
+
+const greedySolver = "omp"
+
+// formFlags are those of encode and learn that depart from the lasso.
+type formFlags struct {
+	MaxError float64 `placeholder:"E" help:"In place of --lambda: the least ‖α‖₁ with ‖x − Dᵀα‖² ≤ E. With --solver omp, stop at that error."`
+	MaxL1    float64 `name:"max-l1" placeholder:"B" help:"In place of --lambda: the least error with ‖α‖₁ ≤ B."`
+	NonZeros count   `name:"nonzeros" placeholder:"N" help:"With --solver omp, the most atoms in a code."`
+	Weights  string  `placeholder:"W.npy" help:"Multiply each atom's share of ‖α‖₁: one weight an atom, or a row of them for each row."`
+	Refit    bool    `help:"Give each code's atoms their least-squares values."`
+}
+
+// form returns what the flags ask for, but for the weights. It adjusts opts to it.
+func (f formFlags) form(e *environment, opts *solver.Options) (solver.Form, error) {
+	form, greedy := solver.Form{Refit: f.Refit}, opts.Method == greedySolver
+	chosen := 0
+	for _, flag := range []string{"lambda", "max-error", "max-l1"} {
+		if e.given[flag] {
+			chosen++
+		}
+	}
+	switch {
+	case chosen > 1:
+		return form, usagef("give only one of --lambda, --max-error and --max-l1")
+	case greedy && (e.given["lambda"] || e.given["max-l1"] || opts.Lambda2 != 0 || f.Weights != ""):
+		return form, usagef("--solver omp takes no --lambda, --lambda2, --max-l1 or --weights; stop it with --nonzeros or --max-error")
+	case greedy && !e.given["nonzeros"] && !e.given["max-error"]:
+		return form, usagef("--solver omp needs --nonzeros or --max-error")
+	case greedy:
+		form.Kind, form.Bound, form.NonZeros, opts.Method = solver.Greedy, f.MaxError, math.MaxInt32, solver.ActiveSet
+		if e.given["nonzeros"] {
+			form.NonZeros = int(f.NonZeros)
+		}
+	case e.given["nonzeros"]:
+		return form, usagef("--nonzeros needs --solver omp; the lasso's codes get sparser with a larger --lambda")
+	case e.given["max-error"]:
+		form.Kind, form.Bound = solver.MaxError, f.MaxError
+	case e.given["max-l1"]:
+		form.Kind, form.Bound = solver.MaxL1, f.MaxL1
+	}
+	return form, usage(form.Check(*opts))
+}
+
+// loadWeights returns nil if there are none.
+func (f formFlags) loadWeights() (matrix.Floats, error) {
+	if f.Weights == "" {
+		return nil, nil
+	}
+	source, err := files.Open(f.Weights)
+	if err != nil {
+		return nil, err
+	}
+	defer source.Close()
+	rows, cols, values, err := npy.ReadMatrix[float64](source, source.SizeHint)
+	if cols == 1 {
+		rows, cols = 1, rows
+	}
+	return &matrix.Dense64{Rows: rows, Cols: cols, Data: values}, source.Explain(err)
+}
+
+func (f formFlags) warnOfUnmet(e *environment, name string, rows int) {
+	if rows > 0 {
+		e.Warn(fmt.Sprintf("%s: no code brings %d rows within --max-error %g, so they have the nearest; allow more error, --signed, or more atoms", name, rows, f.MaxError))
+	}
+}
+
+// explained returns the share of the rows' variance about their mean that codes with this mean squared error account for.
+func explained(rows matrix.Floats, squaredError float64) float64 {
+	n, dim := rows.Shape()
+	first, row, sums, squares := make([]float64, dim), make([]float64, dim), make([]float64, dim), 0.0
+	for i := range n {
+		exact.WidenRow(row, rows, i, 1)
+		if i == 0 {
+			copy(first, row) // differences from it do not cancel
+		}
+		floats.Sub(row, first)
+		floats.Add(sums, row)
+		squares += floats.Dot(row, row)
+	}
+	variance := (squares - floats.Dot(sums, sums)/float64(n)) / float64(n)
+	if !(variance > 0) { // the rows are all alike, so their own square stands in
+		variance = floats.Dot(first, first)
+	}
+	if variance == 0 {
+		return 1
+	}
+	return 1 - squaredError/variance
+}

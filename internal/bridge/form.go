@@ -1,0 +1,40 @@
+package bridge
+
+import (
+	"github.com/sparselex/sparselex/internal/exact"
+	"github.com/sparselex/sparselex/internal/lasso"
+)
+
+// Form is the part of a Coding that departs from the lasso. Matrices without columns are absent.
+type Form struct {
+	Kind, NonZeros   int
+	Bound, LeastGain float64
+	Flags            int
+	Weights, Mask    Matrix
+}
+
+// The flags.
+const (
+	byCorrelation = 1 << iota
+	simplex
+	refit
+	freeRefit
+	keepsAtoms
+)
+
+func (f *Form) addTo(goal *lasso.Goal) {
+	has := func(flag int) bool { return f.Flags&flag != 0 }
+	goal.Form = lasso.Form{
+		Form:    exact.Form{Kind: exact.Kind(f.Kind), Bound: f.Bound, NonZeros: f.NonZeros, LeastGain: f.LeastGain, ByCorrelation: has(byCorrelation)},
+		Simplex: has(simplex), Refit: has(refit), FreeRefit: has(freeRefit),
+	}
+	if f.Weights.Cols > 0 {
+		goal.Weights = f.Weights.floats()
+	}
+	if f.Mask.Cols > 0 {
+		goal.Mask = f.Mask.floats()
+	}
+	if goal.Stop != nil {
+		goal.Stop.KeepsAtoms = has(keepsAtoms)
+	}
+}

@@ -1,0 +1,214 @@
+package exact
+
+import (
+	"context"
+	"math"
+
+	"github.com/sparselex/sparselex/internal/norm"
+)
+
+// Pursue codes row i of a batch greedily, in the storage of buffer. The certificate is that of least squares on the atoms that it chose.
+func (s *Solver) Pursue(ctx context.Context, batch *Batch, i int, buffer []Entry) Code {
+	length := batch.lengths[i]
+	if length == 0 {
+		return Code{Entries: buffer, Rung: Float64}
+	}
+	limits := limits{s.NonZeros, s.Bound / length / length, s.LeastGain / length / length}
+	if s.Signed && !s.Coherent && s.useSketch() {
+		s.begin(batch, i, false)
+		if code, trusted := s.pursueSketch(limits, buffer); trusted {
+			return code
+		}
+		s.Redone++
+	}
+	s.begin(batch, i, true)
+	left := s.pursue(ctx, limits)
+	s.measure()
+	s.settle()
+	return s.finishPursuit(Float64, limits, left, buffer)
+}
+
+func (s *Solver) begin(batch *Batch, i int, fromGram bool) {
+	s.start(batch, i, fromGram)
+	s.level, s.free, s.slacks = 0, s.Signed, s.slacks[:0]
+}
+
+// limits end a pursuit of a row at unit length.
+type limits struct {
+	atoms       int
+	error, gain float64
+}
+
+// pursue returns about the square of the residual.
+func (s *Solver) pursue(ctx context.Context, l limits) (left float64) {
+	if s.ByCorrelation {
+		for j, weight := range s.weight {
+			s.distances[j] = weight / s.leastWeight * weight / s.leastWeight
+		}
+	} else {
+		s.startDistances()
+	}
+	left = 1
+	for steps := 0; len(s.atoms) < l.atoms && left > l.error && steps < 100+10*s.count && (steps%64 < 63 || ctx.Err() == nil); steps++ {
+		s.correlateResidual()
+		s.leaders.byGain(s.now, s.open, s.distances, 0, worthEntering*(1+s.mass()))
+		atom, key := s.leaders.best()
+		if key <= s.leaders.least {
+			break
+		}
+		s.meet(atom)
+		rest, floor := s.project(atom)
+		if !(rest > floor) && s.free {
+			s.holdBack(atom)
+			continue
+		}
+		slack := math.Abs(s.now[atom])
+		if slack*slack <= l.gain*rest {
+			break
+		}
+		s.enter(atom, s.leaders.signOf(s.now[atom]), slack)
+		if l.error > 0 {
+			s.unit.subtract(s.residual, s.x, s.coef, s.atoms)
+			left = squared(s.residual)
+		}
+	}
+	s.tracking = false
+	return left
+}
+
+func (s *Solver) finishPursuit(rung Rung, l limits, left float64, buffer []Entry) Code {
+	code := s.finish(rung, true, buffer)
+	code.Unmet = l.error > 0 && left > l.error+negligible && len(s.atoms) < l.atoms && l.gain == 0
+	return code
+}
+
+// pursuer is forward selection on a sketch. It keeps every atom's coordinates in an orthonormal basis of the chosen ones.
+type pursuer struct {
+	correlations, distances []float32 // with the residual; from the chosen atoms' span, squared
+	divisors                []float32 // of the squared correlations, which rank the atoms
+	coordinates             []float32 // a row for each chosen atom
+
+	entries, out, along []float32 // the newest atom's row of the Gram matrix, its row of coordinates, and its own coordinates
+	perDistance, step   float32
+	least, floor        float32
+	number              [Lanes]int32
+	counting            []int32
+	best                int32
+}
+
+func (p *pursuer) start(s *Solver) {
+	if p.correlations == nil {
+		p.correlations, p.distances = aligned[float32](s.width), aligned[float32](s.width)
+		p.floor, p.least = 1e-6, 1e-20
+		for i := range p.number {
+			p.number[i] = int32(i)
+		}
+	}
+	copy(p.distances, s.sketchDistances)
+	p.divisors = p.distances
+	if s.ByCorrelation {
+		p.divisors = s.sketchDivisors
+	}
+	// A step of nothing ranks the atoms.
+	p.entries, p.perDistance, p.step = s.batch.sketchOf(s.index), 0, 0
+	copy(p.correlations, p.entries)
+	p.reserve(0)
+	pursuitStep(p, nil)
+}
+
+// reserve points out at the row for the atom after n others.
+func (p *pursuer) reserve(n int) {
+	width := len(p.correlations)
+	if n == len(p.counting) {
+		p.coordinates = append(aligned[float32]((2*n + 12) * width)[:0], p.coordinates...)[:(2*n+12)*width]
+		for i := n; i < 2*n+12; i++ {
+			p.counting = append(p.counting, int32(i))
+		}
+	}
+	p.out, p.along = p.coordinates[n*width:][:width], resize(p.along, n)
+}
+
+// pursueSketch fails where float32 cannot be trusted to choose: an atom lies almost in the span of the others, or the residual is nearly gone.
+func (s *Solver) pursueSketch(l limits, buffer []Entry) (code Code, trusted bool) {
+	const leastDistance, leastGain = 1e-3, 1e-9
+	p, left := &s.pursuer, 1.0
+	p.start(s)
+	s.halfway = s.halfway[:0]
+	for n := 0; n < l.atoms && left > l.error; n++ {
+		atom := p.best
+		if atom < 0 || !(p.distances[atom] > leastDistance) {
+			return code, false
+		}
+		p.reserve(n)
+		s.row = resize(s.row, n)
+		for i := range p.along {
+			p.along[i] = p.coordinates[i*s.width+int(atom)]
+			s.row[i] = float64(p.along[i])
+		}
+		rest, correlation := float64(p.distances[atom]), float64(p.correlations[atom])
+		gain := correlation * correlation / rest
+		if gain <= l.gain {
+			break
+		}
+		if gain < leastGain {
+			return code, false
+		}
+		s.add(atom, 1, 0, rest)
+		perDistance := s.factor.inverse[n]
+		s.halfway, left = append(s.halfway, correlation*perDistance), left-gain
+		if n+1 < l.atoms && left > l.error {
+			s.Passes++
+			s.sketch.needGramRow(atom)
+			p.entries, p.perDistance, p.step = s.sketch.gram.entries[int(atom)*s.width:], float32(perDistance), float32(correlation*perDistance)
+			p.distances[atom] = float32(math.NaN())
+			pursuitStep(p, p.counting[:n])
+		}
+	}
+	copy(s.coef, s.halfway)
+	s.factor.backward(s.coef)
+	s.measure()
+	if !s.Narrow {
+		s.settleRoughly()
+	}
+	if l.error > 0 && left <= l.error && squared(s.residual) > l.error {
+		return code, false
+	}
+	code = s.finishPursuit(Float32, l, left, buffer)
+	return code, s.Narrow && code.Converged(Excess32) || code.Converged(Excess64) && code.Violation < 1e-13
+}
+
+// settleRoughly is settle for a factor from float32, with which each step gains some six digits.
+func (s *Solver) settleRoughly() {
+	for steps := 0; steps < 4 && largestSize(s.drift) > 4*rounding*(1+s.mass()); steps++ {
+		s.direction = append(s.direction[:0], s.drift...)
+		s.factor.Solve(s.direction)
+		s.move(1)
+		s.measure()
+	}
+}
+
+// setSketchWeights follows the weights in float64.
+func (p *Problem) setSketchWeights() {
+	norm.Scale(p.sketchWeights, p.weight, 1)
+	for j, weight := range p.weight {
+		relative := weight / p.leastWeight
+		p.sketchDistances[j], p.sketchDivisors[j] = float32(1+0*weight), float32(relative*relative)
+	}
+}
+
+func pursuitStepGo(p *pursuer, atoms []int32) {
+	highest, width := p.least, len(p.correlations)
+	p.best = -1
+	for j := range width {
+		outside := p.entries[j]
+		for i, row := range atoms {
+			outside -= p.along[i] * p.coordinates[int(row)*width+j]
+		}
+		p.out[j] = outside * p.perDistance
+		p.correlations[j] -= p.step * p.out[j]
+		p.distances[j] -= p.out[j] * p.out[j]
+		if key := p.correlations[j] * p.correlations[j] / (float32(math.Abs(float64(p.divisors[j]))) + p.floor); key > highest {
+			highest, p.best = key, int32(j)
+		}
+	}
+}

@@ -1,0 +1,92 @@
+package lasso
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/sparselex/sparselex/internal/exact"
+	"github.com/sparselex/sparselex/matrix"
+)
+
+// Form is how a goal departs from the plain lasso. The zero value does not.
+type Form struct {
+	exact.Form
+	Simplex   bool // codes are not negative, and sum to one
+	Refit     bool // a code's atoms get their least-squares values
+	FreeRefit bool // those may be negative, even if the code was not
+	// Weights multiply each atom's penalty. There is one row of them, or one for each row.
+	Weights matrix.Floats
+	// Mask is 0 where a row's value is missing. Lambda and a bound on the error shrink with the share that is left.
+	Mask matrix.Floats
+}
+
+func (f *Form) isPlain() bool { return *f == Form{} }
+
+// Part returns the form for some of its rows.
+func (f Form) Part(from, to int) Form {
+	if f.Weights != nil && !isOneRow(f.Weights) {
+		f.Weights = f.Weights.Part(from, to)
+	}
+	if f.Mask != nil {
+		f.Mask = f.Mask.Part(from, to)
+	}
+	return f
+}
+
+func isOneRow(m matrix.Floats) bool {
+	rows, _ := m.Shape()
+	return rows == 1
+}
+
+func (g *Goal) checkForm() error {
+	switch {
+	case g.isPlain():
+		return nil
+	case !(g.Bound >= 0) || math.IsInf(g.Bound, 0) || !(g.LeastGain >= 0) || g.NonZeros < 0:
+		return fmt.Errorf("the bound (%v), the least gain (%v) and the number of non-zeros (%d) must be finite and not negative", g.Bound, g.LeastGain, g.NonZeros)
+	case !g.Solver.Shortcuts && g.Kind != exact.Greedy && (g.Kind != exact.Penalised || g.Simplex || g.Weights != nil || g.Mask != nil):
+		return errors.New("only the default solver takes bounds, weights and masks")
+	case g.Kind == exact.Greedy && (g.Weights != nil || g.Lambda2 != 0):
+		return errors.New("greedy codes take no weights and no lambda2")
+	case g.Simplex && (g.Signed || g.Kind != exact.Penalised || g.Refit || g.Weights != nil || g.Mask != nil):
+		return errors.New("codes that sum to one cannot be signed, bounded, weighted, masked or refitted")
+	}
+	return nil
+}
+
+// CheckRows rejects weights or a mask that do not fit so many rows, atoms and dimensions.
+func (f *Form) CheckRows(rows, atoms, dim int) error {
+	if f.Mask != nil {
+		if n, cols := f.Mask.Shape(); n != rows || cols != dim || f.Mask.NonFiniteRow() >= 0 {
+			return fmt.Errorf("the mask is %d×%d; it must be finite, and %d×%d like the rows", n, cols, rows, dim)
+		}
+	}
+	if f.Weights == nil {
+		return nil
+	}
+	if n, cols := f.Weights.Shape(); n != rows && n != 1 || cols != atoms {
+		return fmt.Errorf("the weights are %d×%d; give one for each of the %d atoms, once or for each of the %d rows", n, cols, atoms, rows)
+	}
+	if row := firstBadWeights(f.Weights); row >= 0 {
+		return fmt.Errorf("row %d (counting from 0) of the weights has one that is negative, NaN, or past 1e30", row)
+	}
+	return nil
+}
+
+func firstBadWeights(weights matrix.Floats) int {
+	if narrow, ok := weights.(*matrix.Dense); ok {
+		return firstOutOfRange(narrow.Data, narrow.Cols)
+	}
+	wide := weights.(*matrix.Dense64)
+	return firstOutOfRange(wide.Data, wide.Cols)
+}
+
+func firstOutOfRange[T float32 | float64](values []T, cols int) int {
+	for at, v := range values {
+		if !(v >= 0 && v <= 1e30) {
+			return at / cols
+		}
+	}
+	return -1
+}

@@ -1,0 +1,46 @@
+package lasso
+
+import (
+	"context"
+
+	"github.com/sparselex/sparselex/internal/exact"
+	"github.com/sparselex/sparselex/matrix"
+)
+
+// Codes that sum to one are codes under a bound of 1 on ‖α‖₁, in one more dimension. All atoms have the same height
+// there, so every code that sums to one misses a row's height by as much. The row stands so high that the bound always binds.
+
+func (d *Dictionary) height() float64 {
+	if d.longest == 0 {
+		return 1
+	}
+	return d.longest
+}
+
+// lift copies rows, and gives each a height.
+func lift(rows matrix.Floats, height func(i int) float64) *matrix.Dense64 {
+	n, dim := rows.Shape()
+	lifted := &matrix.Dense64{Rows: n, Cols: dim + 1, Data: make([]float64, n*(dim+1))}
+	for i := range n {
+		exact.WidenRow(lifted.Row(i), rows, i, 1)
+		lifted.Row(i)[dim] = height(i)
+	}
+	return lifted
+}
+
+func (d *Dictionary) encodeOnSimplex(ctx context.Context, rows matrix.Floats, goal Goal, progress func(done, total int), take func([]Code)) error {
+	lifted := *d.lifted.get(func(lifted **Dictionary) {
+		*lifted = NewDictionary(lift(d.source, func(int) float64 { return d.height() }), d.threads)
+	})
+	above := func(i int) float64 { return exact.LengthOf(rows, i) + 2*d.height() + goal.Lambda2/d.height() }
+	goal.Form, goal.Lambda = Form{Form: exact.Form{Kind: exact.MaxL1, Bound: 1}}, 0
+	done := 0
+	return lifted.Encode(ctx, lift(rows, func(i int) float64 { return d.height() + above(i) }), goal, progress, func(codes []Code) {
+		for i := range codes {
+			missed := above(done + i)
+			codes[i].Error, codes[i].Objective = max(codes[i].Error-missed*missed, 0), max(codes[i].Objective-missed*missed/2, 0)
+		}
+		done += len(codes)
+		take(codes)
+	})
+}

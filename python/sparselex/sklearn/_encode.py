@@ -1,0 +1,84 @@
+"""scikit-learn's five ways to code."""
+
+from typing import Any
+
+import numpy as np
+import scipy.sparse
+from numpy.typing import ArrayLike, NDArray
+from sklearn.utils import check_array
+
+from .._coding import code_rows, compressed
+from .._form import ANY_NUMBER, BY_CORRELATION, GREEDY, KEEPS_ATOMS, Form
+from .._native import as_floats
+
+FLOATS = [np.float64, np.float32]
+
+
+def threads_of(n_jobs: int | None) -> int:
+    """All CPUs, unless a number is given. scikit-learn's own BLAS would use them too."""
+    return max(n_jobs or 0, 0)
+
+
+def check_positive(algorithm: str, positive: bool) -> None:
+    if positive and algorithm in ("omp", "lars"):
+        raise ValueError(f"Positive constraint not supported for {algorithm!r} coding method.")
+
+
+def sparse_codes(
+    rows: NDArray[Any],
+    atoms: NDArray[Any],
+    algorithm: str,
+    nonzeros: int | None,
+    alpha: float | None,
+    positive: bool,
+    n_jobs: int | None,
+    ridge: float = 0.0,
+) -> scipy.sparse.csr_matrix:
+    if rows.shape[1] != atoms.shape[1]:
+        raise ValueError(f"Dictionary and X have different numbers of features: {atoms.shape} and {rows.shape}")
+    check_positive(algorithm, positive)
+    penalty = 1.0 if alpha is None else alpha
+    count = int(min(max(rows.shape[1] / 10, 1), len(atoms)) if nonzeros is None else nonzeros)
+    stop, form = (0, 0), None
+    if algorithm == "threshold":
+        dots = rows @ atoms.T
+        return scipy.sparse.csr_matrix(np.maximum(dots - penalty, 0) - (0 if positive else np.maximum(-dots - penalty, 0)))
+    if algorithm == "omp":
+        if count > len(atoms):
+            raise ValueError("The number of atoms cannot be more than the number of features")
+        form, ridge = Form(GREEDY, nonzeros=count, flags=BY_CORRELATION), 0
+    elif algorithm == "lars":
+        stop, form, penalty = (count, ANY_NUMBER), Form(flags=KEEPS_ATOMS), 0
+    elif algorithm not in ("lasso_lars", "lasso_cd"):
+        raise ValueError(f"algorithm is {algorithm!r}; use lasso_lars, lasso_cd, lars, omp or threshold")
+    given = as_floats(rows, "X"), as_floats(atoms, "the dictionary")
+    dtype = np.result_type(rows, atoms).type
+    arrays = code_rows(*given, dtype, penalty, ridge, not positive, threads_of(n_jobs), stop=stop, form=form, depth=1)
+    return compressed(scipy.sparse.csr_matrix, arrays, (len(rows), len(atoms)))
+
+
+def split_by_sign(codes: scipy.sparse.csr_matrix) -> scipy.sparse.csr_matrix:
+    return scipy.sparse.hstack([codes.maximum(0), (-codes).maximum(0)], format="csr")
+
+
+def sparse_encode(
+    X: ArrayLike,
+    dictionary: ArrayLike,
+    *,
+    gram: ArrayLike | None = None,
+    cov: ArrayLike | None = None,
+    algorithm: str = "lasso_lars",
+    n_nonzero_coefs: int | None = None,
+    alpha: float | None = None,
+    copy_cov: bool = True,
+    init: ArrayLike | None = None,
+    max_iter: int = 1000,
+    n_jobs: int | None = None,
+    check_input: bool = True,
+    verbose: int = 0,
+    positive: bool = False,
+) -> NDArray[Any]:
+    """Is sklearn.decomposition.sparse_encode. The lasso is solved exactly, so gram, cov, init and max_iter change nothing."""
+    rows, atoms = check_array(X, dtype=FLOATS), check_array(dictionary, dtype=FLOATS)
+    codes: NDArray[Any] = sparse_codes(rows, atoms, algorithm, n_nonzero_coefs, alpha, positive, n_jobs).toarray()
+    return codes

@@ -1,0 +1,40 @@
+"""SPAMS's sparse coding and dictionary learning: `import sparselex.spams as spams`.
+
+Signals and atoms are columns. Results have the type of X. Float64 is coded as it is, and learning is in float32.
+An option that is not implemented raises NotImplementedError, unless it has SPAMS's default.
+"""
+
+from collections.abc import Callable
+from typing import NoReturn
+
+from . import spams_wrap
+from ._fista import fistaFlat
+from ._greedy import omp, ompMask
+from ._helpers import calcAAt, displayPatches, im2col_sliding, normalize
+from ._lasso import decompSimplex, lasso, lassoMask, lassoWeighted
+from ._learning import nmf, nnsc, trainDL, trainDL_Memory
+from .spams_wrap import L1COEFFS, L2, L2ERROR, L2ERROR2, PENALTY, PENALTY2, SPARSITY
+
+__all__ = [
+    *("L1COEFFS", "L2", "L2ERROR", "L2ERROR2", "PENALTY", "PENALTY2", "SPARSITY", "spams_wrap"),
+    *("decompSimplex", "fistaFlat", "lasso", "lassoMask", "lassoWeighted", "omp", "ompMask"),
+    *("nmf", "nnsc", "trainDL", "trainDL_Memory"),
+    *("calcAAt", "displayPatches", "im2col_sliding", "normalize"),
+]
+
+_OUT_OF_SCOPE = (
+    "archetypalAnalysis fistaGraph fistaTree graphOfGroupStruct groupStructOfString l1L2BCD proximalGraph proximalTree "
+    "readGroupStruct simpleGroupTree somp structTrainDL treeOfGroupStruct"
+)
+
+
+def __getattr__(name: str) -> Callable[..., NoReturn]:
+    if name not in _OUT_OF_SCOPE.split():
+        raise AttributeError(f"sparselex.spams has no {name}; use SPAMS or NumPy for it")
+
+    def refuse(*_arguments: object, **_keywords: object) -> NoReturn:
+        raise NotImplementedError(
+            f"{name}: tree, graph and group penalties and archetypes are out of sparselex's scope; use SPAMS"
+        )
+
+    return refuse

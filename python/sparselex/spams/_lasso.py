@@ -1,0 +1,156 @@
+"""The lasso, and its weighted, masked and bounded forms."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import scipy.sparse
+from numpy.typing import ArrayLike, NDArray
+
+from .._coding import code_rows, compressed, warn_if_empty
+from .._form import FREE_REFIT, REFIT, SIMPLEX, Form, as_mask, without_missing
+from .._native import Floats, call
+from ._arguments import form_of, result_type, rows_of
+from .spams_wrap import PENALTY
+
+_LEAST_TO_WARN = 10  # signals; a script that calls for each voxel must expect empty codes
+
+
+def _limits(atoms: Floats, L: int, max_length_path: int) -> tuple[int, int]:
+    most = len(atoms) if L < 0 else min(L, len(atoms))
+    return most, max(4 * most if max_length_path < 0 else max_length_path, 1)
+
+
+def _solve(
+    rows: Floats,
+    atoms: Floats,
+    dtype: type[np.floating[Any]],
+    objective: tuple[float, float, bool],
+    form: Form | None,
+    threads: int,
+    verbose: bool,
+    L: int = -1,
+    max_length_path: int = -1,
+) -> Any:
+    unbound = max_length_path < 0 and (L < 0 or L >= (len(atoms) if objective[1] else min(atoms.shape)))
+    stop = (0, 0) if unbound else _limits(atoms, L, max_length_path)
+    arrays = code_rows(rows, atoms, dtype, *objective, max(threads, 0), stop=stop, form=form, depth=1)
+    if len(rows) >= _LEAST_TO_WARN and L != 0:
+        warn_if_empty(arrays, rows, objective[0], form, depth=1)
+    if verbose:
+        print(f"lasso: {len(rows)} signals, {len(arrays[0])} non-zeros")
+    return compressed(scipy.sparse.csc_matrix, arrays, (len(atoms), len(rows)))
+
+
+def _from_gram(signals: Floats, gram: Floats, correlations: Floats) -> tuple[Floats, Floats]:
+    """Returns rows and atoms that have these dot products. One more dimension gives the rows the signals' lengths."""
+    if gram.shape != (len(gram),) * 2 or correlations.shape != (len(signals), len(gram)):
+        raise ValueError("Q must be k×k and q k×n, for n signals")
+    rounding = np.finfo(gram.dtype).eps * len(gram)
+    values, vectors = np.linalg.eigh(gram.astype(np.float64))
+    kept = values > np.finfo(gram.dtype).eps * values[-1] * 4
+    along = correlations @ vectors[:, kept]
+    outside = np.linalg.norm(correlations - along @ vectors[:, kept].T, axis=1)
+    if values[0] < -rounding * values[-1] or (outside > rounding**0.5 * np.linalg.norm(correlations, axis=1)).any():
+        raise ValueError("no D and X have Q = DᵀD and q = DᵀX; check both, or pass D")
+    rows = along / np.sqrt(values[kept])
+    rest = np.sqrt(np.maximum(np.square(signals, dtype=np.float64).sum(axis=1) - (rows**2).sum(axis=1), 0))
+    atoms = np.column_stack([vectors[:, kept] * np.sqrt(values[kept]), np.zeros(len(gram))])
+    return np.ascontiguousarray(np.column_stack([rows, rest])), np.ascontiguousarray(atoms)
+
+
+def _path(
+    row: Floats, atoms: Floats, code: NDArray[Any], penalty: float, lambda2: float, pos: bool, limits: tuple[int, int]
+) -> Any:
+    """Returns the knots that come before a code, and then the code. Along a path, ‖α‖₁ only rises."""
+    options = {"lambda": penalty, "lambda2": lambda2, "signed": not pos, "maxNonZeros": limits[0], "maxKnots": limits[1]}
+    steps = call("path", row, atoms, **options)
+    knots = np.zeros((len(steps["indptr"]) - 1, len(atoms)))
+    knots[np.repeat(np.arange(len(knots)), np.diff(steps["indptr"])), steps["indices"]] = steps["data"]
+    before = knots[abs(knots).sum(axis=1) < abs(code).sum() * (1 - 1e-6)][: limits[1] - 1]
+    return np.vstack([before, code]).T
+
+
+def lasso(
+    X: ArrayLike,
+    D: ArrayLike | None = None,
+    Q: ArrayLike | None = None,
+    q: ArrayLike | None = None,
+    return_reg_path: bool = False,
+    L: int = -1,
+    lambda1: float | None = None,
+    lambda2: float = 0.0,
+    mode: int = PENALTY,
+    pos: bool = False,
+    ols: bool = False,
+    numThreads: int = -1,
+    max_length_path: int = -1,
+    verbose: bool = False,
+    cholesky: bool = False,
+) -> Any:
+    """Codes the m×n signals X over the m×k atoms D, or over Q = DᵀD and q = DᵀX, and returns a k×n csc_matrix.
+
+    lambda1 bounds ‖α‖₁ in mode 0, bounds ‖x − Dα‖² in mode 1, and weighs ‖α‖₁ in mode 2.
+    L and max_length_path stop each LARS path early. A signal whose optimum lies well within them gets that optimum.
+    With return_reg_path, the first signal's path comes too, with a column for each knot. cholesky changes nothing.
+    """
+    if lambda1 is None:
+        raise ValueError("lasso needs lambda1")
+    if Q is not None and q is not None:
+        rows, atoms = _from_gram(rows_of(X, "X"), rows_of(Q, "Q"), rows_of(q, "q"))
+    elif D is not None:
+        rows, atoms = rows_of(X, "X"), rows_of(D, "D")
+    else:
+        raise ValueError("lasso needs D, or Q and q")
+    dtype, objective = result_type(X), (lambda1, lambda2, not pos)
+    plain = None if mode == PENALTY else form_of("lasso", mode, lambda1)
+    form = replace(plain or Form(), flags=REFIT | FREE_REFIT) if ols else plain
+    codes = _solve(rows, atoms, dtype, objective, form, numThreads, verbose, L, max_length_path)
+    if not return_reg_path:
+        return codes
+    limits = _limits(atoms, L, max_length_path)
+    path = np.zeros((len(atoms), limits[1]), dtype, order="F")
+    if len(rows):
+        last = _solve(rows[:1], atoms, np.float64, objective, plain, 1, False, L, max_length_path).toarray()[:, 0]
+        knots = _path(rows[:1], atoms, last, lambda1 if plain is None else 0, lambda2, pos, limits)
+        path[:, : knots.shape[1]] = knots
+    return codes, path
+
+
+def lassoMask(
+    X: ArrayLike,
+    D: ArrayLike,
+    B: ArrayLike,
+    L: int = -1,
+    lambda1: float | None = None,
+    lambda2: float = 0.0,
+    mode: int = PENALTY,
+    pos: bool = False,
+    numThreads: int = -1,
+    verbose: bool = False,
+) -> Any:
+    """Is lasso on the values where the m×n mask B is true. In modes 1 and 2, lambda1 shrinks with their share."""
+    form = replace(form_of("lassoMask", mode, lambda1), mask=as_mask(np.transpose(B), "B"))
+    rows, objective = without_missing(rows_of(X, "X"), form), (lambda1 or 0.0, lambda2, not pos)
+    return _solve(rows, rows_of(D, "D"), result_type(X), objective, form, numThreads, verbose, L)
+
+
+def lassoWeighted(
+    X: ArrayLike,
+    D: ArrayLike,
+    W: ArrayLike,
+    L: int = -1,
+    lambda1: float | None = None,
+    mode: int = PENALTY,
+    pos: bool = False,
+    numThreads: int = -1,
+    verbose: bool = False,
+) -> Any:
+    """Is lasso with ‖diag(w)α‖₁ in place of ‖α‖₁, where w is the signal's column of the k×n weights W."""
+    form = replace(form_of("lassoWeighted", mode, lambda1), weights=rows_of(W, "W"))
+    return _solve(rows_of(X, "X"), rows_of(D, "D"), result_type(X), (lambda1 or 0.0, 0.0, not pos), form, numThreads, verbose, L)
+
+
+def decompSimplex(X: ArrayLike, Z: ArrayLike, computeXtX: bool = False, numThreads: int = -1) -> Any:
+    """Codes each signal as the nearest mixture of the columns of Z: α ≥ 0 and Σα = 1. computeXtX changes nothing."""
+    return _solve(rows_of(X, "X"), rows_of(Z, "Z"), result_type(X), (0.0, 0.0, False), Form(flags=SIMPLEX), numThreads, False)

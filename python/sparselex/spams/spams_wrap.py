@@ -1,0 +1,4 @@
+"""SPAMS's values for mode and modeD."""
+
+L1COEFFS, L2ERROR, PENALTY, SPARSITY, L2ERROR2, PENALTY2, FISTAMODE = range(7)
+L2, L1L2, L1L2FL, L1L2MU = range(4)
