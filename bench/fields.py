@@ -1,4 +1,4 @@
-"""Times sparselex.spams.lasso against spams.lasso on problems from microscopy, MRI, spectroscopy and imaging."""
+"""Times sparselex.spams against SPAMS on problems from microscopy, MRI, spectroscopy and imaging."""
 
 import argparse
 import importlib
@@ -14,10 +14,11 @@ from unittest.mock import patch
 
 import numpy as np
 import problems
+import scipy.sparse
 from harness import heading, listed, median_ratio, row, timed
 from problems import Columns
 
-Call = tuple[Columns, Columns]
+Call = tuple[Columns, ...]  # the signals, the atoms, and perhaps weights or a mask
 
 
 @dataclass
@@ -25,6 +26,7 @@ class Job:
     name: str
     calls: Callable[[], list[Call]]
     options: dict[str, Any]
+    function: str = "lasso"
 
 
 def one_by_one(signals: Columns, atoms: Columns) -> list[Call]:
@@ -46,10 +48,27 @@ def jobs(data: Path | None) -> Iterator[Job]:
     yield Job("Patches, `L=10`", lambda: [problems.patches(20_000)], {"lambda1": 0.01, "L": 10})
     yield Job("Embeddings, `L=29`", lambda: [problems.embeddings(2000)], {"lambda1": 0.0, "L": 29})
     if data:
-        rows, atoms = (np.load(data / f"fasttext100.{part}.npy").T.astype(float) for part in ("rows", "dictionary"))
         words = {"lambda1": 0.1, "pos": True}
-        yield Job("fasttext100", lambda: [(problems.unit(rows[:, ::2]), atoms)], words)
-        yield Job("fasttext100, `L=90`", lambda: [(problems.unit(rows[:, ::2]), atoms)], words | {"L": 90})
+        yield Job("fasttext100", lambda: [problems.words(data, 15_000)], words)
+        yield Job("fasttext100, `L=90`", lambda: [problems.words(data, 15_000)], words | {"L": 90})
+
+
+def forms(data: Path | None) -> Iterator[Job]:
+    rng = np.random.default_rng(1)
+    yield Job("Patches, `omp`, `L=10`", lambda: [problems.patches(20_000)], {"L": 10}, "omp")
+    seen = rng.random((64, 3000)) < 0.7
+    yield Job("Patches, `ompMask`, `L=10`", lambda: [(*problems.patches(3000), seen)], {"L": 10}, "ompMask")
+    yield Job("Patches, `lassoMask`", lambda: [(*problems.patches(3000), seen)], {"lambda1": 0.15}, "lassoMask")
+    yield Job("Spectra, `decompSimplex`", lambda: [problems.spectra(1000, 1e-3)], {}, "decompSimplex")
+    ridge = {"loss": "square", "regul": "elastic-net", "lambda1": 0.15, "lambda2": 0.1}
+    yield Job("Patches, `fistaFlat`", lambda: [(*problems.patches(300), np.zeros((256, 300)))], ridge, "fistaFlat")
+    if data:
+        words, weights = problems.words(data, 6000), rng.uniform(0.7, 1.4, (1200, 6000))
+        yield Job("fasttext100, `omp`, `L=20`", lambda: [words], {"L": 20}, "omp")
+        yield Job("fasttext100, mode 0", lambda: [words], {"mode": 0, "lambda1": 1.2, "pos": True})
+        yield Job("fasttext100, mode 1", lambda: [words], {"mode": 1, "lambda1": 0.15, "pos": True})
+        yield Job("fasttext100, `lassoWeighted`", lambda: [(*words, weights)], {"lambda1": 0.1, "pos": True}, "lassoWeighted")
+        yield Job("fasttext100, `ols`", lambda: [words], {"lambda1": 0.1, "pos": True, "ols": True})
 
 
 def peer_processes() -> list[Executor]:
@@ -64,18 +83,23 @@ def peer_processes() -> list[Executor]:
     return processes or [ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))]
 
 
-def run(name: str, calls: list[Call], options: dict[str, Any]) -> tuple[float, list[Any]]:
+def run(name: str, calls: list[Call], options: dict[str, Any], function: str = "lasso") -> tuple[float, list[Any]]:
     module = importlib.import_module(name)
     module.lasso(np.ones((1, 1)), D=np.ones((1, 1)), lambda1=0.1)  # so that no dictionary is prepared already
-    return timed(lambda: [module.lasso(signals, D=atoms, numThreads=1, **options) for signals, atoms in calls])
+    return timed(lambda: [getattr(module, function)(*call, numThreads=1, **options) for call in calls])
 
 
-def objectives(calls: list[Call], codes: list[Any], options: dict[str, Any]) -> Columns:
-    parts = []
-    for (signals, atoms), sparse in zip(calls, codes, strict=True):
-        code = sparse.astype(float)
-        penalties = options["lambda1"] * abs(code).sum(axis=0) + options.get("lambda2", 0) / 2 * code.power(2).sum(axis=0)
-        parts.append(((signals - atoms.astype(float) @ code) ** 2).sum(axis=0) / 2 + np.asarray(penalties).ravel())
+def objectives(calls: list[Call], codes: list[Any], job: Job) -> Columns:
+    """What each signal's code minimises."""
+    parts, mode = [], job.options.get("mode", 2)
+    penalty = 0 if job.options.get("ols") or mode == 0 else job.options.get("lambda1", 0)
+    for (signals, atoms, *third), sparse in zip(calls, codes, strict=True):
+        code = scipy.sparse.csc_matrix(sparse, dtype=float)
+        seen = third[0] if job.function.endswith("Mask") else np.ones((1, 1))
+        sizes = np.ravel(abs(code.multiply(third[0]) if job.function == "lassoWeighted" else code).sum(axis=0))
+        ridge = job.options.get("lambda2", 0) * np.ravel(code.power(2).sum(axis=0))
+        error = ((seen * (signals - atoms.astype(float) @ code)) ** 2).sum(axis=0)
+        parts.append(sizes if mode == 1 else (error + ridge) / 2 + penalty * seen.mean(axis=0) * sizes)
     return np.concatenate(parts)
 
 
@@ -84,18 +108,18 @@ def compare(job: Job, bits: int, rounds: int, peers: list[Executor]) -> None:
     originals = job.calls()
     for pair in originals:
         for array in pair:
-            converted.setdefault(id(array), np.asfortranarray(array, f"float{bits}"))
-    calls = [(converted[id(signals)], converted[id(atoms)]) for signals, atoms in originals]
+            converted.setdefault(id(array), np.asfortranarray(array, bool if array.dtype == bool else f"float{bits}"))
+    calls = [tuple(converted[id(array)] for array in call) for call in originals]
     each_peer: list[list[float]] = [[] for _ in peers]
     mine = []
     for _ in range(rounds):
         for process, times in zip(peers, each_peer, strict=True):
-            seconds, peer_codes = process.submit(run, "spams", calls, job.options).result()
+            seconds, peer_codes = process.submit(run, "spams", calls, job.options, job.function).result()
             times.append(seconds)
-        seconds, codes = run("sparselex.spams", calls, job.options)
+        seconds, codes = run("sparselex.spams", calls, job.options, job.function)
         mine.append(seconds)
     theirs = min(each_peer, key=statistics.median)
-    peer, own = objectives(calls, peer_codes, job.options), objectives(calls, codes, job.options)
+    peer, own = objectives(calls, peer_codes, job), objectives(calls, codes, job)
     micros = [f"{statistics.median(times) / len(own) * 1e6:.3g}" for times in (theirs, mine)]
     shape, excess = "×".join(map(str, calls[0][1].shape)), own.sum() / peer.sum() - 1
     row(
@@ -114,13 +138,14 @@ def compare(job: Job, bits: int, rounds: int, peers: list[Executor]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, help="a folder with fasttext100.rows.npy and fasttext100.dictionary.npy")
+    parser.add_argument("--forms", action="store_true", help="time the other forms than the lasso")
     parser.add_argument("--only", default="", help="run the jobs whose names hold this text")
     parser.add_argument("--bits", type=listed(int), default=[64, 32])
     parser.add_argument("--rounds", type=int, default=5)
     args = parser.parse_args()
     peers = peer_processes()
     heading("Job", "m×k", "Rows", "Bits", "SPAMS, µs", "sparselex, µs", "Ratio", "Objective over SPAMS's", text_columns=2)
-    for job in jobs(args.data):
+    for job in (forms if args.forms else jobs)(args.data):
         for bits in args.bits if args.only in job.name else []:
             compare(job, bits, args.rounds, peers)
 

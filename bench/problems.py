@@ -1,4 +1,6 @@
-"""Seeded problems from other fields than word vectors. Signals and atoms are columns, as SPAMS takes them."""
+"""Seeded problems from several fields. Signals and atoms are columns, as SPAMS takes them."""
+
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -68,6 +70,12 @@ def patches(count: int) -> tuple[Columns, Columns]:
     cut = np.array([grey[y : y + 8, x : x + 8].ravel() for y, x in corners]).T
     cut = unit(cut - cut.mean(axis=0))
     return cut[:, 256:], cut[:, :256]
+
+
+def words(data: Path, count: int) -> tuple[Columns, Columns]:
+    """Evenly spread rows of fasttext100, and its atoms."""
+    rows, atoms = (np.load(data / f"fasttext100.{part}.npy").T.astype(float) for part in ("rows", "dictionary"))
+    return unit(rows[:, :: rows.shape[1] // count]), unit(atoms)
 
 
 def embeddings(count: int) -> tuple[Columns, Columns]:

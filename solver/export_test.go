@@ -19,7 +19,8 @@ type Work struct {
 func (d *Dictionary) Work(rows matrix.Floats, opts Options) (w Work) {
 	count, _ := rows.Shape()
 	codes, n := make([]lasso.Code, count), float64(count)
-	trial, engine := lasso.NewEngine(d.prepared, opts.goal()), lasso.NewEngine(d.prepared, opts.goal())
+	goal, _ := d.form.goal(opts)
+	trial, engine := lasso.NewEngine(d.prepared, goal), lasso.NewEngine(d.prepared, goal)
 	_ = trial.CacheGram(context.Background(), rows)
 	w.CachedGram = trial.HasGramCache()
 	_ = engine.Solve(context.Background(), rows, codes, nil)

@@ -5,7 +5,7 @@ import (
 	"github.com/sparselex/sparselex/internal/lasso"
 )
 
-// Form is the part of a Coding that departs from the lasso. Matrices without columns are absent.
+// Form is the part of a Coding that departs from the lasso. An absent matrix is all zeros.
 type Form struct {
 	Kind, NonZeros   int
 	Bound, LeastGain float64
@@ -20,6 +20,7 @@ const (
 	refit
 	freeRefit
 	keepsAtoms
+	boundsRefit // Bound is the Stop's RefitError
 )
 
 func (f *Form) addTo(goal *lasso.Goal) {
@@ -28,13 +29,16 @@ func (f *Form) addTo(goal *lasso.Goal) {
 		Form:    exact.Form{Kind: exact.Kind(f.Kind), Bound: f.Bound, NonZeros: f.NonZeros, LeastGain: f.LeastGain, ByCorrelation: has(byCorrelation)},
 		Simplex: has(simplex), Refit: has(refit), FreeRefit: has(freeRefit),
 	}
-	if f.Weights.Cols > 0 {
+	if f.Weights.ValueSize > 0 {
 		goal.Weights = f.Weights.floats()
 	}
-	if f.Mask.Cols > 0 {
+	if f.Mask.ValueSize > 0 {
 		goal.Mask = f.Mask.floats()
 	}
 	if goal.Stop != nil {
 		goal.Stop.KeepsAtoms = has(keepsAtoms)
+	}
+	if has(boundsRefit) {
+		goal.Stop.RefitError = f.Bound
 	}
 }

@@ -130,13 +130,13 @@ func (p *pursuer) reserve(n int) {
 
 // pursueSketch fails where float32 cannot be trusted to choose: an atom lies almost in the span of the others, or the residual is nearly gone.
 func (s *Solver) pursueSketch(l limits, buffer []Entry) (code Code, trusted bool) {
-	const leastDistance, leastGain = 1e-3, 1e-9
+	const leastDistance, leastGain, leastLeft = 1e-3, 1e-9, 1e-5
 	p, left := &s.pursuer, 1.0
 	p.start(s)
 	s.halfway = s.halfway[:0]
-	for n := 0; n < l.atoms && left > l.error; n++ {
+	for n := 0; n < l.atoms && (left > l.error || l.error < leastLeft); n++ {
 		atom := p.best
-		if atom < 0 || !(p.distances[atom] > leastDistance) {
+		if left < leastLeft || atom < 0 || !(p.distances[atom] > leastDistance) {
 			return code, false
 		}
 		p.reserve(n)

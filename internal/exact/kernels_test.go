@@ -285,3 +285,36 @@ func TestJudge(t *testing.T) {
 		}
 	})
 }
+
+func TestPursuitStep(t *testing.T) {
+	kerneltest.EachLevel(t, func(t *testing.T) {
+		rng := testkit.Rand(10)
+		for trial := range 11 {
+			n, rows := Lanes*(1+trial), []int32{0, 1, 2}[:trial%4]
+			draw := func(n int) []float32 { return kerneltest.Floats(t, rng, n) }
+			p := pursuer{correlations: draw(n), distances: draw(n), coordinates: draw(3 * n), entries: draw(n), out: draw(n), along: draw(len(rows))}
+			p.divisors, p.perDistance, p.step, p.floor = p.distances, 0.3, 0.7, 0.1
+			for i := range p.number {
+				p.number[i] = int32(i)
+			}
+			p.distances[rng.IntN(n)] = float32(math.NaN())
+			out, correlations, keys := make([]float64, n), make([]float64, n), make([]float64, n)
+			for j := range n {
+				out[j] = 0.3 * float64(p.entries[j])
+				for i := range rows {
+					out[j] -= 0.3 * float64(p.along[i]) * float64(p.coordinates[i*n+j])
+				}
+				correlations[j] = float64(p.correlations[j]) - 0.7*out[j]
+				keys[j] = correlations[j] * correlations[j] / (math.Abs(float64(p.distances[j])-out[j]*out[j]) + 0.1)
+			}
+			pursuitStep(&p, rows)
+			for j := range n {
+				testkit.WantNear(t, "a coordinate", p.out[j], out[j], 2e-6)
+				testkit.WantNear(t, "a correlation", p.correlations[j], correlations[j], 2e-6)
+			}
+			if want := floats.MaxIdx(keys); int(p.best) != want {
+				t.Fatalf("atom %d is best, not %d", want, p.best)
+			}
+		}
+	})
+}

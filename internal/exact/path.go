@@ -3,12 +3,15 @@ package exact
 import (
 	"context"
 	"math"
+
+	"github.com/sparselex/sparselex/internal/norm"
 )
 
 // Stop ends a path early: at the first knot with so many non-zeros, or at the last of so many knots. The first knot is empty.
 type Stop struct {
 	NonZeros, Knots int
-	KeepsAtoms      bool // coefficients pass through zero, as in plain least-angle regression, so that codes are no optima
+	KeepsAtoms      bool    // coefficients pass through zero, as in plain least-angle regression, so that codes are no optima
+	RefitError      float64 // if positive, it also ends where least squares on its atoms would leave no more than this
 }
 
 // Whole is the Stop of a path that goes to its end.
@@ -66,6 +69,9 @@ func (s *Solver) follow(ctx context.Context, stop Stop, visit func(lambda float6
 		if entering < 0 && leaving < 0 {
 			break
 		}
+		if stop.RefitError > 0 && s.refitError() <= stop.RefitError {
+			return s.knot(buffer)
+		}
 		if leaving >= 0 {
 			s.drop(leaving)
 			s.halfway = s.halfway[:leaving]
@@ -107,6 +113,15 @@ func (s *Solver) follow(ctx context.Context, stop Stop, visit func(lambda float6
 		visit(s.Lambda, code)
 	}
 	return code
+}
+
+// refitError follows advance. It returns the square of the residual that the segment would have at level 0, for the caller's row.
+func (s *Solver) refitError() float64 {
+	s.unit.subtract(s.residual, s.x, s.coef, s.atoms)
+	s.row = resize(s.row, len(s.atoms))
+	norm.Scale(s.row, s.direction, s.level)
+	s.unit.subtract(s.residual, s.residual, s.row, s.atoms)
+	return squared(s.residual) * s.length * s.length
 }
 
 // arrive ends a path that has reached the problem's λ.

@@ -25,7 +25,7 @@ func (e *Engine) chooseRoute() route {
 	switch {
 	case e.goal.Mask != nil:
 		return byMask
-	case e.goal.Stop != nil && e.goal.Stop.KeepsAtoms:
+	case e.goal.Stop != nil && (e.goal.Stop.KeepsAtoms || e.goal.Stop.RefitError > 0):
 		return byPath
 	case e.goal.Kind == exact.Greedy, !e.hasTable && (e.goal.IsBounded() || e.goal.Weights != nil), e.goal.Kind == exact.MaxError && e.goal.Lambda2 > 1e-6*d.longest*d.longest:
 		return byFloat64

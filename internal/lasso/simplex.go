@@ -2,6 +2,9 @@ package lasso
 
 import (
 	"context"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/sparselex/sparselex/internal/exact"
 	"github.com/sparselex/sparselex/matrix"
@@ -28,6 +31,26 @@ func lift(rows matrix.Floats, height func(i int) float64) *matrix.Dense64 {
 	return lifted
 }
 
+// putOnSimplex mends the code of a row that is so much longer than the atoms that rounding shows in its sum, or has left it empty.
+func (d *Dictionary) putOnSimplex(code *Code, rows matrix.Floats, i int, wide bool) {
+	if len(code.Entries) == 0 {
+		x, atom, dots := make([]float64, d.dim), make([]float64, d.dim), make([]float64, d.count)
+		exact.WidenRow(x, rows, i, 1)
+		for j := range dots {
+			exact.WidenRow(atom, d.source, j, 1)
+			dots[j] = floats.Dot(atom, x)
+		}
+		code.Entries = []Entry{{Atom: int32(floats.MaxIdx(dots)), Value: 1}}
+	}
+	sum := 0.0
+	for _, entry := range code.Entries {
+		sum += entry.Value
+	}
+	for p := 0; p < len(code.Entries) && (wide || math.Abs(sum-1) > 1e-7); p++ {
+		code.Entries[p].Value /= sum
+	}
+}
+
 func (d *Dictionary) encodeOnSimplex(ctx context.Context, rows matrix.Floats, goal Goal, progress func(done, total int), take func([]Code)) error {
 	lifted := *d.lifted.get(func(lifted **Dictionary) {
 		*lifted = NewDictionary(lift(d.source, func(int) float64 { return d.height() }), d.threads)
@@ -37,6 +60,7 @@ func (d *Dictionary) encodeOnSimplex(ctx context.Context, rows matrix.Floats, go
 	done := 0
 	return lifted.Encode(ctx, lift(rows, func(i int) float64 { return d.height() + above(i) }), goal, progress, func(codes []Code) {
 		for i := range codes {
+			d.putOnSimplex(&codes[i], rows, done+i, goal.Wide)
 			missed := above(done + i)
 			codes[i].Error, codes[i].Objective = max(codes[i].Error-missed*missed, 0), max(codes[i].Objective-missed*missed/2, 0)
 		}

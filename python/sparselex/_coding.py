@@ -9,7 +9,7 @@ import numpy as np
 import scipy.sparse
 from numpy.typing import NDArray
 
-from ._form import PENALISED, SIMPLEX, Form
+from ._form import BOUNDS_REFIT, PENALISED, SIMPLEX, Form
 from ._native import MATRIX, Floats, SparselexError, address, finish, library
 
 # internal/bridge's Coding
@@ -67,9 +67,9 @@ def code_rows(
 
 def warn_if_empty(arrays: Arrays, rows: Floats, lambda1: float, form: Form | None, depth: int = 0) -> None:
     """Suggests a smaller penalty when nearly all codes are empty."""
-    if 10 * len(arrays[0]) >= len(rows) or (form and (form.kind != PENALISED or form.flags & SIMPLEX)):
+    if 10 * len(arrays[0]) >= len(rows) or (form and (form.kind != PENALISED or form.flags & (SIMPLEX | BOUNDS_REFIT))):
         return
-    if length := float(np.linalg.norm(rows, axis=1).mean()):
+    if length := float(np.sqrt(np.einsum("ij,ij->i", rows, rows)).mean()):
         message = f"nearly all codes are empty: λ = {lambda1:g} is large for rows of mean length {length:.3g}"
         warnings.warn(f"{message}; try lambda1={length / 10:.2g}", stacklevel=3 + depth)
 

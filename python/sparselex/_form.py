@@ -12,7 +12,7 @@ from ._native import MATRIX, Floats, SparselexError, address, as_floats
 KINDS = ("", "max-error", "max-l1", "greedy")
 PENALISED, MAX_ERROR, MAX_L1, GREEDY = range(4)
 # Those of internal/bridge.
-BY_CORRELATION, SIMPLEX, REFIT, FREE_REFIT, KEEPS_ATOMS = (1 << bit for bit in range(5))
+BY_CORRELATION, SIMPLEX, REFIT, FREE_REFIT, KEEPS_ATOMS, BOUNDS_REFIT = (1 << bit for bit in range(6))
 ANY_NUMBER = 2**31 - 1
 
 

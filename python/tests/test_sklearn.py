@@ -91,4 +91,4 @@ def test_partial_fit_is_within_a_percent():
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
 @pytest.mark.parametrize("learner", [ours.DictionaryLearning, ours.MiniBatchDictionaryLearning])
 def test_twins_are_estimators(learner):
-    check_estimator(learner(max_iter=5))
+    check_estimator(learner(max_iter=5, transform_algorithm="lasso_lars"))

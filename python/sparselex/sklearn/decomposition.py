@@ -47,11 +47,10 @@ def _start(learner: Any, X: ArrayLike) -> tuple[NDArray[Any], NDArray[Any], np.r
         given = randomized_svd(rows, min(count, *rows.shape), random_state=rng)[2]
     else:
         given = check_array(learner.dict_init)[:count]
-    atoms = np.vstack([given, rows[rng.randint(len(rows), size=count - len(given))]])
-    atoms[len(given) :] += 0.01 * rows.std() * rng.normal(size=(count - len(given), rows.shape[1]))
-    if learner.positive_dict:
-        atoms = abs(atoms)
-    return rows, atoms / np.maximum(np.linalg.norm(atoms, axis=1, keepdims=True), 1e-30), rng
+    more = rows[rng.randint(len(rows), size=count - len(given))]
+    more = more + 0.01 * rows.std() * rng.normal(size=more.shape)
+    atoms = np.vstack([given, more / np.maximum(np.linalg.norm(more, axis=1, keepdims=True), 1e-30)])
+    return rows, abs(atoms) if learner.positive_dict else atoms, rng
 
 
 def _learn(learner: Any, rows: ArrayLike, atoms: NDArray[Any], *sums: NDArray[Any], **options: object) -> dict[str, NDArray[Any]]:
@@ -102,17 +101,19 @@ class MiniBatchDictionaryLearning(decomposition.MiniBatchDictionaryLearning):  #
     """Is sklearn.decomposition.MiniBatchDictionaryLearning. It tests whether to stop only after every ten batches."""
 
     _STEPS_A_CALL = 10
+    _A: NDArray[Any]
+    _B: NDArray[Any]
 
     def _begin(self, X: ArrayLike) -> NDArray[Any]:
         rows, atoms, self._rng = _start(self, X)
         self.components_, self.n_steps_ = atoms.astype(rows.dtype), 0
-        self._sums: list[NDArray[Any]] = []
         return rows
 
     def _step(self, rows: NDArray[Any], steps: int) -> float:
         options = {"batches": steps, "batchSize": len(rows) // steps, "batchesDone": self.n_steps_, "keepSums": True}
-        learned = _learn(self, rows, self.components_, *self._sums, **options)
-        self.components_, self._sums = learned["dictionary"].astype(self.components_.dtype), [learned["a"], learned["b"]]
+        sums = [as_matrix(part, "the sums") for part in (self._A, self._B)] if self.n_steps_ else []
+        learned = _learn(self, rows, self.components_, *sums, **options)
+        self.components_, self._A, self._B = (learned[name].astype(self.components_.dtype) for name in ("dictionary", "a", "b"))
         self.n_steps_ += steps
         return float(learned["objective"][0])
 

@@ -8,10 +8,10 @@ import scipy.sparse
 from numpy.typing import ArrayLike, NDArray
 
 from .._coding import code_rows, compressed, warn_if_empty
-from .._form import FREE_REFIT, REFIT, SIMPLEX, Form, as_mask, without_missing
+from .._form import BOUNDS_REFIT, FREE_REFIT, REFIT, SIMPLEX, Form, as_mask, without_missing
 from .._native import Floats, call
 from ._arguments import form_of, result_type, rows_of
-from .spams_wrap import PENALTY
+from .spams_wrap import L2ERROR, PENALTY
 
 _LEAST_TO_WARN = 10  # signals; a script that calls for each voxel must expect empty codes
 
@@ -91,6 +91,7 @@ def lasso(
     """Codes the m×n signals X over the m×k atoms D, or over Q = DᵀD and q = DᵀX, and returns a k×n csc_matrix.
 
     lambda1 bounds ‖α‖₁ in mode 0, bounds ‖x − Dα‖² in mode 1, and weighs ‖α‖₁ in mode 2.
+    ols refits each code by least squares; in mode 1, it is then the refit that must meet the bound.
     L and max_length_path stop each LARS path early. A signal whose optimum lies well within them gets that optimum.
     With return_reg_path, the first signal's path comes too, with a column for each knot. cholesky changes nothing.
     """
@@ -105,7 +106,11 @@ def lasso(
     dtype, objective = result_type(X), (lambda1, lambda2, not pos)
     plain = None if mode == PENALTY else form_of("lasso", mode, lambda1)
     form = replace(plain or Form(), flags=REFIT | FREE_REFIT) if ols else plain
-    codes = _solve(rows, atoms, dtype, objective, form, numThreads, verbose, L, max_length_path)
+    if ols and mode == L2ERROR and lambda1 > 0:
+        form, knots = Form(bound=lambda1, flags=REFIT | FREE_REFIT | BOUNDS_REFIT), _limits(atoms, L, max_length_path)[1]
+        codes = _solve(rows, atoms, dtype, (0.0, lambda2, not pos), form, numThreads, verbose, L, knots)
+    else:
+        codes = _solve(rows, atoms, dtype, objective, form, numThreads, verbose, L, max_length_path)
     if not return_reg_path:
         return codes
     limits = _limits(atoms, L, max_length_path)
