@@ -8,6 +8,7 @@ import statistics
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -16,9 +17,10 @@ import numpy as np
 import problems
 import scipy.sparse
 from harness import heading, listed, median_ratio, row, timed
+from numpy.typing import NDArray
 from problems import Columns
 
-Call = tuple[Columns, ...]  # the signals, the atoms, and perhaps weights or a mask
+Call = tuple[NDArray[Any], ...]  # the signals, the atoms, and perhaps weights or a mask
 
 
 @dataclass
@@ -33,6 +35,10 @@ def one_by_one(signals: Columns, atoms: Columns) -> list[Call]:
     return [(signals[:, [i]], atoms) for i in range(signals.shape[1])]
 
 
+def spectra(noise: float) -> list[Call]:
+    return [problems.spectra(2000, noise)]
+
+
 def jobs(data: Path | None) -> Iterator[Job]:
     stain, voxel = {"lambda1": 0.01, "pos": True}, {"lambda1": 0.5, "lambda2": 1e-3, "pos": True}
     yield Job("Stains", lambda: [problems.stains(1_000_000)], stain)
@@ -43,7 +49,7 @@ def jobs(data: Path | None) -> Iterator[Job]:
     for noise in (1e-3, 0.0):
         for pos in (True, False):
             name = f"Spectra, {'non-negative' if pos else 'signed'}, {'noisy' if noise else 'clean'}"
-            yield Job(name, lambda noise=noise: [problems.spectra(2000, noise)], {"lambda1": 1e-4, "pos": pos})  # type: ignore[misc]
+            yield Job(name, partial(spectra, noise), {"lambda1": 1e-4, "pos": pos})
     yield Job("Recovery", lambda: [problems.recovery(2000)], {"lambda1": 1e-6})
     yield Job("Patches, `L=10`", lambda: [problems.patches(20_000)], {"lambda1": 0.01, "L": 10})
     yield Job("Embeddings, `L=29`", lambda: [problems.embeddings(2000)], {"lambda1": 0.0, "L": 29})
@@ -77,7 +83,7 @@ def peer_processes() -> list[Executor]:
     for core in ("Haswell", "SkylakeX"):
         with patch.dict(os.environ, OPENBLAS_CORETYPE=core):
             process = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
-            trial = [(np.asfortranarray(signals), np.asfortranarray(atoms)) for signals, atoms in [problems.recovery(200)]]
+            trial: list[Call] = [tuple(map(np.asfortranarray, problems.recovery(200)))]
             if process.submit(run, "spams", trial, {"lambda1": 0.1}).exception() is None:
                 processes.append(process)
     return processes or [ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))]

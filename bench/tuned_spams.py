@@ -16,7 +16,7 @@ import scipy.linalg  # noqa: F401 (the other peers' BLAS must load first, to kee
 TRIAL = """
 import numpy, spams, timeit
 rows = numpy.random.default_rng(1).normal(scale=0.1, size=(1700, 100)).astype("f")
-print(min(timeit.repeat(lambda: spams.lasso(rows[1200:].T, D=rows[:1200].T, lambda1=0.15, pos=True, numThreads=1), number=1, repeat=3)))
+print(min(timeit.repeat(lambda: spams.lasso(rows[1200:].T, D=rows[:1200].T, lambda1=0.15, pos=True, numThreads=1), number=1)))
 """
 
 

@@ -1,4 +1,4 @@
-"""Runs an example on sparselex and, if it is installed, on SPAMS. The examples use one thread, which is when SPAMS is steadiest."""
+"""Runs an example on sparselex and, if it is installed, on SPAMS."""
 
 import importlib
 import importlib.util

@@ -11,7 +11,7 @@ NONZEROS = 16
 
 tensors = load_file(hf_hub_download("sentence-transformers/all-MiniLM-L6-v2", "model.safetensors"))
 tokens = tensors["embeddings.word_embeddings.weight"][2000:10_000]  # the most common words
-signals = np.asfortranarray((tokens - tokens.mean(axis=0)).T)
+signals = np.asfortranarray((tokens - tokens.mean(axis=0)).T, np.float64)
 
 
 def decompose(spams: ModuleType) -> float:

@@ -84,7 +84,8 @@ func firstBadWeights(weights matrix.Floats) int {
 
 func firstOutOfRange[T float32 | float64](values []T, cols int) int {
 	for at, v := range values {
-		if !(v >= 0 && v <= 1e30) {
+		inRange := v >= 0 && v <= 1e30
+		if !inRange {
 			return at / cols
 		}
 	}

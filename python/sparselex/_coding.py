@@ -3,10 +3,10 @@
 import functools
 import struct
 import warnings
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import scipy.sparse
 from numpy.typing import NDArray
 
 from ._form import BOUNDS_REFIT, PENALISED, SIMPLEX, Form
@@ -75,11 +75,11 @@ def warn_if_empty(arrays: Arrays, rows: Floats, lambda1: float, form: Form | Non
 
 
 @functools.cache
-def _fields_of(kind: type) -> dict[str, Any]:
+def _fields_of(kind: Callable[..., Any]) -> dict[str, Any]:
     return dict(vars(kind((1, 1))))
 
 
-def compressed(kind: type[scipy.sparse.spmatrix], arrays: Arrays, shape: tuple[int, int]) -> Any:
+def compressed(kind: Any, arrays: Arrays, shape: tuple[int, int]) -> Any:
     """Makes a csr_matrix or csc_matrix of arrays that are right already. Its own checks would take as long as a small call."""
     matrix = object.__new__(kind)
     vars(matrix).update(_fields_of(kind), data=arrays[0], indices=arrays[1], indptr=arrays[2], _shape=shape)

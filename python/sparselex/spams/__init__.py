@@ -16,10 +16,29 @@ from ._learning import nmf, nnsc, trainDL, trainDL_Memory
 from .spams_wrap import L1COEFFS, L2, L2ERROR, L2ERROR2, PENALTY, PENALTY2, SPARSITY
 
 __all__ = [
-    *("L1COEFFS", "L2", "L2ERROR", "L2ERROR2", "PENALTY", "PENALTY2", "SPARSITY", "spams_wrap"),
-    *("decompSimplex", "fistaFlat", "lasso", "lassoMask", "lassoWeighted", "omp", "ompMask"),
-    *("nmf", "nnsc", "trainDL", "trainDL_Memory"),
-    *("calcAAt", "displayPatches", "im2col_sliding", "normalize"),
+    "L1COEFFS",
+    "L2",
+    "L2ERROR",
+    "L2ERROR2",
+    "PENALTY",
+    "PENALTY2",
+    "SPARSITY",
+    "calcAAt",
+    "decompSimplex",
+    "displayPatches",
+    "fistaFlat",
+    "im2col_sliding",
+    "lasso",
+    "lassoMask",
+    "lassoWeighted",
+    "nmf",
+    "nnsc",
+    "normalize",
+    "omp",
+    "ompMask",
+    "spams_wrap",
+    "trainDL",
+    "trainDL_Memory",
 ]
 
 _OUT_OF_SCOPE = (

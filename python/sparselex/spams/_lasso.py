@@ -32,7 +32,8 @@ def _solve(
     L: int = -1,
     max_length_path: int = -1,
 ) -> Any:
-    unbound = max_length_path < 0 and (L < 0 or L >= (len(atoms) if objective[1] else min(atoms.shape)))
+    largest = len(atoms) if objective[1] else min(atoms.shape)
+    unbound = max_length_path < 0 and not 0 <= L < largest
     stop = (0, 0) if unbound else _limits(atoms, L, max_length_path)
     arrays = code_rows(rows, atoms, dtype, *objective, max(threads, 0), stop=stop, form=form, depth=1)
     if len(rows) >= _LEAST_TO_WARN and L != 0:

@@ -19,7 +19,8 @@ def _signals(X: Any) -> Floats:
 
 def _unit(atoms: Floats) -> Floats:
     lengths = np.linalg.norm(atoms, axis=1, keepdims=True)
-    return np.divide(atoms, lengths, out=atoms.copy(), where=lengths > 0)
+    scaled: Floats = np.divide(atoms, lengths, out=atoms.copy(), where=lengths > 0)
+    return scaled
 
 
 def trainDL(
