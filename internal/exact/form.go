@@ -38,16 +38,18 @@ func (s *Solver) Weigh(weights matrix.Floats, i int) {
 	}
 	s.cost = s.ownCost
 	WidenRow(s.cost, weights, i, 1)
-	least, most := uint64(math.MaxInt64), uint64(0) // the bits of positive floats order like them, with NaN last
-	for j, weight := range s.weight[:len(s.cost)] {
-		s.cost[j] *= weight
-		bits := math.Float64bits(s.cost[j]) & math.MaxInt64
-		least = min(least, bits)
-		if weight > 0 {
-			most = max(most, bits)
+	extremes := [2]float64{math.MaxFloat64, 0}
+	weigh(s.cost, s.weight, &extremes)
+	s.leastCost, s.mostCost = extremes[0], extremes[1]
+}
+
+func weighGo(costs, weights []float64, extremes *[2]float64) {
+	for j := range costs {
+		costs[j] *= weights[j]
+		if !math.IsNaN(costs[j]) {
+			extremes[0], extremes[1] = min(extremes[0], costs[j]), max(extremes[1], costs[j])
 		}
 	}
-	s.leastCost, s.mostCost = math.Float64frombits(least), math.Float64frombits(most)
 }
 
 // Refit gives the atoms of a code of row i of a batch their least-squares values, in its own storage. Unless they

@@ -297,3 +297,20 @@ func pursuitStep(p *pursuer, atoms []int32) {
 		pursuitStepGo(p, atoms)
 	}
 }
+
+//go:noescape
+func weighAVX512(costs, weights []float64, extremes *[2]float64)
+
+//go:noescape
+func weighAVX2(costs, weights []float64, extremes *[2]float64)
+
+func weigh(costs, weights []float64, extremes *[2]float64) {
+	switch {
+	case cpu.Active == cpu.AVX512:
+		weighAVX512(costs, weights, extremes)
+	case cpu.Active == cpu.AVX2:
+		weighAVX2(costs, weights, extremes)
+	default:
+		weighGo(costs, weights, extremes)
+	}
+}

@@ -212,3 +212,15 @@ func pursuitStep(p *pursuer, atoms []int32) {
 		pursuitStepGo(p, atoms)
 	}
 }
+
+//go:noescape
+func weighNEON(costs, weights []float64, extremes *[2]float64)
+
+func weigh(costs, weights []float64, extremes *[2]float64) {
+	switch {
+	case cpu.Active == cpu.NEON:
+		weighNEON(costs, weights, extremes)
+	default:
+		weighGo(costs, weights, extremes)
+	}
+}

@@ -3059,3 +3059,37 @@ label1:
 	WORD $0x4ebf6442 // SMAX.4S V2, V2, V31
 	FMOVS F2, pursuer_best+0(R1)
 	RET
+
+TEXT ·weighNEON(SB), NOSPLIT, $0-56
+	MOVD costs_base+0(FP), R1
+	MOVD weights_base+24(FP), R2
+	MOVD extremes+48(FP), R3
+	MOVD costs_len+8(FP), R4
+	LSL $3, R4
+	MOVD $0, R5
+	VLD1R (R3), [V1.D2]
+	ADD $(8), R3, R19
+	VLD1R (R19), [V2.D2]
+	CMP R4, R5
+	BGE label1
+label2:
+	ADD R5<<0, R1, R19
+	FMOVQ 0(R19), F0
+	ADD R5<<0, R2, R19
+	FMOVQ 0(R19), F30
+	WORD $0x6e7edc00 // FMUL.2D V0, V0, V30
+	ADD R5<<0, R1, R19
+	FMOVQ F0, 0(R19)
+	WORD $0x4ee1c401 // FMINNM.2D V1, V0, V1
+	WORD $0x4e62c402 // FMAXNM.2D V2, V0, V2
+	ADD $16, R5
+	CMP R4, R5
+	BLT label2
+label1:
+	VEXT $8, V1.B16, V1.B16, V31.B16
+	WORD $0x4effc421 // FMINNM.2D V1, V1, V31
+	FMOVD F1, 0(R3)
+	VEXT $8, V2.B16, V2.B16, V31.B16
+	WORD $0x4e7fc442 // FMAXNM.2D V2, V2, V31
+	FMOVD F2, 8(R3)
+	RET

@@ -74,3 +74,7 @@ func scoutSegment(c *scout, atoms []int32) {
 func pursuitStep(p *pursuer, atoms []int32) {
 	pursuitStepGo(p, atoms)
 }
+
+func weigh(costs, weights []float64, extremes *[2]float64) {
+	weighGo(costs, weights, extremes)
+}

@@ -318,3 +318,16 @@ func TestPursuitStep(t *testing.T) {
 		}
 	})
 }
+
+func TestWeighPassesOverAtomsThatCannotBeUsed(t *testing.T) {
+	kerneltest.EachLevel(t, func(t *testing.T) {
+		rng := testkit.Rand(11)
+		costs, weights := guarded(t, rng, 2*Lanes), guarded(t, rng, 2*Lanes)
+		weights[0], weights[2*Lanes-1] = math.NaN(), math.NaN()
+		want, extremes := floats.MulTo(make([]float64, len(costs)), costs, weights), [2]float64{math.MaxFloat64, 0}
+		weigh(costs, weights, &extremes)
+		if !floats.Same(costs, want) || extremes != [2]float64{floats.Min(want), floats.Max(want)} {
+			t.Errorf("got %v between %v, want %v", costs, extremes, want)
+		}
+	})
+}

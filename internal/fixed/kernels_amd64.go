@@ -27,6 +27,23 @@ func narrow(pairs []uint32, low, high []float32, scale, most float32) {
 }
 
 //go:noescape
+func weighPenaltiesAVX512(dst, penalty []float32)
+
+//go:noescape
+func weighPenaltiesAVX2(dst, penalty []float32)
+
+func weighPenalties(dst, penalty []float32) {
+	switch {
+	case cpu.Active == cpu.AVX512:
+		weighPenaltiesAVX512(dst, penalty)
+	case cpu.Active == cpu.AVX2:
+		weighPenaltiesAVX2(dst, penalty)
+	default:
+		weighPenaltiesGo(dst, penalty)
+	}
+}
+
+//go:noescape
 func multiplyTilesVNNI(out []int16, stride int, rows []uint32, rowStride, count int, panels []uint32)
 
 //go:noescape

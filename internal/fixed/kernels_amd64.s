@@ -65,6 +65,52 @@ label1:
 	VZEROUPPER
 	RET
 
+TEXT ·weighPenaltiesAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), AX
+	MOVQ penalty_base+24(FP), BX
+	MOVQ dst_len+8(FP), CX
+	SHLQ $2, CX
+	MOVQ $0, DX
+	MOVQ $2139095040, SI
+	VMOVD SI, X0
+	VBROADCASTSS X0, Z0
+	CMPQ DX, CX
+	JGE label1
+label2:
+	VMOVUPS 0(AX)(DX*1), Z1
+	VMULPS 0(BX)(DX*1), Z1, Z1
+	VMINPS Z0, Z1, Z1
+	VMOVUPS Z1, 0(AX)(DX*1)
+	ADDQ $64, DX
+	CMPQ DX, CX
+	JLT label2
+label1:
+	VZEROUPPER
+	RET
+
+TEXT ·weighPenaltiesAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), AX
+	MOVQ penalty_base+24(FP), BX
+	MOVQ dst_len+8(FP), CX
+	SHLQ $2, CX
+	MOVQ $0, DX
+	MOVQ $2139095040, SI
+	VMOVD SI, X0
+	VBROADCASTSS X0, Y0
+	CMPQ DX, CX
+	JGE label1
+label2:
+	VMOVUPS 0(AX)(DX*1), Y1
+	VMULPS 0(BX)(DX*1), Y1, Y1
+	VMINPS Y0, Y1, Y1
+	VMOVUPS Y1, 0(AX)(DX*1)
+	ADDQ $32, DX
+	CMPQ DX, CX
+	JLT label2
+label1:
+	VZEROUPPER
+	RET
+
 TEXT ·multiplyTilesVNNI(SB), NOSPLIT, $0-96
 	MOVQ panels_len+80(FP), AX
 	SHLQ $1, AX

@@ -22,6 +22,18 @@ func narrow(pairs []uint32, low, high []float32, scale, most float32) {
 }
 
 //go:noescape
+func weighPenaltiesNEON(dst, penalty []float32)
+
+func weighPenalties(dst, penalty []float32) {
+	switch {
+	case cpu.Active == cpu.NEON:
+		weighPenaltiesNEON(dst, penalty)
+	default:
+		weighPenaltiesGo(dst, penalty)
+	}
+}
+
+//go:noescape
 func multiplyTilesNEON(out []int16, stride int, rows []uint32, rowStride, count int, panels []uint32)
 
 func multiplyTiles(out []int16, stride int, rows []uint32, rowStride, count int, panels []uint32) {

@@ -41,6 +41,31 @@ label2:
 label1:
 	RET
 
+TEXT ·weighPenaltiesNEON(SB), NOSPLIT, $0-48
+	MOVD dst_base+0(FP), R1
+	MOVD penalty_base+24(FP), R2
+	MOVD dst_len+8(FP), R3
+	LSL $2, R3
+	MOVD $0, R4
+	MOVD $2139095040, R5
+	VDUP R5, V0.S4
+	CMP R3, R4
+	BGE label1
+label2:
+	ADD R4<<0, R1, R19
+	FMOVQ 0(R19), F1
+	ADD R4<<0, R2, R19
+	FMOVQ 0(R19), F30
+	WORD $0x6e3edc21 // FMUL.4S V1, V1, V30
+	WORD $0x4ea0c421 // FMINNM.4S V1, V1, V0
+	ADD R4<<0, R1, R19
+	FMOVQ F1, 0(R19)
+	ADD $16, R4
+	CMP R3, R4
+	BLT label2
+label1:
+	RET
+
 TEXT ·multiplyTilesNEON(SB), NOSPLIT, $0-96
 	MOVD panels_len+80(FP), R1
 	LSL $1, R1

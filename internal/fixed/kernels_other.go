@@ -11,6 +11,10 @@ func narrow(pairs []uint32, low, high []float32, scale, most float32) {
 	narrowGo(pairs, low, high, scale, most)
 }
 
+func weighPenalties(dst, penalty []float32) {
+	weighPenaltiesGo(dst, penalty)
+}
+
 func multiplyTiles(out []int16, stride int, rows []uint32, rowStride, count int, panels []uint32) {
 	multiplyTilesGo(out, stride, rows, rowStride, count, panels)
 }

@@ -29,3 +29,15 @@ func (p *Penalties) Set(penalty, ridge []float32) {
 		p.even[len(even)] = penalty[len(penalty)-1]
 	}
 }
+
+// Weigh multiplies weights, a multiple of Lanes of them, by penalties. An atom that must not be used keeps its +Inf.
+func Weigh(weights, penalty []float32) { weighPenalties(weights, penalty[:len(weights)]) }
+
+func weighPenaltiesGo(dst, penalty []float32) {
+	for j, p := range penalty {
+		dst[j] *= p
+		if math.IsNaN(float64(dst[j])) {
+			dst[j] = float32(math.Inf(1))
+		}
+	}
+}

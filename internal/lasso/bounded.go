@@ -23,15 +23,14 @@ func (t *tabled) weigh(weights matrix.Floats, i int) {
 	if weights == nil {
 		return
 	}
-	t.weighted = Resize(t.weighted, t.Count())
-	exact.NarrowRow(t.weighted, weights, i, 1)
-	for j, penalty := range t.Penalty[:len(t.weighted)] {
-		if penalty < Inf {
-			penalty *= t.weighted[j]
-		}
-		t.weighted[j] = penalty
+	t.weighted = Resize(t.weighted, t.mirror())
+	if narrow, ok := weights.(*matrix.Dense); ok {
+		copy(t.weighted, narrow.Row(i))
+	} else {
+		exact.NarrowRow(t.weighted, weights, i, 1)
 	}
-	t.ownPrices.Set(t.weighted, t.Ridge)
+	fixed.Weigh(t.weighted, t.Penalty)
+	t.ownPrices.Set(t.weighted[:t.Count()], t.Ridge)
 	t.prices = &t.ownPrices
 }
 

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/sparselex/sparselex/internal/exact"
+	"github.com/sparselex/sparselex/internal/norm"
 	"github.com/sparselex/sparselex/matrix"
 )
 
@@ -68,24 +69,27 @@ func (f *Form) CheckRows(rows, atoms, dim int) error {
 	if n, cols := f.Weights.Shape(); n != rows && n != 1 || cols != atoms {
 		return fmt.Errorf("the weights are %d×%d; give one for each of the %d atoms, once or for each of the %d rows", n, cols, atoms, rows)
 	}
-	if row := firstBadWeights(f.Weights); row >= 0 {
-		return fmt.Errorf("row %d (counting from 0) of the weights has one that is negative, NaN, or past 1e30", row)
+	if row := max(f.Weights.NonFiniteRow(), firstNegativeRow(f.Weights)); row >= 0 {
+		return fmt.Errorf("row %d (counting from 0) of the weights has one that is negative, %s", row, f.Weights.NonFinite())
 	}
 	return nil
 }
 
-func firstBadWeights(weights matrix.Floats) int {
+func firstNegativeRow(weights matrix.Floats) int {
 	if narrow, ok := weights.(*matrix.Dense); ok {
-		return firstOutOfRange(narrow.Data, narrow.Cols)
+		return firstNegative(narrow.Data, narrow.Cols)
 	}
 	wide := weights.(*matrix.Dense64)
-	return firstOutOfRange(wide.Data, wide.Cols)
+	return firstNegative(wide.Data, wide.Cols)
 }
 
-func firstOutOfRange[T float32 | float64](values []T, cols int) int {
-	for at, v := range values {
-		inRange := v >= 0 && v <= 1e30
-		if !inRange {
+func firstNegative[T norm.Float](values []T, cols int) int {
+	at := 0
+	for rest := values; len(rest) >= 4 && rest[0] >= 0 && rest[1] >= 0 && rest[2] >= 0 && rest[3] >= 0; rest = rest[4:] {
+		at += 4
+	}
+	for ; at < len(values); at++ {
+		if values[at] < 0 {
 			return at / cols
 		}
 	}

@@ -188,3 +188,19 @@ var judge = kernel{name: "judge", parameters: "v *verdicts, lanes int, code, cor
 	})
 	m.leave()
 }}
+
+var weigh = kernel{name: "weigh", parameters: "costs, weights []float64, extremes *[2]float64", body: func(m *machine) {
+	costs, weights, extremes := m.gpOf(m.argument("costs")), m.gpOf(m.argument("weights")), m.gpOf(m.argument("extremes"))
+	size, off, v := m.bytesOf64(m.argument("costs_len")), m.gpOf(0), m.vec()
+	least, most := m.vecOf64(at(extremes)), m.vecOf64(at(extremes).plus(8))
+	m.countUp(off, size, m.bytes, func() {
+		m.load(v, at(costs).by(off, 1))
+		m.do(mulDouble, v, v, at(weights).by(off, 1))
+		m.store(at(costs).by(off, 1), v)
+		m.do(minDouble, least, v, least)
+		m.do(maxDouble, most, v, most)
+	})
+	m.putFolded64(at(extremes), minDouble, least)
+	m.putFolded64(at(extremes).plus(8), maxDouble, most)
+	m.leave()
+}}

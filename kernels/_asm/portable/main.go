@@ -21,8 +21,8 @@ type kernel struct {
 }
 
 var packages = map[string][]kernel{
-	"fixed": {narrow, multiplyTiles, multiplyRow, pass, exceeding16, admit, pivot, turnOver, extend, measure, correct},
-	"exact": {scale, widen, widenedSquares, subtractRows, dotRows, multiplyTiles64, multiplyRow64, addSquares, price, gain, crossing, highest, keepBetter, sumSquares, judge, scoutSegment, pursuitStep},
+	"fixed": {narrow, weighPenalties, multiplyTiles, multiplyRow, pass, exceeding16, admit, pivot, turnOver, extend, measure, correct},
+	"exact": {scale, widen, widenedSquares, subtractRows, dotRows, multiplyTiles64, multiplyRow64, addSquares, price, gain, crossing, highest, keepBetter, sumSquares, judge, scoutSegment, pursuitStep, weigh},
 	"fused": {laneExcess, laneRate, shrink, nonZeros, exceeding, direction, advance, rankOne, sweep},
 }
 
