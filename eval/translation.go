@@ -3,7 +3,6 @@ package eval
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/sparselex/sparselex/internal/job"
@@ -27,6 +26,8 @@ type TranslationResult struct {
 	Precision
 	Interval Interval `json:"p_at_1_interval"`
 	Coverage float64  `json:"coverage"` // the share of the lexicon's distinct words that were scored
+	// EstimatedRanks counts the words whose rank is known to be past 10, and enters MRR as an estimate. Only large vocabularies have any.
+	EstimatedRanks int `json:"estimated_ranks"`
 	// Alike are the words that have a translation of the same spelling, and Different the others.
 	Alike     Precision `json:"spelled_alike"`
 	Different Precision `json:"spelled_differently"`
@@ -34,8 +35,9 @@ type TranslationResult struct {
 	EditDistance Precision `json:"edit_distance"`
 }
 
-// Translation ranks the whole vocabulary of the language to for each word that
-// the lexicon translates. With vectors.FromFirst, its first column is the language from.
+// Translation ranks the words of the language to for each word that the lexicon translates. As in MUSE,
+// each language is cut to 200,000 words, and of those that differ only in case, the first stands for all.
+// With vectors.FromFirst, its first column is the language from.
 func (s *Subject) Translation(ctx context.Context, from, to string, lexicon *vectors.Lexicon, order vectors.Order, metric model.Metric) (*TranslationResult, error) {
 	if from == to || s.names == nil || metric != model.Cosine && metric != model.CSLS {
 		return nil, fmt.Errorf("translation needs cosine or csls, and two languages of a model or of a file with words such as en:dog; got %s, %s and %s of %s", metric, from, to, s.path)
@@ -44,28 +46,24 @@ func (s *Subject) Translation(ctx context.Context, from, to string, lexicon *vec
 	if err != nil {
 		return nil, err
 	}
-	matching, err := (&job.Loader{BuildOptions: model.BuildOptions{Warn: s.opts.Warn, Order: order}}).Match(lexicon, sides[0].Vocabulary, sides[1].Vocabulary)
+	cased := casedWords(lexicon)
+	source, target := newWordList(sides[0], cased), newWordList(sides[1], cased)
+	matching, err := s.match(lexicon, order, source, target)
 	if err != nil {
 		return nil, err
 	}
-	var queries []int
-	answers := map[int][]int{}
-	for _, pair := range matching.Pairs {
-		if answers[pair.From] == nil {
-			queries = append(queries, pair.From)
-		}
-		answers[pair.From] = append(answers[pair.From], pair.To)
-	}
+	queries, answers := groupByWord(matching.Pairs)
 	s.progress(from+"-"+to, 0, 1)
-	ranks, err := s.rank(ctx, sides[0].rows.Unit(), sides[1].rows.Unit(), queries, answers, metric)
+	ranks, estimated, err := s.rank(ctx, source.unitRows(), target.unitRows(), queries, answers, metric)
 	if err != nil {
 		return nil, err
 	}
-	bySpelling, err := s.rankSpellings(ctx, sides[0].Words, sides[1].Words, queries, answers)
+	bySpelling, err := s.rankSpellings(ctx, source.Words, target.Words[:target.ranked()], queries, answers)
 
 	var alike, different, hits []float64
 	for i, query := range queries {
-		if hits = append(hits, oneIf(ranks[i] == 1)); slices.ContainsFunc(answers[query], func(row int) bool { return sides[1].Words[row] == sides[0].Words[query] }) {
+		hits = append(hits, oneIf(ranks[i] == 1))
+		if slices.ContainsFunc(answers[i], func(row int) bool { return lowerCase(target.Words[row]) == lowerCase(source.Words[query]) }) {
 			alike = append(alike, ranks[i])
 		} else {
 			different = append(different, ranks[i])
@@ -76,7 +74,7 @@ func (s *Subject) Translation(ctx context.Context, from, to string, lexicon *vec
 		listed[map[bool]string{false: entry.Left, true: entry.Right}[matching.Swapped]] = true
 	}
 	result := &TranslationResult{
-		Precision: precision(ranks), Coverage: float64(len(queries)) / float64(len(listed)),
+		Precision: precision(ranks), EstimatedRanks: estimated, Coverage: float64(len(queries)) / float64(len(listed)),
 		Alike: precision(alike), Different: precision(different), EditDistance: precision(bySpelling),
 	}
 	_, result.Interval = percentage(s.opts.Seed, hits, nil)
@@ -95,48 +93,48 @@ func (s *Subject) shared(names ...string) (languages []*language, err error) {
 	return languages, s.checkShared(slices.Clone(names)...)
 }
 
-// rank returns the rank, from 1, of each query's best answer. Of equal scores, the earlier row wins.
-func (s *Subject) rank(ctx context.Context, from, to search.Points, queries []int, answers map[int][]int, metric model.Metric) (ranks []float64, err error) {
-	handicap := make([]float32, to.Len())
-	if metric == model.CSLS {
-		to = to.Head(search.CSLSWords)
-		if handicap, err = search.Handicap(ctx, to, from, s.opts.Threads); err != nil {
-			return nil, err
-		}
-	}
-	points, best := from.Select(queries), search.NewBest(len(queries), 1)
-	err = search.Scan(ctx, points, to, s.opts.Threads, func(i, first int, cosines []float32) {
-		for _, row := range answers[queries[i]] {
-			if row >= first && row < first+len(cosines) {
-				best[i].Offer(row, cosines[row-first]-handicap[row])
-			}
-		}
-	})
+// match leaves out the pairs with a word that is not ranked.
+func (s *Subject) match(lexicon *vectors.Lexicon, order vectors.Order, from, to wordList) (*vectors.Matching, error) {
+	matching, err := (&job.Loader{BuildOptions: model.BuildOptions{Warn: s.opts.Warn, Order: order}}).Match(lexicon, from.Vocabulary, to.Vocabulary)
 	if err != nil {
 		return nil, err
 	}
-	ranks = slices.Repeat([]float64{1}, len(queries))
-	return ranks, search.Scan(ctx, points, to, s.opts.Threads, func(i, first int, cosines []float32) {
-		if len(best[i]) == 0 || points.IsZero(i) {
-			ranks[i] = math.Inf(1)
-			return
-		}
-		answer, ahead := best[i][0], 0
-		for j, cosine := range cosines {
-			if score := cosine - handicap[first+j]; score > answer.Score || score == answer.Score && first+j < answer.Row {
-				ahead++
-			}
-		}
-		ranks[i] += float64(ahead)
-	})
+	found := len(matching.Pairs)
+	matching.Pairs = slices.DeleteFunc(matching.Pairs, func(pair vectors.Pair) bool { return pair.From >= from.ranked() || pair.To >= to.ranked() })
+	if len(matching.Pairs) == 0 {
+		return nil, fmt.Errorf("%s: every pair has a word past the first 200,000 of its language, and only those are ranked; put the most frequent words first", lexicon.Path)
+	}
+	if left := found - len(matching.Pairs); left > 0 {
+		s.warn("%s: left out %d of %d pairs, as MUSE does, for a word past the first 200,000 of its language", lexicon.Path, left, found)
+	}
+	return matching, nil
 }
 
-func (s *Subject) rankSpellings(ctx context.Context, from, to []string, queries []int, answers map[int][]int) ([]float64, error) {
-	speller, ranks := search.NewSpeller(to), slices.Repeat([]float64{math.Inf(1)}, len(queries))
-	return ranks, parallel.Ranges(ctx, s.opts.Threads, len(queries), 1, func(_, i, _ int) {
-		if at := slices.IndexFunc(speller.Closest(from[queries[i]], 10), func(hit search.Hit) bool { return slices.Contains(answers[queries[i]], hit.Row) }); at >= 0 {
-			ranks[i] = float64(at + 1)
+// groupByWord lists the distinct words that are translated, and the translations of each.
+func groupByWord(pairs []vectors.Pair) (queries []int, answers [][]int) {
+	places := map[int]int{}
+	for _, pair := range pairs {
+		if _, known := places[pair.From]; !known {
+			places[pair.From], queries, answers = len(queries), append(queries, pair.From), append(answers, nil)
 		}
+		answers[places[pair.From]] = append(answers[places[pair.From]], pair.To)
+	}
+	return queries, answers
+}
+
+func (s *Subject) rank(ctx context.Context, from, to search.Points, queries []int, answers [][]int, metric model.Metric) (ranks []float64, estimated int, err error) {
+	quiz := search.Quiz{Queries: from.Select(queries), Candidates: to, Answers: answers, Threads: s.opts.Threads}
+	if metric == model.CSLS {
+		return quiz.CSLSRanks(ctx, from)
+	}
+	ranks, err = quiz.Ranks(ctx, nil)
+	return ranks, 0, err
+}
+
+func (s *Subject) rankSpellings(ctx context.Context, from, to []string, queries []int, answers [][]int) ([]float64, error) {
+	speller, ranks := search.NewSpeller(to), make([]float64, len(queries))
+	return ranks, parallel.Ranges(ctx, s.opts.Threads, len(queries), 1, func(_, i, _ int) {
+		ranks[i] = speller.Rank(from[queries[i]], answers[i], 10)
 	})
 }
 

@@ -1,15 +1,23 @@
 package search
 
-import "strings"
+import (
+	"math"
+	"math/bits"
+	"strings"
+)
 
 // Speller ranks a vocabulary by edit distance. It is safe for concurrent use.
-type Speller struct{ words [][]rune }
+type Speller struct {
+	words      [][]rune
+	signatures []uint64
+}
 
 // NewSpeller prepares words, in lower case.
 func NewSpeller(words []string) *Speller {
-	s := &Speller{make([][]rune, len(words))}
+	s := &Speller{make([][]rune, len(words)), make([]uint64, len(words))}
 	for i, word := range words {
 		s.words[i] = []rune(strings.ToLower(word))
+		s.signatures[i] = signature(s.words[i])
 	}
 	return s
 }
@@ -24,6 +32,47 @@ func (s *Speller) Closest(word string, k int) Best {
 		}
 	}
 	return best
+}
+
+// Rank returns the place, from 1, of the first of answers in the order of Closest. Past depth, it is infinite.
+func (s *Speller) Rank(word string, answers []int, depth int) float64 {
+	letters := []rune(strings.ToLower(word))
+	costs, own := make([]int, len(letters)+1), signature(letters)
+	answer, edits := 0, math.MaxInt
+	for _, row := range answers {
+		if distance := editDistance(letters, s.words[row], costs); distance < edits || distance == edits && row < answer {
+			answer, edits = row, distance
+		}
+	}
+	rank := 1
+	for row, other := range s.signatures {
+		if row == answer { // later words must be strictly closer
+			edits--
+		}
+		if bits.OnesCount64(own&^other) > edits || bits.OnesCount64(other&^own) > edits || editDistance(letters, s.words[row], costs) > edits {
+			continue
+		}
+		if rank++; rank > depth {
+			return math.Inf(1)
+		}
+	}
+	return float64(rank)
+}
+
+// signature hashes each letter, with the number of times that it came before, to a bit.
+// Every bit that one word has and another lacks takes an edit.
+func signature(letters []rune) (set uint64) {
+	const repeatStep = 27 // clears an alphabet
+	for i, letter := range letters {
+		bit := uint(letter)
+		for _, earlier := range letters[:i] {
+			if earlier == letter {
+				bit += repeatStep
+			}
+		}
+		set |= 1 << (bit % 64)
+	}
+	return set
 }
 
 // editDistance is Levenshtein's. costs has one entry more than a.

@@ -3,6 +3,8 @@ package search
 import (
 	"context"
 	"math"
+
+	"github.com/sparselex/sparselex/internal/fused"
 )
 
 const (
@@ -53,6 +55,30 @@ func (b *Best) Offer(row int, score float32) {
 	hits[at], *b = Hit{row, score}, hits
 }
 
+// offerRun offers the rows from first on, each with the score cosines[j] − less[j].
+func (b *Best) offerRun(first int, cosines, less []float32) {
+	var room [8 * fused.Lanes]int32
+	at := 0
+	// Stretches grow, because the bar rises fast at first.
+	for len(cosines)-at >= fused.Lanes {
+		n := min(len(room), max(first+at, fused.Lanes), len(cosines)-at) / fused.Lanes * fused.Lanes
+		for _, j := range fused.AppendExceeding(room[:0], cosines[at:at+n], less[at:at+n], b.bar()) {
+			b.Offer(first+at+int(j), cosines[at+int(j)]-less[at+int(j)])
+		}
+		at += n
+	}
+	for ; at < len(cosines); at++ {
+		b.Offer(first+at, cosines[at]-less[at])
+	}
+}
+
+func (b Best) halfMean() (half float32) {
+	for _, hit := range b {
+		half += hit.Score / float32(2*len(b))
+	}
+	return half
+}
+
 // Top returns each query's k best candidates by cosine less handicap[candidate]. handicap may be nil.
 func Top(ctx context.Context, queries, candidates Points, k int, handicap []float32, threads int) ([]Best, error) {
 	lists := NewBest(queries.Len(), min(k, candidates.Len()))
@@ -60,13 +86,7 @@ func Top(ctx context.Context, queries, candidates Points, k int, handicap []floa
 		handicap = make([]float32, candidates.Len())
 	}
 	return lists, Scan(ctx, queries, candidates, threads, func(query, first int, cosines []float32) {
-		best, bar, less := &lists[query], lists[query].bar(), handicap[first:][:len(cosines)]
-		for j, cosine := range cosines {
-			if score := cosine - less[j]; score > bar {
-				best.Offer(first+j, score)
-				bar = best.bar()
-			}
-		}
+		lists[query].offerRun(first, cosines, handicap[first:])
 	})
 }
 
@@ -76,9 +96,7 @@ func Handicap(ctx context.Context, points, others Points, threads int) ([]float3
 	lists, err := Top(ctx, points, others.Head(CSLSWords), cslsNeighbors, nil, threads)
 	handicap := make([]float32, len(lists))
 	for i, hits := range lists {
-		for _, hit := range hits {
-			handicap[i] += hit.Score / float32(2*len(hits))
-		}
+		handicap[i] = hits.halfMean()
 	}
 	return handicap, err
 }
