@@ -104,6 +104,9 @@ func (t *trainer) load(ctx context.Context, c Corpus) error {
 			return slices.Contains(other.texts[:], s.texts[0]) && slices.Contains(other.texts[:], s.texts[1])
 		}) {
 			t.schedule.add(s)
+			if err := t.cache.CheckShift(s.texts[0], s.texts[1]); err != nil {
+				return err
+			}
 		}
 	}
 	rng := rand.New(rand.NewPCG(t.opts.Seed, 0))
