@@ -75,6 +75,7 @@ type Training struct {
 	MinCount int     `json:"min_count"`
 	Sample   float64 `json:"sample"`
 	Rate     float64 `json:"rate"`
+	Diagonal float64 `json:"diagonal,omitempty"`
 	MinN     int     `json:"min_n,omitempty"` // these three are 0 without subwords
 	MaxN     int     `json:"max_n,omitempty"`
 	Buckets  int     `json:"buckets,omitempty"`

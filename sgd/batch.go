@@ -21,10 +21,12 @@ type batch struct {
 	// Its positives are contexts[first[i]] to contexts[last[i]], except the place skip[i].
 	contexts          []int32
 	first, last, skip [lanes]int
+	// If diagonal is not nil, every context is a positive of every input, with the weight that it gives.
+	diagonal *diagonal
 }
 
 func (b *batch) reset(from, to *language, contexts []int32) {
-	b.from, b.to, b.contexts, b.size, b.parts = from, to, contexts, 0, b.parts[:0]
+	b.from, b.to, b.contexts, b.size, b.parts, b.diagonal = from, to, contexts, 0, b.parts[:0], nil
 }
 
 // add ends an input, whose parts have been appended.
@@ -50,7 +52,18 @@ func (b *batch) positives(i, from, to int) int {
 	return max(last-first+1, 0)
 }
 
-// updater takes a step down a batch's loss: over its positive pairs, the sum of
+// weight is how much the pair of input i and the context at a place counts.
+func (b *batch) weight(i, at int) float64 {
+	switch {
+	case b.positives(i, at, at+1) == 0:
+		return 0
+	case b.diagonal == nil:
+		return 1
+	}
+	return b.diagonal.weight(i, at)
+}
+
+// updater takes a step down a batch's loss: over its positive pairs, the weighted sum of
 // −log σ(h·c) and of −log σ(−h·n) for Negative draws of n. As in word2vec and
 // fastText, each part of a mean h takes the whole of h's step.
 type updater interface {

@@ -31,6 +31,7 @@ type block struct {
 	rows                 []int32       // the positive contexts, and then the negatives
 	tile                 []float32
 	positive, negatives  fused.Band
+	tent                 fused.Tent // of a tapered batch, at the next tile
 }
 
 var everyLane = []int32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}
@@ -47,6 +48,10 @@ func newBlock(opts Options, rng *rand.PCG) *block {
 }
 
 func (u *block) step(b *batch, rate float32, measure *loss) {
+	if b.diagonal != nil {
+		u.stepTapered(b, rate, measure)
+		return
+	}
 	from, to, most := slices.Min(b.first[:b.size]), slices.Max(b.last[:b.size])+1, 0
 	for i := range b.size {
 		most = max(most, b.positives(i, from, to))
@@ -91,6 +96,9 @@ func (u *block) stepTile(b *batch, from, to, shared int, rate float32, measure *
 		u.measure(b, from, to, measure)
 	}
 	fused.Sigmoid(tile[:split], &u.positive, -1)
+	if b.diagonal != nil {
+		u.taper(b, tile[:split], rate*float32(u.negative)/float32(shared))
+	}
 	fused.Sigmoid(tile[split:], &u.negatives, 1)
 
 	if !b.from.fixed {
@@ -119,14 +127,15 @@ func (u *block) stepInputs(b *batch, tile []float32) {
 
 func (u *block) measure(b *batch, from, to int, measure *loss) {
 	for i := range b.size {
-		pairs := float64(b.positives(i, from, to))
-		measure.pairs += pairs
+		pairs := 0.0
 		for r := range u.rows {
 			if score := u.tile[r*lanes+i]; r >= to-from {
 				measure.add(-score, pairs*float64(u.negative)/float64(len(u.rows)-(to-from)))
-			} else if b.positives(i, from+r, from+r+1) == 1 {
-				measure.add(score, 1)
+			} else if weight := b.weight(i, from+r); weight > 0 {
+				measure.add(score, weight)
+				pairs += weight
 			}
 		}
+		measure.pairs += pairs
 	}
 }

@@ -40,6 +40,9 @@ const (
 // MaxSentence is the most words that one side of a sentence pair may have. A longer pair gets only its monolingual losses.
 const MaxSentence = 1000
 
+// maxDiagonal keeps the weights, and the steps that they scale, clear of subnormal numbers.
+const maxDiagonal = 32
+
 // Options configure Train. Start from DefaultOptions.
 type Options struct {
 	Model    Model
@@ -51,6 +54,9 @@ type Options struct {
 	MinCount int     // rarer words are left out
 	Sample   float64 // words more frequent than this share are thinned out; 0 keeps all
 	Rate     float64 // the first learning rate, which falls in a line towards 0
+	// Diagonal, up to 32, makes words at like places in a sentence and its translation count for more:
+	// a pair's weight falls as exp(−Diagonal·gap), where a whole sentence is a gap of 1. With 0, as published, all count alike.
+	Diagonal float64
 	// Tokenizer is "words" (runs of letters, marks and digits, in lower case) or "space" (text that is split already).
 	// "words" is the newest version, unless a resumed run began with another. "words1" and "words2" fix the version.
 	Tokenizer string
@@ -108,6 +114,9 @@ func (o Options) Check() error {
 	}
 	if !(o.Rate > 0 && o.Sample >= 0) || math.IsInf(o.Rate+o.Sample, 0) {
 		problems = append(problems, fmt.Errorf("the rate (%v) must be above 0, the sample (%v) at least 0, and both finite", o.Rate, o.Sample))
+	}
+	if !(o.Diagonal >= 0 && o.Diagonal <= maxDiagonal) {
+		problems = append(problems, fmt.Errorf("diagonal is %v; it must be from 0 to %d", o.Diagonal, maxDiagonal))
 	}
 	return errors.Join(problems...)
 }

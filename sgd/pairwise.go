@@ -32,25 +32,40 @@ func (p *pairwise) stepRange(b *batch, from, to int, rate float32, measure *loss
 		b.from.mean(p.input, b.input(i))
 		clear(p.sum)
 		for at := max(b.first[i], from); at <= min(b.last[i], to-1); at++ {
-			if at == b.skip[i] {
-				continue
-			}
-			clear(p.change)
-			p.pair(b.to, b.contexts[at], 1, rate, measure)
-			for range p.negative {
-				p.pair(b.to, b.to.negatives.Draw(p.rng.Uint64()), -1, rate, measure)
-			}
-			if !b.from.fixed {
-				kernels.Axpy(1, p.change, p.input)
-				kernels.Axpy(1, p.change, p.sum)
-			}
-			if measure != nil {
-				measure.pairs++
+			for range p.turns(b, i, at) {
+				p.positive(b, at, rate, measure)
 			}
 		}
 		for _, row := range b.input(i) {
 			kernels.Axpy(1, p.sum, b.from.inputs.Row(int(row)))
 		}
+	}
+}
+
+// turns is how often a pair is trained: its weight, rounded at random. No step is then larger than the published one.
+func (p *pairwise) turns(b *batch, i, at int) int {
+	switch {
+	case at == b.skip[i]:
+		return 0
+	case b.diagonal == nil:
+		return 1
+	}
+	return int(b.diagonal.weight(i, at) + float64(p.rng.Uint64()>>11)*0x1p-53)
+}
+
+// positive trains the input against the context at a place, and against negatives of its own.
+func (p *pairwise) positive(b *batch, at int, rate float32, measure *loss) {
+	clear(p.change)
+	p.pair(b.to, b.contexts[at], 1, rate, measure)
+	for range p.negative {
+		p.pair(b.to, b.to.negatives.Draw(p.rng.Uint64()), -1, rate, measure)
+	}
+	if !b.from.fixed {
+		kernels.Axpy(1, p.change, p.input)
+		kernels.Axpy(1, p.change, p.sum)
+	}
+	if measure != nil {
+		measure.pairs++
 	}
 }
 

@@ -3,6 +3,7 @@ package sgd
 import (
 	"errors"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/sparselex/sparselex/internal/corpus"
 )
@@ -24,6 +25,7 @@ type worker struct {
 
 	batch     batch
 	batches   int
+	diagonal  diagonal
 	numbers   []uint32
 	sentences [2][]int32
 
@@ -113,17 +115,31 @@ func (w *worker) crossLingual(languages [2]*language) {
 			continue
 		}
 		for side, l := range languages {
-			words, contexts := w.sentences[side], w.sentences[1-side]
-			w.batch.reset(l, languages[1-side], contexts)
-			for at := 0; at < len(words) && len(contexts) > 0; at++ {
-				w.batch.parts = l.appendParts(w.batch.parts, words[at])
-				w.batch.add(words[at], 0, len(contexts)-1, -1)
-				if w.batch.size == lanes {
-					w.flush()
-				}
-			}
-			w.flush()
+			w.predict(l, languages[1-side], w.sentences[side], w.sentences[1-side])
 		}
+	}
+}
+
+// predict trains the words of a sentence on those of its translation.
+func (w *worker) predict(from, to *language, words, contexts []int32) {
+	if len(words) == 0 || len(contexts) == 0 {
+		return
+	}
+	b, weighted := &w.batch, w.opts.Diagonal > 0
+	if weighted {
+		w.diagonal.start(w.opts.Diagonal, len(words), len(contexts))
+	}
+	for some := range slices.Chunk(words, lanes) {
+		b.reset(from, to, contexts)
+		for _, word := range some {
+			b.parts = from.appendParts(b.parts, word)
+			b.add(word, 0, len(contexts)-1, -1)
+		}
+		if weighted {
+			w.diagonal.next(len(some), len(contexts))
+			b.diagonal = &w.diagonal
+		}
+		w.flush()
 	}
 }
 

@@ -37,6 +37,14 @@ func DefaultOptions() Options {
 	return opts
 }
 
+// AlignedOptions returns the preset under which more words find their translations.
+// Words count for more where their places in the two sentences are alike, and vectors have 100 dimensions.
+func AlignedOptions() Options {
+	opts := DefaultOptions()
+	opts.Dim, opts.Diagonal = 100, 8
+	return opts
+}
+
 // Run builds a model at path, where it appears whole or not at all. Pairs of
 // texts must link every language to the pivot, directly or through others.
 // If a resumed run has nothing left to train, the result is empty.
@@ -47,6 +55,9 @@ func Run(ctx context.Context, path, pivot string, corpus sgd.Corpus, opts Option
 	run, err := job.TrainingIdentity(corpus, opts.Options)
 	if err != nil {
 		return nil, nil, err
+	}
+	if opts.Diagonal != 0 { // checkpoints from before this setting do not name it
+		run.With("--diagonal", opts.Diagonal)
 	}
 	header := model.Manifest{Method: Method, Source: pivot, Aligned: true, Run: run.With("the method", Method, "--pivot", pivot)}
 	builder, err := model.Create(ctx, path, header, model.BuildOptions{Force: opts.Force, Resume: opts.Resume, Warn: opts.Warn})
@@ -90,7 +101,7 @@ func Add(ctx context.Context, path string, corpus sgd.Corpus, opts Options) (*mo
 	o, t := opts.Options, pivot.Settings.Training
 	o.Dim, o.Tokenizer, o.Model, o.Update = pivot.Dim, tokenize.Tokenizer(pivot.Tokenizer).Option(), sgd.Model(t.Model), sgd.Update(t.Update)
 	o.Window, o.Negative, o.Epochs, o.MinCount, o.Sample, o.Rate = t.Window, t.Negative, t.Epochs, t.MinCount, t.Sample, t.Rate
-	o.Subwords, o.MinN, o.MaxN, o.Buckets, o.Seed = t.Buckets > 0, t.MinN, t.MaxN, t.Buckets, t.Seed
+	o.Subwords, o.MinN, o.MaxN, o.Buckets, o.Seed, o.Diagonal = t.Buckets > 0, t.MinN, t.MaxN, t.Buckets, t.Seed, t.Diagonal
 	if len(corpus.Fixed) == len(languages(corpus)) {
 		return nil, nil, fmt.Errorf("%s has all these languages already; build the model again to train them further", path)
 	}
@@ -152,7 +163,7 @@ func train(builder *model.Builder, corpus sgd.Corpus, opts sgd.Options) (*model.
 	for _, name := range names {
 		seconds := time.Since(start).Seconds() / float64(len(names)) // they were trained together
 		language := job.Trained(name, result.Languages[name], opts, seconds)
-		language.Record.Tokenizer = string(tokenizer)
+		language.Record.Tokenizer, language.Record.Settings.Training.Diagonal = string(tokenizer), opts.Diagonal
 		if err := job.Put(builder, language); err != nil {
 			return nil, nil, err
 		}

@@ -96,7 +96,20 @@ type transgramCommand struct {
 	Targets []string `required:"" placeholder:"LANG" help:"The other languages."`
 	textFlags
 	modelOutput
+	Preset        string  `help:"paper, or aligned (--diagonal 8 --dim 100), under which more words find their translations. Other flags override it." enum:"paper,aligned" default:"paper"`
+	Diagonal      float64 `placeholder:"C" help:"Weight a pair of words by exp(−C·gap), for the gap between their places in the two sentences. 0 weights all alike."`
 	trainingFlags `set:"dim=40"`
+}
+
+// applyPreset gives the preset's values to the flags that the command line leaves out.
+func (c *transgramCommand) applyPreset(e *environment) {
+	preset := transgram.AlignedOptions()
+	if !e.given["dim"] {
+		c.Dim = preset.Dim
+	}
+	if !e.given["diagonal"] {
+		c.Diagonal = preset.Diagonal
+	}
 }
 
 func (c *transgramCommand) Help() string {
@@ -105,7 +118,11 @@ func (c *transgramCommand) Help() string {
 }
 
 func (c *transgramCommand) run(ctx context.Context, e *environment) (*outcome, error) {
+	if c.Preset == "aligned" {
+		c.applyPreset(e)
+	}
 	start, opts := time.Now(), transgram.Options{Options: c.options(e), Force: c.Force, Resume: c.Resume}
+	opts.Diagonal = c.Diagonal
 	corpus, err := c.corpus(c.Pivot, c.Targets, nil)
 	if err = usage(err, opts.Check()); err != nil {
 		return nil, err

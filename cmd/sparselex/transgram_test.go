@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -11,6 +12,9 @@ import (
 
 const brief = " --dim 32 --epochs 10 --sample 0 --threads 1"
 
+// nextWord gives each word its own company.
+func nextWord(rng *rand.Rand, word int) int { return (7*word + []int{1, 12, 30}[rng.IntN(3)]) % 41 }
+
 // inParallelText moves the test into a new folder with LANG.txt and LANG-en.txt for en, es, de and fr.
 // The words are LANG0 to LANG40, and equal numbers are translations.
 func inParallelText(t *testing.T) {
@@ -19,7 +23,7 @@ func inParallelText(t *testing.T) {
 		var text, lexicon strings.Builder
 		rng, word := testkit.Rand(1), 0
 		for i := range 9000 {
-			word = (7*word + []int{1, 12, 30}[rng.IntN(3)]) % 41 // so that each has its own company
+			word = nextWord(rng, word)
 			fmt.Fprintf(&text, "%s%d%s", language, word, []string{" ", ", ", ".\n"}[i%3])
 		}
 		for i := range 41 {
@@ -75,4 +79,49 @@ func TestHogwildOnTheBible(t *testing.T) {
 	data, path := testkit.Data(t, ""), filepath.Join(t.TempDir(), "model")
 	succeed(t, "transgram --pivot en --targets es --parallel "+data+"/bible/{side}.txt.gz -o "+path)
 	testkit.WantNear(t, "P@1", precision(t, path+" --lexicon es="+data+"/lexicons/es-en.train.txt.gz", "es"), 58, 5)
+}
+
+// writeLongLines writes LANG.txt as lines of 40 to 79 words, so that each holds most of the vocabulary.
+func writeLongLines(t *testing.T, language string, skipped int) {
+	var text strings.Builder
+	rng, word := testkit.Rand(2), 0
+	for line := range 100 + skipped {
+		for range 40 + rng.IntN(40) {
+			word = nextWord(rng, word)
+			fmt.Fprintf(&text, "%s%d ", language, word)
+		}
+		if text.WriteString("\n"); line < skipped {
+			text.Reset()
+		}
+	}
+	write(t, language+".txt", text.String())
+}
+
+func TestTransgramPresetUsesPlaces(t *testing.T) {
+	inParallelText(t)
+	for _, language := range []string{"en", "es", "fr"} {
+		writeLongLines(t, language, 0)
+	}
+	const line = "transgram --pivot en --targets es --parallel {side}.txt --sample 0 --threads 1"
+	succeed(t, line+" --dim 48 -o paper")
+	succeed(t, line+" --dim 48 --preset aligned --diagonal 0 -o overridden")
+	wantSameArrays(t, "paper", "overridden")
+	succeed(t, line+" --dim 48 --preset aligned -o m")
+	fail(t, 1, line+" --dim 48 -o m --resume", "--diagonal was 8")
+	fail(t, 2, line+" --diagonal 33 -o n", "diagonal", "32")
+	succeed(t, "add m --targets fr --parallel {side}.txt --threads 1")
+	testkit.WantNear(t, "languages that record the weights", float64(strings.Count(content("m/model.json"), `"diagonal": 8`)), 3, 0)
+	paper := precision(t, "paper --lexicon es=es-en.txt", "es")
+	for _, language := range []string{"es", "fr"} {
+		if got := precision(t, "m --lexicon {lang}-en.txt", language); got < 95 || got < paper+20 {
+			t.Errorf("%s: P@1 is %g, and %g without the preset", language, got, paper)
+		}
+	}
+}
+
+func TestTransgramWarnsOfShiftedFiles(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeLongLines(t, "en", 0)
+	writeLongLines(t, "es", 1)
+	testkit.WantText(t, succeed(t, "transgram --pivot en --targets es --parallel {side}.txt --epochs 1 --threads 1 -o m").stderr, "en.txt and es.txt seem shifted", "n-1")
 }

@@ -393,6 +393,50 @@ GLOBL float3aaec3ff<>(SB), RODATA|NOPTR, $4
 DATA float39218489<>+0(SB)/4, $0x39218489
 GLOBL float39218489<>(SB), RODATA|NOPTR, $4
 
+// func taperRowsAVX2(tile *float32, count int, tent *[3][16]float32, up float32, down float32)
+// Requires: AVX
+TEXT ·taperRowsAVX2(SB), NOSPLIT, $0-32
+	VBROADCASTSS up+24(FP), Y0
+	VBROADCASTSS down+28(FP), Y1
+	MOVQ         tile+0(FP), AX
+	MOVQ         tent+16(FP), CX
+	VMOVUPS      (CX), Y3
+	VMOVUPS      32(CX), Y4
+	VMOVUPS      64(CX), Y5
+	VMOVUPS      96(CX), Y6
+	VXORPS       X7, X7, X7
+	VXORPS       X8, X8, X8
+	MOVQ         count+8(FP), DX
+	TESTQ        DX, DX
+	JZ           done2
+
+loop1:
+	VMINPS  Y3, Y5, Y2
+	VADDPS  Y2, Y7, Y7
+	VMULPS  (AX), Y2, Y2
+	VMOVUPS Y2, (AX)
+	VMULPS  Y0, Y3, Y3
+	VMULPS  Y1, Y5, Y5
+	VMINPS  Y4, Y6, Y2
+	VADDPS  Y2, Y8, Y8
+	VMULPS  32(AX), Y2, Y2
+	VMOVUPS Y2, 32(AX)
+	VMULPS  Y0, Y4, Y4
+	VMULPS  Y1, Y6, Y6
+	ADDQ    $0x00000040, AX
+	DECQ    DX
+	JNZ     loop1
+
+done2:
+	VMOVUPS Y3, (CX)
+	VMOVUPS Y4, 32(CX)
+	VMOVUPS Y5, 64(CX)
+	VMOVUPS Y6, 96(CX)
+	VMOVUPS Y7, 128(CX)
+	VMOVUPS Y8, 160(CX)
+	VZEROUPPER
+	RET
+
 // func scatterAVX2(dst *float32, to *int32, count int, weights *float32, src *float32, from *int32, depth int, cols int, strideBytes int)
 // Requires: AVX, FMA3
 TEXT ·scatterAVX2(SB), NOSPLIT, $0-72
@@ -1800,6 +1844,38 @@ loop1:
 	JNZ         loop1
 
 done2:
+	VZEROUPPER
+	RET
+
+// func taperRowsAVX512(tile *float32, count int, tent *[3][16]float32, up float32, down float32)
+// Requires: AVX, AVX512F
+TEXT ·taperRowsAVX512(SB), NOSPLIT, $0-32
+	VBROADCASTSS up+24(FP), Z0
+	VBROADCASTSS down+28(FP), Z1
+	MOVQ         tile+0(FP), AX
+	MOVQ         tent+16(FP), CX
+	VMOVUPS      (CX), Z3
+	VMOVUPS      64(CX), Z4
+	VXORPS       X5, X5, X5
+	MOVQ         count+8(FP), DX
+	TESTQ        DX, DX
+	JZ           done2
+
+loop1:
+	VMINPS  Z3, Z4, Z2
+	VADDPS  Z2, Z5, Z5
+	VMULPS  (AX), Z2, Z2
+	VMOVUPS Z2, (AX)
+	VMULPS  Z0, Z3, Z3
+	VMULPS  Z1, Z4, Z4
+	ADDQ    $0x00000040, AX
+	DECQ    DX
+	JNZ     loop1
+
+done2:
+	VMOVUPS Z3, (CX)
+	VMOVUPS Z4, 64(CX)
+	VMOVUPS Z5, 128(CX)
 	VZEROUPPER
 	RET
 

@@ -29,6 +29,17 @@ func sigmoidRows(scores []float32, band *Band, scale float32) {
 	}
 }
 
+func taperRows(tile []float32, tent *Tent, up, down float32) {
+	switch cpu.Active {
+	case cpu.AVX512:
+		taperRowsAVX512(&tile[0], len(tile)/TileLanes, (*[3][TileLanes]float32)(tent), up, down)
+	case cpu.AVX2:
+		taperRowsAVX2(&tile[0], len(tile)/TileLanes, (*[3][TileLanes]float32)(tent), up, down)
+	default:
+		taperRowsGo(tile, tent, up, down)
+	}
+}
+
 func scatter(dst *kernels.Block, to []int32, tile []float32, src *kernels.Block, from []int32, transposed bool) {
 	d, s, stride := &dst.Data[0], &src.Data[0], 4*dst.Stride
 	switch {

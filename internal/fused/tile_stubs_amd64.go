@@ -11,6 +11,9 @@ func scoreRowsAVX2(out *float32, panel *float32, depth int, rows *float32, strid
 func sigmoidRowsAVX2(scores *float32, count int, band *[4][16]float32, scale float32)
 
 //go:noescape
+func taperRowsAVX2(tile *float32, count int, tent *[3][16]float32, up float32, down float32)
+
+//go:noescape
 func scatterAVX2(dst *float32, to *int32, count int, weights *float32, src *float32, from *int32, depth int, cols int, strideBytes int)
 
 //go:noescape
@@ -24,6 +27,9 @@ func scoreRowsAVX512(out *float32, panel *float32, depth int, rows *float32, str
 
 //go:noescape
 func sigmoidRowsAVX512(scores *float32, count int, band *[4][16]float32, scale float32)
+
+//go:noescape
+func taperRowsAVX512(tile *float32, count int, tent *[3][16]float32, up float32, down float32)
 
 //go:noescape
 func scatterAVX512(dst *float32, to *int32, count int, weights *float32, src *float32, from *int32, depth int, cols int, strideBytes int)

@@ -91,8 +91,14 @@ func constant(value float64) Mem {
 	return table(fmt.Sprintf("float%08x", bits), bits)
 }
 
-// sigmoidRows computes 1/(1+2^t), with 2^t split into a power of two and a Taylor series.
+// sigmoidRows writes the kernels that turn a tile's scores into the weights of its steps.
 func sigmoidRows(s isa) {
+	logisticRows(s)
+	taperRows(s)
+}
+
+// logisticRows computes 1/(1+2^t), with 2^t split into a power of two and a Taylor series.
+func logisticRows(s isa) {
 	const t, whole, power, scratch, index, scale, one, limit, negatedLimit, firstTerm, terms = 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 6
 	s.function("sigmoidRows", "(scores *float32, count int, band *[4][16]float32, scale float32)")
 	VBROADCASTSS(address("scale"), s.v(scale))
@@ -139,6 +145,37 @@ func sigmoidRows(s isa) {
 		VADDPS(s.v(one), s.v(index), s.v(index))
 		ADDQ(U32(tileBytes), scores)
 	})
+	finish()
+}
+
+// taperRows multiplies each row by the lesser of two geometric series.
+func taperRows(s isa) {
+	const up, down, weight, firstSeries, parts = 0, 1, 2, 3, 3
+	s.function("taperRows", "(tile *float32, count int, tent *[3][16]float32, up, down float32)")
+	VBROADCASTSS(address("up"), s.v(up))
+	VBROADCASTSS(address("down"), s.v(down))
+	tile, tent, nv := argument("tile"), argument("tent"), s.perTile()
+	for i := range 2 * nv {
+		VMOVUPS(s.nth(at(tent), i), s.v(firstSeries+i))
+	}
+	for v := range nv {
+		s.zero(firstSeries + 2*nv + v)
+	}
+	repeat(argument("count"), func() {
+		for v := range nv {
+			rising, falling, total := s.v(firstSeries+v), s.v(firstSeries+nv+v), s.v(firstSeries+2*nv+v)
+			VMINPS(rising, falling, s.v(weight))
+			VADDPS(s.v(weight), total, total)
+			VMULPS(s.nth(at(tile), v), s.v(weight), s.v(weight))
+			VMOVUPS(s.v(weight), s.nth(at(tile), v))
+			VMULPS(s.v(up), rising, rising)
+			VMULPS(s.v(down), falling, falling)
+		}
+		ADDQ(U32(tileBytes), tile)
+	})
+	for i := range parts * nv {
+		VMOVUPS(s.v(firstSeries+i), s.nth(at(tent), i))
+	}
 	finish()
 }
 

@@ -1,0 +1,46 @@
+package sgd
+
+import (
+	"math"
+
+	"github.com/sparselex/sparselex/internal/fused"
+)
+
+// maxPasses over one batch cost about as much as training it pair by pair.
+const maxPasses = 16
+
+// stepTapered trains a batch whose pairs have weights. Most of an input's weight lies on a few
+// contexts, so narrower tiles would be no lighter: a heavy batch takes several smaller steps instead.
+func (u *block) stepTapered(b *batch, rate float32, measure *loss) {
+	contexts, repeats := len(b.contexts), u.counter.inputRepeats(b)
+	passes := u.passes(b.diagonal, repeats, rate)
+	if !(passes <= maxPasses) || u.crowded(b, 0, contexts, repeats, rate/passes*b.diagonal.inputMass/float32(contexts)) {
+		u.pairwise.step(b, rate, measure)
+		return
+	}
+	tiles, shared := (contexts+2*maxPositives-1)/(2*maxPositives), min(sharedNegatives, 2*contexts*u.negative)
+	for range int(passes) {
+		u.tent = b.diagonal.tent
+		for t := range tiles {
+			u.stepTile(b, contexts*t/tiles, contexts*(t+1)/tiles, shared, rate/passes, measure)
+		}
+		measure = nil
+	}
+}
+
+// passes returns the whole number of steps into which a batch must be cut.
+func (u *block) passes(d *diagonal, repeats inputRepeats, rate float32) float32 {
+	passes := rate * d.contextMass / maxContextLoad
+	if load := rate * d.inputMass * float32((1+u.negative)*repeats.words); load > loneLoad {
+		passes = max(passes, load/repeatedLoad)
+	}
+	return max(1, float32(math.Ceil(float64(passes))))
+}
+
+// taper weights a tile's positives, and makes the negatives follow their sum.
+func (u *block) taper(b *batch, positives []float32, perNegative float32) {
+	fused.Taper(positives, &u.tent, b.diagonal.ratio)
+	for i := range b.size {
+		u.negatives[fused.Weight][i] = -perNegative * u.tent[fused.Total][i]
+	}
+}
