@@ -56,9 +56,9 @@ func (q Quiz) ranksOf(ctx context.Context, best []Hit, handicap []float32) ([]fl
 	}
 	return ranks, Scan(ctx, q.Queries, q.Candidates, q.Threads, func(query, first int, cosines []float32) {
 		answer, less := best[query], handicap[first:]
-		split := min(max(answer.Row-first, 0), len(cosines))
+		before, after := min(max(answer.Row-first, 0), len(cosines)), min(max(answer.Row-first+1, 0), len(cosines))
 		justBelow := math.Nextafter32(answer.Score, float32(math.Inf(-1)))
-		ranks[query] += float64(countAbove(cosines[:split], less, justBelow) + countAbove(cosines[split:], less[split:], answer.Score))
+		ranks[query] += float64(countAbove(cosines[:before], less, justBelow) + countAbove(cosines[after:], less[after:], answer.Score))
 	})
 }
 
