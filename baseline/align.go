@@ -5,10 +5,8 @@ package baseline
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/sparselex/sparselex/align"
-	"github.com/sparselex/sparselex/internal/checkpoint"
 	"github.com/sparselex/sparselex/internal/job"
 	"github.com/sparselex/sparselex/internal/parallel"
 	"github.com/sparselex/sparselex/model"
@@ -18,22 +16,26 @@ import (
 // AlignOptions configure Align. Start from DefaultAlignOptions.
 type AlignOptions struct {
 	model.BuildOptions
-	Map     align.Method
-	Refine  int // rounds that fit the map again, with mutual nearest neighbours as more pairs
-	Threads int
+	Map    align.Method
+	Refine int // rounds that fit the map again, with mutual nearest neighbours as more pairs
+	// Supervision says whether more pairs are found by self-learning. That works best on centred rows, with a Reweighted map.
+	Supervision align.Supervision
+	Seed        uint64 // of self-learning
+	Threads     int
 }
 
 // DefaultAlignOptions rotates unit vectors, without refinement.
 func DefaultAlignOptions() AlignOptions {
-	return AlignOptions{BuildOptions: model.BuildOptions{Preprocess: []align.Step{align.Unit}}, Map: align.Procrustes, Threads: parallel.DefaultThreads()}
+	return AlignOptions{BuildOptions: model.BuildOptions{Preprocess: []align.Step{align.Unit}}, Map: align.Procrustes, Seed: 1, Threads: parallel.DefaultThreads()}
 }
 
 // Check reports what is wrong with the options, if anything.
 func (o AlignOptions) Check() error {
-	if o.Refine < 0 {
-		return fmt.Errorf("refine is %d; it must not be negative", o.Refine)
-	}
-	return errors.Join(o.Map.Check(), parallel.CheckThreads(o.Threads))
+	return errors.Join(o.mapping().Check(), parallel.CheckThreads(o.Threads))
+}
+
+func (o AlignOptions) mapping() job.Mapping {
+	return job.Mapping{Method: o.Map, Refine: o.Refine, Supervision: o.Supervision, Seed: o.Seed}
 }
 
 // Align builds a model at path that holds every target's vectors, mapped into the source's space.
@@ -43,14 +45,14 @@ func Align(ctx context.Context, path string, source vectors.Files, targets []vec
 	}
 	loader := &job.Loader{BuildOptions: opts.BuildOptions, Threads: opts.Threads}
 	record := func(_ context.Context, language, _ *job.Language) error {
-		language.Record.Settings.Map, language.Record.Settings.Refine = opts.Map, opts.Refine
+		opts.mapping().Record(&language.Record.Settings)
 		return nil
 	}
 	return loader.Build(ctx, path, job.Method{
-		Name: "align", Aligned: true, Settings: checkpoint.Settings("--map", opts.Map, "--refine", opts.Refine),
+		Name: "align", Aligned: true, Settings: opts.mapping().Identity(),
 		Source: func(ctx context.Context, source *job.Language) error { return record(ctx, source, source) },
 		Prepare: func(ctx context.Context, target, source *job.Language) error {
-			return loader.Map(ctx, target, source, opts.Map, opts.Refine)
+			return loader.Map(ctx, target, source, opts.mapping())
 		},
 		Finish: record,
 	}, append([]vectors.Files{source}, targets...))

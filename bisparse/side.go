@@ -50,7 +50,7 @@ func (r *run) newTarget(ctx context.Context, language *job.Language, source *sid
 	if err != nil || r.LambdaCross == 0 {
 		return t, err
 	}
-	to, from := job.PairedRows(t.pairs, t.Vectors, source.Vectors)
+	to, from := align.PairedRows(t.pairs, t.Vectors, source.Vectors)
 	rotation, err := align.Fit(from, to, align.Procrustes)
 	if err == nil {
 		t.Dictionary, err = align.Apply(ctx, source.Dictionary, rotation, r.Threads)

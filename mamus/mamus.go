@@ -8,10 +8,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/internal/files"
 	"github.com/sparselex/sparselex/internal/job"
+	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/solver"
 	"github.com/sparselex/sparselex/vectors"
@@ -29,6 +32,10 @@ type Options struct {
 	Dictionary string
 	Map        align.Method
 	Refine     int // rounds of fitting the map again, to mutual nearest neighbours as well
+	// Supervision says whether more pairs are found by self-learning, which takes Solver.Seed.
+	Supervision align.Supervision
+	// Blend, if its Share is above 0, mixes each target's rows with their neighbours in the source before they are coded.
+	Blend align.Blend
 	// NonZeros, if above 0, gives each language the λ that leaves a word about so many. Solver.Lambda then serves learning alone.
 	NonZeros float64
 }
@@ -52,7 +59,11 @@ func (o Options) Check() error {
 	if o.Refine < 0 || !(o.NonZeros >= 0) {
 		return fmt.Errorf("refine (%d) and nonzeros (%v) must not be negative", o.Refine, o.NonZeros)
 	}
-	return errors.Join(o.Solver.Check(), o.Map.Check())
+	return errors.Join(o.Solver.Check(), o.mapping().Check(), o.Blend.Check())
+}
+
+func (o Options) mapping() job.Mapping {
+	return job.Mapping{Method: o.Map, Refine: o.Refine, Supervision: o.Supervision, Seed: o.Solver.Seed}
 }
 
 type run struct {
@@ -67,10 +78,14 @@ func newRun(opts Options) (*run, error) {
 	r := &run{Options: opts, loader: &job.Loader{BuildOptions: opts.BuildOptions, Threads: opts.Solver.Threads}}
 	r.method = job.Method{
 		Name: Method, Aligned: true, Source: r.codeSource, Finish: r.code,
-		Settings: job.LearningIdentity(opts.Solver).With("--map", opts.Map, "--refine", opts.Refine, "--nonzeros", opts.NonZeros),
+		Settings: job.LearningIdentity(opts.Solver).With("--nonzeros", opts.NonZeros),
 		Prepare: func(ctx context.Context, target, source *job.Language) error {
-			return r.loader.Map(ctx, target, source, r.Map, r.Refine)
+			return r.loader.Map(ctx, target, source, r.mapping())
 		},
+	}
+	maps.Copy(r.method.Settings, opts.mapping().Identity())
+	if opts.Blend.Share > 0 {
+		r.method.Settings.With("--blend", opts.Blend)
 	}
 	if err := opts.Check(); err != nil || opts.Dictionary == "" {
 		return r, err
@@ -95,6 +110,7 @@ func FromAligned(ctx context.Context, path string, dense *model.Model, opts Opti
 	if !dense.Aligned {
 		return nil, fmt.Errorf("the dense vectors of %s are not aligned across languages; run mamus on its inputs, with lexicons", dense.Path)
 	}
+	opts.Supervision = ""
 	r, err := newRun(opts)
 	if err != nil {
 		return nil, err
@@ -108,8 +124,9 @@ func FromAligned(ctx context.Context, path string, dense *model.Model, opts Opti
 }
 
 // Add maps and codes more languages into the MAMUS model at path. The objective,
-// the preprocessing, the refinement and the dictionary are the model's, whatever
-// opts says, and so is the kind of map if opts.Map is empty.
+// the preprocessing, the refinement, the blend and the dictionary are the model's, whatever
+// opts says, and so are the kind of map and the supervision if those are empty.
+// An unsupervised model self-learns if any target has a lexicon. A seed of 0 stands for the model's.
 func Add(ctx context.Context, path string, targets []vectors.Files, opts Options) (*model.Model, error) {
 	builder, err := model.Extend(ctx, path)
 	if err != nil {
@@ -123,6 +140,13 @@ func Add(ctx context.Context, path string, targets []vectors.Files, opts Options
 	}
 	opts.Solver.Options, opts.NonZeros = opts.Solver.With(job.Objective(coding)), coding.NonZeros
 	opts.Preprocess, opts.Dictionary, opts.Map, opts.Refine = settings.Preprocess, "", cmp.Or(opts.Map, settings.Map), settings.Refine
+	opts.Solver.Seed, opts.Blend = cmp.Or(opts.Solver.Seed, settings.Seed, 1), *cmp.Or(settings.Blend, &align.Blend{})
+	if opts.Supervision == "" {
+		opts.Supervision = settings.Supervision
+		if settings.Supervision.Learns() && slices.ContainsFunc(targets, func(target vectors.Files) bool { return target.Lexicon != "" }) {
+			opts.Supervision = align.SelfLearning
+		}
+	}
 	r, err := newRun(opts)
 	err = cmp.Or(err, r.loader.Prepare(targets...))
 	for _, target := range targets {
@@ -157,6 +181,13 @@ func (r *run) codeSource(ctx context.Context, source *job.Language) (err error) 
 	return r.code(ctx, source, source)
 }
 
+func (r *run) rowsToCode(ctx context.Context, language, source *job.Language) (*matrix.Dense, error) {
+	if language == source || r.Blend.Share == 0 {
+		return language.Vectors, nil
+	}
+	return r.Blend.Apply(ctx, language.Vectors, language.Vectors, source.Vectors, r.Solver.Threads)
+}
+
 // code solves equation 2 of the paper.
 func (r *run) code(ctx context.Context, language, source *job.Language) (err error) {
 	opts, record := r.Solver.Options, language.Record
@@ -167,21 +198,28 @@ func (r *run) code(ctx context.Context, language, source *job.Language) (err err
 			return err
 		}
 	}
+	rows, err := r.rowsToCode(ctx, language, source)
+	if err != nil {
+		return err
+	}
 	opts.Progress = r.loader.Reporter().Stage(language.Name, "coding")
 	if r.NonZeros > 0 {
-		if opts.Lambda = 0.2 * job.MeanLength(language.Vectors); opts.Lambda > 0 {
-			opts.Lambda, err = job.FindLambda(ctx, language.Vectors, r.atoms, opts, r.NonZeros)
+		if opts.Lambda = 0.2 * job.MeanLength(rows); opts.Lambda > 0 {
+			opts.Lambda, err = job.FindLambda(ctx, rows, r.atoms, opts, r.NonZeros)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	result, err := r.atoms.Encode(ctx, language.Vectors, opts)
+	result, err := r.atoms.Encode(ctx, rows, opts)
 	if err != nil {
 		return fmt.Errorf("%s: %w", language.Name, err)
 	}
-	r.loader.Reporter().WarnIfEmpty(language.Name, result.Codes, language.Vectors, opts.Lambda, "--lambda")
-	record.Settings.Map, record.Settings.Refine = r.Map, r.Refine
+	r.loader.Reporter().WarnIfEmpty(language.Name, result.Codes, rows, opts.Lambda, "--lambda")
+	r.mapping().Record(&record.Settings)
+	if r.Blend.Share > 0 {
+		record.Settings.Blend = &r.Blend
+	}
 	record.Settings.Coding = job.Coding(opts, r.NonZeros)
 	language.Codes, record.Statistics.Codes = result.Codes, job.CodeStatistics(result)
 	return nil

@@ -52,6 +52,8 @@ func (m *Manifest) checkLanguage(name string) error {
 		return errors.New("it has codes, but atoms is 0")
 	case coding != nil && min(coding.Lambda, coding.Lambda2, coding.NonZeros) < 0:
 		return fmt.Errorf("its lambda (%v), lambda2 (%v) and nonzeros (%v) must not be negative", coding.Lambda, coding.Lambda2, coding.NonZeros)
+	case l.Settings.Blend != nil && l.Settings.Blend.Check() != nil:
+		return l.Settings.Blend.Check()
 	case codes != nil && slices.ContainsFunc(codes.Unconverged, func(row int) bool { return row < 0 || row >= words }):
 		return fmt.Errorf("its unconverged rows are not all among its %d words", words)
 	}

@@ -54,15 +54,21 @@ type Language struct {
 
 // Settings are the options of the stages that a language went through.
 type Settings struct {
-	Preprocess []align.Step `json:"preprocess"`
-	MaxWords   int          `json:"max_words,omitempty"`
-	MaxPairs   int          `json:"max_pairs,omitempty"`
-	Map        align.Method `json:"map,omitempty"`
-	Refine     int          `json:"refine,omitempty"` // rounds of refinement of the map
-	Coupling   *Coupling    `json:"coupling,omitempty"`
-	Coding     *Coding      `json:"coding,omitempty"`
-	Learning   *Learning    `json:"learning,omitempty"`
-	Training   *Training    `json:"training,omitempty"`
+	Preprocess  []align.Step      `json:"preprocess"`
+	MaxWords    int               `json:"max_words,omitempty"`
+	MaxPairs    int               `json:"max_pairs,omitempty"`
+	Map         align.Method      `json:"map,omitempty"`
+	Refine      int               `json:"refine,omitempty"` // rounds of refinement of the map
+	Supervision align.Supervision `json:"supervision,omitempty"`
+	Seed        uint64            `json:"seed,omitempty"` // of self-learning
+	// KeepZeros says that centring left zero rows zero, and out of the mean. Older models centred them too.
+	KeepZeros bool `json:"keep_zeros,omitempty"`
+	// Blend, if not nil, says how a target's rows were mixed with the source's before they were coded.
+	Blend    *align.Blend `json:"blend,omitempty"`
+	Coupling *Coupling    `json:"coupling,omitempty"`
+	Coding   *Coding      `json:"coding,omitempty"`
+	Learning *Learning    `json:"learning,omitempty"`
+	Training *Training    `json:"training,omitempty"`
 }
 
 // Training holds the options with which vectors were trained on text.
@@ -130,6 +136,8 @@ type Mapping struct {
 	Pairs      int     `json:"pairs"`
 	Coverage   float64 `json:"lexicon_coverage"` // from 0 to 1
 	MeanCosine float64 `json:"mean_cosine"`
+	// Agreement is nil in older models, and for methods that fit no map.
+	*align.Agreement
 }
 
 // Codes describes a language's codes.

@@ -13,18 +13,25 @@ type alignCommand struct {
 	sourceFlags
 	modelOutput
 	Preprocess steps        `help:"none, unit, center, or a list such as unit,center,unit." default:"unit"`
-	Map        align.Method `help:"procrustes (a rotation), pinv (least squares) or cca (multiCCA)." enum:"procrustes,pinv,cca" default:"procrustes"`
+	Map        align.Method `help:"procrustes (a rotation), pinv (least squares), cca (multiCCA) or reweighted (VecMap's)." enum:"procrustes,pinv,cca,reweighted" default:"procrustes"`
 	refineFlag
+	supervisionFlags
+	seedFlag
 }
 
 func (c *alignCommand) Help() string {
-	return "MUSE's supervised method:\n\n\tsparselex align --source en --targets es,da --vectors 'wiki.{lang}.vec' --lexicon '{lang}-en.txt' --refine 5 -o model"
+	return "MUSE's supervised method:\n\n\tsparselex align --source en --targets es,da --vectors 'wiki.{lang}.vec' --lexicon '{lang}-en.txt' --refine 5 -o model\n\n" +
+		"With no lexicon:\n\n\tsparselex align --source en --targets es,da --vectors 'wiki.{lang}.vec' --unsupervised -o model"
 }
 
 func (c *alignCommand) run(ctx context.Context, e *environment) (*outcome, error) {
-	start, opts := time.Now(), baseline.AlignOptions{BuildOptions: c.buildOptions(e, c.Preprocess, c.modelOutput), Map: c.Map, Refine: int(c.Refine), Threads: e.threads}
+	c.applyDefaults(e, &c.Preprocess, &c.Map)
+	start, opts := time.Now(), baseline.AlignOptions{
+		BuildOptions: c.buildOptions(e, c.Preprocess, c.modelOutput), Map: c.Map, Refine: int(c.Refine),
+		Supervision: c.supervision(e), Seed: c.Seed, Threads: e.threads,
+	}
 	inputs, err := c.files(c.Source)
-	if err = usage(err, opts.Check()); err != nil {
+	if err = usage(err, c.checkAgainst(c.languageFlags), opts.Check()); err != nil {
 		return nil, err
 	}
 	m, err := baseline.Align(ctx, c.Output, inputs[0], inputs[1:], opts)

@@ -22,6 +22,8 @@ func footprintOf(c command) (f footprint, err error) {
 		f = footprint{inputs: []string{c.Rows, c.Dictionary}, file: c.Output, withWords: true}
 	case *exportCommand:
 		f = footprint{inputModel: c.Model, file: c.Output}
+	case *induceCommand:
+		f = footprint{inputModel: c.Model, file: c.Output}
 	case *reportCommand:
 		return c.footprint()
 	case *scriptCommand:

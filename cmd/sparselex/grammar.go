@@ -23,12 +23,13 @@ type commandLine struct {
 
 	Multisparse  multisparseCommand  `cmd:"" group:"Build a baseline:" help:"Learn a dictionary for each language, tied to the source's codes."`
 	Bisparse     bisparseCommand     `cmd:"" group:"Build a baseline:" help:"Learn the dictionaries and codes of two languages jointly."`
-	Align        alignCommand        `cmd:"" group:"Build a baseline:" help:"Map dense vectors into one space: Procrustes, MUSE or multiCCA."`
+	Align        alignCommand        `cmd:"" group:"Build a baseline:" help:"Map dense vectors into one space: Procrustes, MUSE, VecMap or multiCCA."`
 	Multicluster multiclusterCommand `cmd:"" group:"Build a baseline:" help:"Train one vector for each group of translations."`
 	Compare      compareCommand      `cmd:"" group:"Build a baseline:" help:"Time MAMUS, MultiSparse and BiSparse on the same inputs."`
 
 	Translate translateCommand `cmd:"" group:"Use a model:" help:"List the nearest words in another language."`
 	Nearest   nearestCommand   `cmd:"" group:"Use a model:" help:"List the words nearest to a sum of words from any languages."`
+	Induce    induceCommand    `cmd:"" group:"Use a model:" help:"Write a lexicon of each word's best translation, with scores."`
 	Atoms     atomsCommand     `cmd:"" group:"Use a model:" help:"Show the top words of each atom, or of one word's atoms."`
 	Eval      evalCommands     `cmd:"" group:"Use a model:" help:"Measure how good a model or a file of vectors is."`
 	Report    reportCommand    `cmd:"" group:"Use a model:" help:"Describe a model and its atoms in one HTML file."`

@@ -15,11 +15,13 @@ type mamusCommand struct {
 	languageFlags
 	modelOutput
 	Preprocess steps        `help:"none, unit, center, or a list such as unit,center,unit." default:"unit"`
-	Map        align.Method `help:"How a target is mapped: procrustes (a rotation) or pinv (least squares)." enum:"procrustes,pinv" default:"procrustes"`
+	Map        align.Method `help:"How a target is mapped: procrustes (a rotation), pinv (least squares) or reweighted (VecMap's)." enum:"procrustes,pinv,reweighted" default:"procrustes"`
 	Dictionary string       `placeholder:"D.npy" help:"Use these atoms, and learn none."`
 	refineFlag
+	supervisionFlags
 	Preset   string  `help:"paper, or aligned, under which translations share far more of their atoms. Other flags override it." enum:"paper,aligned" default:"paper"`
 	NonZeros float64 `name:"nonzeros" placeholder:"N" help:"Give each language the λ that leaves a word about N non-zeros. --lambda then serves learning alone."`
+	Blend    float64 `placeholder:"SHARE" help:"Code each target word mixed with its nearest source words, which get this share, from 0 to 1."`
 	learningFlags
 }
 
@@ -46,14 +48,19 @@ func (c *mamusCommand) applyPreset(e *environment) {
 }
 
 func (c *mamusCommand) run(ctx context.Context, e *environment) (*outcome, error) {
+	if c.From != "" && c.supervision(e).Learns() {
+		return nil, usagef("--from takes vectors that are aligned already; leave out --self-learn and --unsupervised")
+	}
 	if c.Preset == "aligned" {
 		c.applyPreset(e)
 	}
+	c.applyDefaults(e, &c.Preprocess, &c.Map)
 	start, opts := time.Now(), mamus.Options{
 		BuildOptions: c.buildOptions(e, c.Preprocess, c.modelOutput), Solver: c.options(e.threads),
 		Dictionary: c.Dictionary, Map: c.Map, Refine: int(c.Refine), NonZeros: c.NonZeros,
+		Supervision: c.supervision(e), Blend: align.NewBlend(c.Blend),
 	}
-	if err := usage(opts.Check()); err != nil {
+	if err := usage(c.checkAgainst(c.languageFlags), opts.Check()); err != nil {
 		return nil, err
 	}
 	m, err := c.build(ctx, opts)
@@ -84,23 +91,29 @@ func (c *mamusCommand) build(ctx context.Context, opts mamus.Options) (*model.Mo
 type addCommand struct {
 	modelArgument
 	languageFlags
-	Map align.Method `help:"procrustes or pinv (default: as for the model's other targets)." enum:",procrustes,pinv" default:""`
+	Map align.Method `help:"procrustes, pinv or reweighted (default: as for the model's other targets)." enum:",procrustes,pinv,reweighted" default:""`
+	supervisionFlags
+	Seed uint64 `placeholder:"N" help:"Seed of self-learning (default: the model's)."`
 	solverFlag
 	textFlags `group:"For a Trans-gram model:"`
 }
 
 func (c *addCommand) Help() string {
-	return "The new languages get the model's dictionary, preprocessing and λ. Example:\n\n\tsparselex add model --targets it --vectors it=it.vec --lexicon it=it-en.txt\n\nA Trans-gram model takes text, and its own vectors stay as they are:\n\n\tsparselex add model --targets it --parallel 'europarl-v7.{lang}-en.{side}'"
+	return "The new languages get the model's dictionary, preprocessing and λ, and self-learn if it did. Example:\n\n\tsparselex add model --targets it --vectors it=it.vec --lexicon it=it-en.txt\n\nA Trans-gram model takes text, and its own vectors stay as they are:\n\n\tsparselex add model --targets it --parallel 'europarl-v7.{lang}-en.{side}'"
 }
 
 func (c *addCommand) run(ctx context.Context, e *environment) (*outcome, error) {
 	start, opts := time.Now(), mamus.DefaultOptions()
 	opts.BuildOptions, opts.Map, opts.Solver.Method, opts.Solver.Threads = c.buildOptions(e, steps{}, modelOutput{}), c.Map, c.Solver, e.threads
+	opts.Supervision, opts.Solver.Seed = c.supervision(e), c.Seed
+	if len(c.Parallel) > 0 && (opts.Supervision.Learns() || e.given["seed"]) {
+		return nil, usagef("--parallel trains aligned vectors; leave out --self-learn, --unsupervised and --seed")
+	}
 	if len(c.Parallel) > 0 {
 		return c.train(ctx, e)
 	}
 	inputs, err := c.files("")
-	if err != nil {
+	if err = usage(err, c.checkAgainst(c.languageFlags)); err != nil {
 		return nil, err
 	}
 	m, err := mamus.Add(ctx, c.Model, inputs, opts)

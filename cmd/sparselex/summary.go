@@ -11,22 +11,25 @@ import (
 
 // describeModel gives the closing table of the languages that a command has written.
 func (e *environment) describeModel(start time.Time, path string, m *model.Model, languages []string) (*outcome, error) {
-	table := ui.NewTable("language", "words", "tokens", "pairs", "coverage", "cosine", "non-zeros", "objective", "iterations", "seconds")
+	table := ui.NewTable("language", "words", "tokens", "pairs", "coverage", "cosine", "agreement", "non-zeros", "objective", "iterations", "seconds")
 	figures, problems := object{}, []error{}
 	for _, language := range languages {
 		s := m.Languages[language].Statistics
-		row := []any{language, s.Words, "-", "-", "-", "-", "-", "-", "-", ui.Fixed(s.Seconds, 2)}
+		row := []any{language, s.Words, "-", "-", "-", "-", "-", "-", "-", "-", ui.Fixed(s.Seconds, 2)}
 		if s.Tokens > 0 {
 			row[2] = s.Tokens
 		}
-		if s.Mapping != nil {
+		if s.Mapping != nil && s.Pairs > 0 {
 			row[3], row[4], row[5] = s.Pairs, ui.Fixed(100*s.Coverage, 1)+"%", ui.Fixed(s.MeanCosine, 5)
 		}
+		if s.Mapping != nil && s.Agreement != nil {
+			row[6] = s.Agreement.String()
+		}
 		if s.Codes != nil {
-			row[6], row[7] = ui.Fixed(s.NonZeros, 1), ui.Fixed(s.Objective, 4)
+			row[7], row[8] = ui.Fixed(s.NonZeros, 1), ui.Fixed(s.Objective, 4)
 		}
 		if s.Optimization != nil && !m.Aligned {
-			row[8] = fmt.Sprintf("%d, %s", s.Iterations, s.Status)
+			row[9] = fmt.Sprintf("%d, %s", s.Iterations, s.Status)
 		}
 		if s.Codes != nil && len(s.Unconverged) > 0 {
 			words, err := m.Words(language)

@@ -66,6 +66,9 @@ func (l *Loader) Complete(builder *model.Builder, method Method, inputs []vector
 	if missing == nil {
 		return builder.Commit()
 	}
+	if made := builder.Languages[builder.Source]; made != nil {
+		l.centerZeros = !made.Settings.KeepZeros
+	}
 	ctx, cancel := context.WithCancel(builder.Context())
 	defer cancel()
 	source, targets, err := l.source(ctx, builder, method, missing)

@@ -7,12 +7,12 @@ import (
 	"hash/crc32"
 	"io"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/internal/files"
 	"github.com/sparselex/sparselex/internal/parallel"
-	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/vectors"
 )
@@ -23,7 +23,8 @@ type Loader struct {
 	Threads int
 	From    *model.Model // if not nil, vectors are read from it
 
-	lexicons map[string]*vectors.Lexicon
+	lexicons    map[string]*vectors.Lexicon
+	centerZeros bool // as the older model that is being extended did
 }
 
 // Reporter returns the loader's callbacks.
@@ -95,7 +96,11 @@ func (l *Loader) adopt(name, path string, set *vectors.Set, record *model.Langua
 	record.Inputs = append(record.Inputs, Describe("vectors", path, func(w io.Writer) error {
 		return errors.Join(vectors.WriteWords(w, set.Words), set.Rows.WriteNPY(w))
 	}))
-	record.Means, err = align.Preprocess(set.Rows, l.Preprocess...)
+	preprocess := align.Preprocess
+	if !l.centerZeros && slices.Contains(l.Preprocess, align.Center) {
+		preprocess, record.Settings.KeepZeros = align.PreprocessWords, true
+	}
+	record.Means, err = preprocess(set.Rows, l.Preprocess...)
 	return &Language{Name: name, Arrays: model.Arrays{Words: set.Words, Vectors: set.Rows}, Record: record}, err
 }
 
@@ -117,6 +122,14 @@ func (l *Language) Vocabulary() *vectors.Vocabulary {
 // Pair returns the pairs of a target's and the source's rows: from the target's
 // lexicon or, if it has none, from identical spellings.
 func (l *Loader) Pair(target, source *Language) (pairs []vectors.Pair, err error) {
+	pairs, err = l.pair(target, source)
+	if err == nil && len(pairs) < target.Vectors.Cols {
+		l.Reporter().Warnf("%s has %d pairs for %d dimensions, too few to fix its place; give it a larger lexicon", target.Name, len(pairs), target.Vectors.Cols)
+	}
+	return pairs, err
+}
+
+func (l *Loader) pair(target, source *Language) (pairs []vectors.Pair, err error) {
 	defer Time(&target.Record.Statistics, "pair")()
 	var matching *vectors.Matching
 	if lexicon := l.lexicons[target.Name]; lexicon == nil {
@@ -135,9 +148,6 @@ func (l *Loader) Pair(target, source *Language) (pairs []vectors.Pair, err error
 	if pairs = matching.Pairs; l.MaxPairs > 0 {
 		pairs = pairs[:min(len(pairs), l.MaxPairs)]
 	}
-	if len(pairs) < target.Vectors.Cols {
-		l.Reporter().Warnf("%s has %d pairs for %d dimensions, too few to fix its place; give it a larger lexicon", target.Name, len(pairs), target.Vectors.Cols)
-	}
 	target.Record.Settings.MaxPairs = l.MaxPairs
 	target.Record.Statistics.Mapping = &model.Mapping{Pairs: len(pairs), Coverage: matching.Coverage}
 	return pairs, nil
@@ -150,15 +160,6 @@ func (l *Loader) Match(lexicon *vectors.Lexicon, from, to *vectors.Vocabulary) (
 		l.Reporter().Warnf("%s: reading the first column as %s and the second as %s; --lexicon-order overrides this", lexicon.Path, to.Language, from.Language)
 	}
 	return matching, err
-}
-
-// PairedRows copies the rows of each pair, side by side.
-func PairedRows(pairs []vectors.Pair, from, to *matrix.Dense) (a, b *matrix.Dense) {
-	left, right := make([]int, len(pairs)), make([]int, len(pairs))
-	for i, pair := range pairs {
-		left[i], right[i] = pair.From, pair.To
-	}
-	return from.Select(left), to.Select(right)
 }
 
 // Describe records an input, with a checksum of what content writes.

@@ -1,0 +1,103 @@
+package align
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/sparselex/sparselex/internal/parallel"
+	"github.com/sparselex/sparselex/internal/search"
+	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/vectors"
+)
+
+// Agreement measures an alignment with no test lexicon. Two fits that share no pairs and
+// no random numbers give a word the same translation if the data fix it, and seldom otherwise.
+type Agreement struct {
+	Share  float64 `json:"agreement"` // of the most frequent words, from 0 to 1
+	Failed bool    `json:"alignment_failed"`
+}
+
+const (
+	agreementWords = 1000
+	// Fits that have failed agree less than this. Fits to their own matches agree more, right or wrong.
+	leastPlainAgreement   = 0.02
+	leastLearnedAgreement = 0.1
+)
+
+func (a Agreement) String() string {
+	if a.Failed {
+		return fmt.Sprintf("%.1f%%, failed", 100*a.Share)
+	}
+	return fmt.Sprintf("%.1f%%", 100*a.Share)
+}
+
+// CrossCheck fits a rotation to each half of the pairs, and compares the two. rounds is how often the whole was refined.
+// Rows are words in order of frequency.
+func CrossCheck(ctx context.Context, from, to *matrix.Dense, pairs []vectors.Pair, rounds, threads int) (Agreement, error) {
+	if err := parallel.CheckThreads(threads); err != nil {
+		return Agreement{}, err
+	}
+	t := newTask(from, to, agreementWords, threads)
+	if t.words() == 0 {
+		return Agreement{Failed: true}, nil
+	}
+	fits, err := t.fitHalves(ctx, pairs, agreementWords, 1+3*rounds) // with half the pairs, refinement takes longer
+	if err != nil || fits == nil {
+		return Agreement{Failed: true}, err
+	}
+	share := fits[0].agreement(fits[1])
+	return Agreement{share, share < leastPlainAgreement}, nil
+}
+
+// attempt is where one fit ended.
+type attempt struct {
+	covariance   *matrix.Dense
+	objective    float64
+	translations []search.Hit // of the most frequent words
+}
+
+func (l *learner) attempt() attempt {
+	best := l.matcher[0].best
+	return attempt{l.w, l.objective(), best[:min(len(best), agreementWords)]}
+}
+
+func (a attempt) agreement(b attempt) float64 {
+	alike := 0
+	for i, hit := range a.translations {
+		if hit.Row == b.translations[i].Row {
+			alike++
+		}
+	}
+	return float64(alike) / float64(len(a.translations))
+}
+
+// fitHalves returns a fit to each half of the pairs, or none if they cannot be halved.
+func (t *task) fitHalves(ctx context.Context, pairs []vectors.Pair, words, rounds int) (fits []attempt, err error) {
+	halves := halve(pairs)
+	if len(halves[1]) == 0 {
+		return nil, nil
+	}
+	for _, half := range halves {
+		given := t.covariance(half)
+		l := newLearner(t, words, given, given)
+		if err := l.settle(ctx, rounds); err != nil {
+			return nil, err
+		}
+		fits = append(fits, l.attempt())
+	}
+	return fits, nil
+}
+
+// halve deals out the words in turn, each with all its translations.
+func halve(pairs []vectors.Pair) (halves [2][]vectors.Pair) {
+	halfOf := map[int]int{}
+	for _, pair := range pairs {
+		half, seen := halfOf[pair.From]
+		if !seen {
+			half = len(halfOf) % 2
+			halfOf[pair.From] = half
+		}
+		halves[half] = append(halves[half], pair)
+	}
+	return halves
+}

@@ -1,0 +1,86 @@
+package align
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/sparselex/sparselex/internal/norm"
+	"github.com/sparselex/sparselex/internal/parallel"
+	"github.com/sparselex/sparselex/internal/search"
+	"github.com/sparselex/sparselex/kernels"
+	"github.com/sparselex/sparselex/matrix"
+)
+
+// Blend mixes a mapped word with its 10 nearest source words by CSLS. A word and its translation
+// lie far apart for a sparse coder, and their codes share more atoms once that gap is narrowed.
+type Blend struct {
+	Share     float64 `json:"share"`     // of the neighbours in the mixture, from 0 to 1
+	Sharpness float64 `json:"sharpness"` // a neighbour's weight is exp(Sharpness · CSLS)
+	Words     int     `json:"words"`     // of each language, only the first so many that are not zero can be neighbours
+}
+
+// NewBlend returns the usual blend with the given share.
+func NewBlend(share float64) Blend { return Blend{Share: share, Sharpness: 20, Words: 50_000} }
+
+func (b Blend) String() string {
+	return fmt.Sprintf("%v (sharpness %v, %d words)", b.Share, b.Sharpness, b.Words)
+}
+
+// Check reports what is wrong with b, if anything. The zero value blends nothing.
+func (b Blend) Check() error {
+	if !(b.Share >= 0 && b.Share <= 1) {
+		return fmt.Errorf("blend is %v; it must be from 0 to 1", b.Share)
+	}
+	if b.Share > 0 && (!(b.Sharpness >= 0) || math.IsInf(b.Sharpness, 0) || b.Words < 1) {
+		return fmt.Errorf("a blend's sharpness (%v) must be finite and not negative, and its words (%d) at least 1", b.Sharpness, b.Words)
+	}
+	return nil
+}
+
+// Apply returns the blend of each row, at that row's length. The rows are of the language whose mapped vectors are home.
+// A row's result does not depend on the other rows, or on the number of threads.
+func (b Blend) Apply(ctx context.Context, rows, home, source *matrix.Dense, threads int) (*matrix.Dense, error) {
+	if rows.Cols != source.Cols || home.Cols != source.Cols {
+		return nil, fmt.Errorf("rows of %d and %d dimensions cannot blend with rows of %d; map them first", rows.Cols, home.Cols, source.Cols)
+	}
+	if err := errors.Join(b.Check(), parallel.CheckThreads(threads)); err != nil {
+		return nil, err
+	}
+	blended := rows.Clone()
+	anchors, _ := directions(source, b.Words)
+	frequent, _ := directions(home, b.Words)
+	if b.Share == 0 || anchors.Rows == 0 || frequent.Rows == 0 {
+		return blended, nil
+	}
+	handicap, nearest := make([]float32, anchors.Rows), make([]float32, anchors.Rows)
+	if err := poolOf(frequent, threads).neighborhoods(ctx, handicap, nearest, anchors); err != nil {
+		return nil, err
+	}
+	candidates := poolOf(anchors, threads)
+	candidates.setHandicap(handicap)
+	norm.UnitRows(blended.Data, blended.Cols)
+	return blended, candidates.scan(ctx, blended, 1, func(s *scratch, i, _ int, cosines []float32) {
+		length := norm.Length(rows.Row(i))
+		if length > 0 {
+			b.mix(blended.Row(i), anchors, s.top(cosines, candidates.handicap[:len(cosines)]))
+			norm.Scale(blended.Row(i), blended.Row(i), length)
+		}
+	})
+}
+
+// mix moves a unit row towards its neighbours, whose scores are half their CSLS but for a constant.
+func (b Blend) mix(row []float32, anchors *matrix.Dense, neighbors search.Best) {
+	var weights [cslsNeighbors]float64
+	total := 0.0
+	for n, hit := range neighbors {
+		weights[n] = math.Exp(2 * b.Sharpness * float64(hit.Score-neighbors[0].Score))
+		total += weights[n]
+	}
+	norm.Scale(row, row, 1-b.Share)
+	for n, hit := range neighbors {
+		kernels.Axpy(float32(b.Share*weights[n]/total), anchors.Row(hit.Row), row)
+	}
+	norm.Unit(row)
+}

@@ -1,0 +1,97 @@
+package model
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/sparselex/sparselex/internal/search"
+	"github.com/sparselex/sparselex/vectors"
+)
+
+// InduceOptions configure Induce.
+type InduceOptions struct {
+	Space    Space // by default, dense vectors if they are aligned, and otherwise codes
+	Mutual   bool  // keep only the words that are each other's nearest
+	MaxWords int   // if above 0, only each language's first words count; 200,000 do at most
+	Threads  int
+}
+
+// Induce pairs each word of from with its nearest word of to by CSLS, and lists the pairs by falling CSLS.
+// A pair's weight is its cosine. Pairs at a cosine of 0 or less, as with an empty code, are left out.
+func (m *Model) Induce(ctx context.Context, from, to string, opts InduceOptions) ([]vectors.Entry, error) {
+	s, err := m.newSearcher(QueryOptions{Space: opts.Space, Metric: CSLS, Top: 1, Threads: opts.Threads})
+	if err != nil {
+		return nil, err
+	}
+	if s.Space == DenseSpace && !m.Aligned {
+		return nil, fmt.Errorf("the dense vectors of a %s model are not aligned across languages; use --space codes", m.Method)
+	}
+	limit := search.CSLSWords
+	if opts.MaxWords > 0 {
+		limit = min(limit, opts.MaxWords)
+	}
+	var words [2][]string
+	var points [2]search.Points
+	for i, language := range []string{from, to} {
+		side, err := s.load(language)
+		if err != nil {
+			return nil, err
+		}
+		words[i], points[i] = side.withDirections(limit)
+	}
+	if len(words[0]) == 0 || len(words[1]) == 0 {
+		return nil, nil
+	}
+	links, err := linkNearest(ctx, points[0], points[1], opts.Mutual, opts.Threads)
+	slices.SortStableFunc(links, func(a, b link) int { return cmp.Compare(b.margin, a.margin) })
+	var entries []vectors.Entry
+	for _, l := range links {
+		if l.cosine > 1e-4 { // less is rounding
+			entries = append(entries, vectors.Entry{Left: words[0][l.from], Right: words[1][l.to], Weight: l.cosine})
+		}
+	}
+	return entries, err
+}
+
+// withDirections returns those of the first n words that are not zero.
+func (s *side) withDirections(n int) (words []string, points search.Points) {
+	var rows []int
+	for i := range min(n, len(s.Words)) {
+		if !s.points.IsZero(i) {
+			words, rows = append(words, s.Words[i]), append(rows, i)
+		}
+	}
+	return words, s.points.Select(rows)
+}
+
+type link struct {
+	from, to       int
+	cosine, margin float32 // the margin is half the CSLS
+}
+
+func linkNearest(ctx context.Context, from, to search.Points, onlyMutual bool, threads int) (links []link, err error) {
+	ours, err := search.Handicap(ctx, from, to, threads)
+	if err != nil {
+		return nil, err
+	}
+	theirs, err := search.Handicap(ctx, to, from, threads)
+	if err != nil {
+		return nil, err
+	}
+	forward, err := search.Top(ctx, from, to, 1, theirs, threads)
+	var back []search.Best
+	if err == nil && onlyMutual {
+		back, err = search.Top(ctx, to, from, 1, ours, threads)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for i, hits := range forward {
+		if hit := hits[0]; !onlyMutual || back[hit.Row][0].Row == i {
+			links = append(links, link{i, hit.Row, hit.Score + theirs[hit.Row], hit.Score - ours[i]})
+		}
+	}
+	return links, nil
+}
