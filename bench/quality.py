@@ -1,76 +1,99 @@
-"""Build eight multilingual models from the same Bible text, and put each through every evaluation.
+"""Build multilingual models from the same Bible text, and put each through every evaluation.
 
-A cell is a mean over languages, ± the mean half-width of their 95% bootstrap intervals.
+A cell is a mean over languages and seeds, ± the mean half-width of their 95% bootstrap intervals.
 """
 
 import argparse
+from collections import defaultdict
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from harness import Workbench, heading, row
+from harness import Workbench, heading, listed, row
 
 TARGETS = "es,da,it"
+Results = list[dict[str, Any]]
+# Each column's task, the key of its score, the key of its interval, and its decimals.
+COLUMNS = {
+    "P@1": ("translation", "p_at_1", "p_at_1_interval", 1),
+    "QVEC-CCA, held out": ("qvec", "qvec_cca_held_out", "interval", 2),
+    "MEN": ("men", "spearman", "interval", 2),
+    "WS-353 en-it": ("ws353", "spearman", "interval", 2),
+    "Topics": ("classify", "score", "interval", 1),
+    "NLI": ("nli", "score", "interval", 1),
+    "UAS": ("parse", "score", "interval", 1),
+}
 
 
-def build(bench: Workbench, data: Path) -> dict[str, Path]:
-    folder, texts = bench.folder, data / "bible"
-    for language in ["en", *TARGETS.split(",")]:
-        bench.run("train", texts / f"{language}.txt.gz", "--epochs=15", "-o", folder / f"{language}.vec")
+def recipes(folder: Path, data: Path) -> dict[str, list[object]]:
+    """The command of each method. Its vectors, and a model that it names after --from, are in folder."""
+    texts = data / "bible"
     linked = ["--source=en", "--targets", TARGETS, "--lexicon", data / "lexicons/{lang}-en.train.txt.gz"]
     mapped = [*linked, "--vectors", folder / "{lang}.vec"]
-    commands: dict[str, list[object]] = {
+    transgram = ["transgram", "--pivot=en", "--targets", TARGETS, "--parallel", texts / "{side}.txt.gz", "--dim=100"]
+    return {
         "MAMUS": ["mamus", *mapped],
-        "MAMUS, aligned preset": ["mamus", *mapped, "--preset=aligned"],
+        "MAMUS preset": ["mamus", *mapped, "--preset=aligned"],
+        "MAMUS preset without self-learning or blend": ["mamus", *mapped, "--preset=aligned", "--self-learn=false", "--blend=0"],
         "MultiSparse": ["multisparse", *mapped, "--lambda=0.25"],
-        "Trans-gram": ["transgram", "--pivot=en", "--targets", TARGETS, "--parallel", texts / "{side}.txt.gz", "--dim=100"],
-        "Trans-gram with codes": ["mamus", "--from", folder / "Trans-gram"],
+        "Trans-gram": transgram,
+        "Trans-gram preset": [*transgram, "--preset=aligned"],
+        "Trans-gram preset with the preset's codes": ["mamus", "--from", folder / "Trans-gram preset", "--preset=aligned"],
         "MUSE": ["align", *mapped, "--preprocess=unit,center,unit", "--refine=5"],
+        "Self-learning": ["align", *mapped, "--self-learn"],
         "multiCCA": ["align", *mapped, "--preprocess=unit,center,unit", "--map=cca"],
         "multiCluster": ["multicluster", *linked, "--mono", texts / "{lang}.txt.gz", "--epochs=15"],
     }
-    for name, command in commands.items():
-        bench.run(*command, "-o", folder / name)
-    return {name: folder / name for name in commands}
 
 
-def cell(results: list[dict[str, Any]], key: str, interval: str = "interval", decimals: int = 1) -> str:
-    width = mean(result[interval][1] - result[interval][0] for result in results) / 2
-    return f"{mean(result[key] for result in results):.{decimals}f} ± {width:.{decimals}f}"
-
-
-def evaluate(bench: Workbench, data: Path, model: Path) -> list[str]:
+def evaluate(bench: Workbench, data: Path, model: Path) -> dict[str, Results]:
     files = data / "eval"
 
-    def run(task: str, *options: object) -> list[dict[str, Any]]:
+    def run(task: str, *options: object) -> Results:
         report = bench.run("eval", task, model, *options).report
         return list(report["files" if task == "similarity" else "languages"].values())
 
-    def transfer(task: str, train: str, test: str, languages: str) -> str:
+    def transfer(task: str, train: str, test: str, languages: str) -> Results:
         tests = [f"--test={name}={files / test.format(name)}" for name in languages.split(",")]
-        return cell(run(task, f"--train=en={files / train}", *tests), "score")
+        return run(task, f"--train=en={files / train}", *tests)
 
-    qvec = run("qvec", "--oracle", files / "qvec/supersenses.{lang}.gz", "--languages=en,da,it")
-    return [
-        cell(run("translation", "--lexicon", data / "lexicons/{lang}-en.test.txt.gz"), "p_at_1", "p_at_1_interval"),
-        "{:.2f} ({:.2f})".format(*(mean(result[key] for result in qvec) for key in ("qvec_cca", "qvec_cca_shuffled"))),
-        cell(qvec, "qvec_cca_held_out", decimals=2),
-        cell(run("similarity", "--pairs", files / "wordsim/en-men-tr-3k.txt.gz"), "spearman", decimals=2),
-        cell(run("similarity", "--pairs", files / "wordsim/en-it-mws353-test.txt.gz"), "spearman", decimals=2),
-        transfer("classify", "sib200/en.tsv.gz", "sib200/{}.tsv.gz", TARGETS),
-        transfer("nli", "xnli/dev.en.tsv.gz", "xnli/test.{}.tsv.gz", "es"),
-        transfer("parse", "ud/en_ewt-dev-test.conllu.gz", "ud/{}_pud-test.conllu.gz", "es,it"),
-    ]
+    return {
+        "translation": run("translation", "--lexicon", data / "lexicons/{lang}-en.test.txt.gz"),
+        "qvec": run("qvec", "--oracle", files / "qvec/supersenses.{lang}.gz", "--languages=en,da,it"),
+        "men": run("similarity", "--pairs", files / "wordsim/en-men-tr-3k.txt.gz"),
+        "ws353": run("similarity", "--pairs", files / "wordsim/en-it-mws353-test.txt.gz"),
+        "classify": transfer("classify", "sib200/en.tsv.gz", "sib200/{}.tsv.gz", TARGETS),
+        "nli": transfer("nli", "xnli/dev.en.tsv.gz", "xnli/test.{}.tsv.gz", "es"),
+        "parse": transfer("parse", "ud/en_ewt-dev-test.conllu.gz", "ud/{}_pud-test.conllu.gz", "es,it"),
+    }
+
+
+def cell(results: Results, key: str, interval: str, decimals: int) -> str:
+    width = mean(result[interval][1] - result[interval][0] for result in results) / 2
+    return f"{mean(result[key] for result in results):.{decimals}f} ± {width:.{decimals}f}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="a folder with bible/, lexicons/ and eval/")
-    bench, data = Workbench(), parser.parse_args().data
-    models = build(bench, data)
-    heading("Method", "P@1", "QVEC-CCA (shuffled)", "Held out", "MEN", "WS-353 en-it", "Topics", "NLI", "UAS")
-    for name, model in models.items():
-        row([name, *evaluate(bench, data, model)])
+    parser.add_argument("--seeds", type=listed(int), default=[1, 2, 3])
+    parser.add_argument("--methods", type=listed(str), default=list(recipes(Path(), Path())), help="the rows to measure")
+    arguments, bench = parser.parse_args(), Workbench()
+    data, folders = arguments.data, {seed: bench.folder / str(seed) for seed in arguments.seeds}
+    for seed, folder in folders.items():
+        folder.mkdir()
+        for language in ["en", *TARGETS.split(",")]:
+            text = data / f"bible/{language}.txt.gz"
+            bench.run("train", text, "--epochs=15", f"--seed={seed}", "-o", folder / f"{language}.vec")
+    heading("Method", *COLUMNS)
+    for method in arguments.methods:
+        results: dict[str, Results] = defaultdict(list)
+        for seed, folder in folders.items():
+            bench.run(*recipes(folder, data)[method], f"--seed={seed}", "-o", folder / method)
+            for task, found in evaluate(bench, data, folder / method).items():
+                results[task] += found
+        cells = [cell(results[task], key, interval, decimals) for task, key, interval, decimals in COLUMNS.values()]
+        row([method, *cells])
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""VecMap's unsupervised procedure in NumPy, written from Artetxe, Labaka and Agirre (2018), as a peer for align.py.
+"""VecMap's unsupervised procedure in NumPy, written from Artetxe, Labaka and Agirre (2018), as a peer for alignment.py.
 
 It is given every saving that leaves the procedure as published: one product a round serves both
 directions, all is float32, and the last stage, which has no dropout, ends as soon as it stalls.

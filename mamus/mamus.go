@@ -45,10 +45,11 @@ func DefaultOptions() Options {
 	return Options{BuildOptions: model.BuildOptions{Preprocess: []align.Step{align.Unit}}, Solver: solver.DefaultLearnOptions(), Map: align.Procrustes}
 }
 
-// AlignedOptions returns settings under which translations share more of their atoms. docs/methods.md says why.
+// AlignedOptions returns settings under which translations share more of their atoms. docs/methods.md and docs/alignment.md say why.
 func AlignedOptions() Options {
 	opts := DefaultOptions()
-	opts.Preprocess, opts.Refine, opts.NonZeros = []align.Step{align.Unit, align.Center, align.Unit}, 5, 48
+	opts.Preprocess, opts.NonZeros = []align.Step{align.Unit, align.Center, align.Unit}, 48
+	opts.Supervision, opts.Map, opts.Blend = align.SelfLearning, align.Reweighted, align.NewBlend(0.5)
 	opts.Solver.Lambda, opts.Solver.Lambda2 = 0.3, 2
 	opts.Solver.Atoms, opts.Solver.Batches = 2400, 20
 	return opts

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/sparselex/sparselex/align"
+	"github.com/sparselex/sparselex/internal/checkpoint"
 	"github.com/sparselex/sparselex/mamus"
 	"github.com/sparselex/sparselex/model"
 )
@@ -29,13 +30,26 @@ func (c *mamusCommand) Help() string {
 	return "Example:\n\n\tsparselex mamus --source en --targets es,da --vectors 'wiki.{lang}.vec' --lexicon '{lang}-en.txt' -o model"
 }
 
+// presetRefine is the preset's refinement of a map that is not self-learned.
+const presetRefine = 5
+
 // applyPreset gives the preset's values to the flags that the command line leaves out.
 func (c *mamusCommand) applyPreset(e *environment) {
 	preset := mamus.AlignedOptions()
+	if c.Resume && c.beganWithoutSelfLearningOrBlend() {
+		preset.Supervision, preset.Blend = "", align.Blend{}
+	}
+	if c.From == "" && !e.given["self-learn"] {
+		c.SelfLearn = preset.Supervision.Learns()
+	}
+	if !c.supervision(e).Learns() {
+		preset.Refine = presetRefine
+	}
 	for flag, apply := range map[string]func(){
 		"preprocess": func() { c.Preprocess.list = preset.Preprocess },
 		"refine":     func() { c.Refine = count(preset.Refine) },
 		"nonzeros":   func() { c.NonZeros = preset.NonZeros },
+		"blend":      func() { c.Blend = preset.Blend.Share },
 		"atoms":      func() { c.Atoms = preset.Solver.Atoms },
 		"batches":    func() { c.Batches = preset.Solver.Batches },
 		"lambda":     func() { c.Lambda = preset.Solver.Lambda },
@@ -45,6 +59,15 @@ func (c *mamusCommand) applyPreset(e *environment) {
 			apply()
 		}
 	}
+}
+
+// beganWithoutSelfLearningOrBlend lets a run go on that an older version began, whose preset had neither.
+func (c *mamusCommand) beganWithoutSelfLearningOrBlend() bool {
+	run := checkpoint.RunIn(checkpoint.Folder(c.Output))
+	if finished, err := model.Open(c.Output); err == nil && run == nil && !c.Force {
+		run = finished.Run
+	}
+	return run != nil && run["--blend"]+run["--self-learn"]+run["--unsupervised"] == ""
 }
 
 func (c *mamusCommand) run(ctx context.Context, e *environment) (*outcome, error) {

@@ -50,6 +50,14 @@ func languageTable(m *model.Model, results []*Result) Table {
 	if fitted {
 		table.Caption = "The training fit is the mean cosine of the very pairs that the model was fitted to, so it overstates how well other words align. "
 	}
+	if add("agreement of two fits", func(name string) string {
+		if mapping := statistics(name).Mapping; mapping != nil && mapping.Agreement != nil {
+			return mapping.Agreement.String()
+		}
+		return absent
+	}) {
+		table.Caption += "Agreement is the share of the most frequent words that two independent fits translate alike. Near 0, the alignment has failed. "
+	}
 	measured := false
 	for _, result := range results {
 		heading := fmt.Sprintf("held-out P@1, %% (%s, %s, into %s)", result.spaceName(), result.metricName(), result.To)

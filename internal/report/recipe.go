@@ -16,7 +16,7 @@ var (
 	methodNames = map[string]string{
 		"mamus": "MAMUS (Berend, 2020)", "transgram": "Trans-gram (Coulmance et al., 2015)", "bisparse": "BiSparse", "multisparse": "MultiSparse",
 	}
-	mapNames = map[align.Method]string{align.Procrustes: "a rotation", align.PseudoInverse: "a least-squares map", align.CCA: "CCA"}
+	mapNames = map[align.Method]string{align.Procrustes: "a rotation", align.PseudoInverse: "a least-squares map", align.CCA: "CCA", align.Reweighted: "a re-weighted map"}
 )
 
 // recipe says in a few sentences how the model was made.
@@ -48,6 +48,9 @@ func recipe(m *model.Model) []string {
 	if settings.Coding != nil {
 		sentences = append(sentences, codingSentence(settings.Coding))
 	}
+	if settings.Blend != nil && len(m.Languages) > 1 {
+		sentences = append(sentences, fmt.Sprintf("Before coding, each word of another language was mixed with its nearest words of %s, which got a share of %g.", m.Source, settings.Blend.Share))
+	}
 	return sentences
 }
 
@@ -59,6 +62,9 @@ func targetMaps(m *model.Model) (kinds []string) {
 			continue
 		}
 		kind := cmp.Or(mapNames[record.Settings.Map], string(record.Settings.Map))
+		if record.Settings.Supervision.Learns() {
+			kind += " from self-learning"
+		}
 		if record.Settings.Refine > 0 {
 			kind += fmt.Sprintf(" with %d rounds of refinement", record.Settings.Refine)
 		}
