@@ -20,7 +20,7 @@ type Agreement struct {
 const (
 	agreementWords = 1000
 	// Fits that have failed agree less than this. Fits to their own matches agree more, right or wrong.
-	leastPlainAgreement   = 0.02
+	leastPlainAgreement   = 0.03
 	leastLearnedAgreement = 0.1
 )
 

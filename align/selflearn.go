@@ -106,7 +106,11 @@ func (s *searcher) run(ctx context.Context, given []vectors.Pair) (err error) {
 
 // size is the number of words in the n-th search from one kind of start.
 func (s *searcher) size(n int) int {
-	return min(int(searchSizes[n]*float64(s.words)), s.task.words())
+	words, scale := float64(min(s.words, s.task.words())), searchSizes[n]
+	if scale*words > float64(s.task.words()) {
+		scale = 1 / scale // cut to the vocabulary's size, several searches would start alike, and agree for that reason
+	}
+	return int(scale * words)
 }
 
 func (s *searcher) search(ctx context.Context, words int, start *matrix.Dense) error {

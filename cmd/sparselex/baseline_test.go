@@ -108,7 +108,7 @@ func TestAlignedPresetKeepsMostOfTheDensePrecision(t *testing.T) {
 			top = total
 		}
 	}
-	if t.Log(mean, top, total); mean["codes"] < 0.8*mean["dense"] || mean["codes"] < 22.6 || 2*top > total {
+	if t.Log(mean, top, total); mean["codes"] < 0.95*mean["dense"] || mean["codes"] < 33 || 2*top > total {
 		t.Errorf("P@1 is %v, and 200 atoms hold %d of %d non-zeros", mean, top, total)
 	}
 }

@@ -75,6 +75,7 @@ func TestNoCommandWritesOverWhatItReads(t *testing.T) {
 		{"encode en.npy --dictionary d.npy -o", "en.npy en.words.txt d.npy"},
 		{"encode c.words.txt --dictionary m/dictionary.npy -o", "c.npz m/es.npz" + modelFiles("m")},
 		{"export m[4] -o", modelFiles("m[4]")},
+		{"induce m --from es -o", modelFiles("m")},
 		{"report m --results r.json --sweep 0.1 --oracle {lang}.oracle -o", "r.json en.oracle es.oracle" + modelFiles("m")},
 		{"mamus-script --source-embedding en.npy --target-embedding es.npy --dictionary-file es-en.txt --out-path", pairFiles},
 		{"compare" + pair + " --test test.txt --plot", pairFiles + " test.txt"},

@@ -60,7 +60,7 @@ def mamus(
     """Gives the words of every language sparse codes over one dictionary.
 
     Vectors are paths, or words with their rows. Lexicons are paths, or pairs of a word and its
-    translation in the source. Options are the flags of `sparselex mamus`, such as atoms=500.
+    translation in the source. Options are the flags of `sparselex mamus`, such as atoms=500 or self_learn=True.
     Without output, the model is in memory only.
     """
     targets = [language for language in vectors if language != source] or None

@@ -22,7 +22,7 @@ from ._model import Model, load_model
 from ._native import SparselexError, as_floats
 
 # Flags that add takes too. It finds the rest in the model.
-_TARGET_OPTIONS = ("max_words", "max_pairs", "lexicon_order", "solver", "threads")
+_TARGET_OPTIONS = ("max_words", "max_pairs", "lexicon_order", "unsupervised", "solver", "threads")
 
 
 def encode(rows: Array, dictionary: ArrayLike, *, threads: int = 1, **options: Any) -> Array:
