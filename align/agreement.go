@@ -10,8 +10,8 @@ import (
 	"github.com/sparselex/sparselex/vectors"
 )
 
-// Agreement measures an alignment with no test lexicon. Two fits that share no pairs and
-// no random numbers give a word the same translation if the data fix it, and seldom otherwise.
+// Agreement measures an alignment with no test lexicon. Two fits from different
+// starts give a word the same translation if the data fix it, and seldom otherwise.
 type Agreement struct {
 	Share  float64 `json:"agreement"` // of the most frequent words, from 0 to 1
 	Failed bool    `json:"alignment_failed"`
@@ -24,7 +24,8 @@ const (
 	leastLearnedAgreement = 0.1
 )
 
-func (a Agreement) String() string {
+// Describe returns the share as a percentage, with the verdict if that is failure.
+func (a Agreement) Describe() string {
 	if a.Failed {
 		return fmt.Sprintf("%.1f%%, failed", 100*a.Share)
 	}
@@ -62,6 +63,9 @@ func (l *learner) attempt() attempt {
 }
 
 func (a attempt) agreement(b attempt) float64 {
+	if min(a.objective, b.objective) <= 0 { // a map of zeros gives every word the first candidate
+		return 0
+	}
 	alike := 0
 	for i, hit := range a.translations {
 		if hit.Row == b.translations[i].Row {

@@ -23,7 +23,7 @@ func (e *environment) describeModel(start time.Time, path string, m *model.Model
 			row[3], row[4], row[5] = s.Pairs, ui.Fixed(100*s.Coverage, 1)+"%", ui.Fixed(s.MeanCosine, 5)
 		}
 		if s.Mapping != nil && s.Agreement != nil {
-			row[6] = s.Agreement.String()
+			row[6] = s.Describe()
 		}
 		if s.Codes != nil {
 			row[7], row[8] = ui.Fixed(s.NonZeros, 1), ui.Fixed(s.Objective, 4)

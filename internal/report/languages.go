@@ -52,7 +52,7 @@ func languageTable(m *model.Model, results []*Result) Table {
 	}
 	if add("agreement of two fits", func(name string) string {
 		if mapping := statistics(name).Mapping; mapping != nil && mapping.Agreement != nil {
-			return mapping.Agreement.String()
+			return mapping.Describe()
 		}
 		return absent
 	}) {
