@@ -27,15 +27,12 @@ const (
 	// CCA takes a row to the canonical coordinates of the pairs, and from those to the other
 	// language. It is multiCCA (Ammar et al. 2016).
 	CCA Method = "cca"
-	// Reweighted stresses the directions in which the pairs correlate best. Its dot products are those of
-	// the symmetric re-weighting of Artetxe et al. (2018), but only one language moves.
-	Reweighted Method = "reweighted"
 )
 
 // Check rejects an unknown method.
 func (m Method) Check() error {
-	if m != Procrustes && m != PseudoInverse && m != CCA && m != Reweighted {
-		return fmt.Errorf("there is no map %q; use procrustes, pinv, cca or reweighted", m)
+	if m != Procrustes && m != PseudoInverse && m != CCA {
+		return fmt.Errorf("there is no map %q; use procrustes, pinv or cca", m)
 	}
 	return nil
 }
@@ -53,9 +50,6 @@ func Fit(from, to *matrix.Dense, method Method) (*matrix.Dense, error) {
 	}
 	if method == CCA {
 		return fitCCA(from.Gonum(), to.Gonum())
-	}
-	if method == Reweighted {
-		return fitReweighted(from.Gonum(), to.Gonum())
 	}
 	var svd mat.SVD
 	var w mat.Dense

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/sparselex/sparselex/internal/parallel"
 	"github.com/sparselex/sparselex/matrix"
@@ -34,10 +35,10 @@ func (s Supervision) Check() error {
 
 const (
 	// Rare words have noisy vectors. So the search uses the first quarter of the smaller
-	// vocabulary and the last rounds its first half, within these bounds.
+	// vocabulary and the last round three quarters, within these bounds.
 	leastWords, mostSearchWords, mostFinalWords = 1000, 4000, 10_000
 
-	refiningRounds = 5
+	refiningRounds = 2
 	settlingRounds = 20
 
 	enoughAgreement = 0.25 // to end the search
@@ -54,7 +55,7 @@ func SelfLearn(ctx context.Context, from, to *matrix.Dense, given []vectors.Pair
 		return nil, Agreement{}, err
 	}
 	smaller := min(from.Rows, to.Rows)
-	finalWords := min(max(smaller/2, leastWords), mostFinalWords)
+	finalWords := min(max(3*smaller/4, leastWords), mostFinalWords)
 	t := newTask(from, to, finalWords, threads)
 	if t.words() < 2 {
 		return nil, Agreement{}, errors.New("self-learning needs words that are not zero, two or more in each language; check the vectors")
@@ -64,11 +65,19 @@ func SelfLearn(ctx context.Context, from, to *matrix.Dense, given []vectors.Pair
 		return nil, Agreement{}, err
 	}
 	best, agreement := s.best()
-	l := newLearner(t, finalWords, best.covariance, s.given)
+	middleWords := (s.words + finalWords) / 2
+	l := newLearner(t, middleWords, best.covariance, s.given)
 	if err := l.settle(ctx, refiningRounds); err != nil {
 		return nil, Agreement{}, err
 	}
-	return t.located(l.pairs()), Agreement{agreement, agreement < leastLearnedAgreement}, nil
+	pairs := t.located(l.pairs())
+	for _, words := range []int{middleWords, finalWords} {
+		var err error
+		if pairs, err = t.pairReweighted(ctx, slices.Concat(given, pairs), words); err != nil {
+			return nil, Agreement{}, err
+		}
+	}
+	return pairs, Agreement{agreement, agreement < leastLearnedAgreement}, nil
 }
 
 // searcher makes attempts at an alignment, until another confirms the best.

@@ -114,13 +114,13 @@ func TestPolarIsProcrustes(t *testing.T) {
 	}
 }
 
-func TestReweightedMapWeighsEachAxisByItsCorrelation(t *testing.T) {
+func TestReweightingWeighsEachAxisByItsCorrelation(t *testing.T) {
 	// Both sides are white. Their first columns correlate at 1, and their second at 0.6.
 	x := matrix.FromRows([]float32{1, 0}, []float32{0, 1}, []float32{0, 0})
 	y := matrix.FromRows([]float32{1, 0}, []float32{0, 0.6}, []float32{0, 0.8})
-	scale := math.Sqrt(2 / (1 + 0.6*0.6))
-	for i, got := range testkit.Must(Fit(x, y, Reweighted)).Data {
-		testkit.WantNear(t, "an entry", got, scale*[]float64{1, 0, 0, 0.6}[i], 1e-6)
+	maps := testkit.Must(reweight(x.Gonum(), y.Gonum()))
+	for i, got := range testkit.Must(Apply(t.Context(), maps[0], maps[1].Transposed(), 1)).Data {
+		testkit.WantNear(t, "an entry", got, []float64{1, 0, 0, 0.6}[i], 1e-6)
 	}
 }
 

@@ -46,11 +46,17 @@ func (v *vocabulary) standardize(rows *matrix.Dense) {
 // words is the size of the smaller vocabulary.
 func (t *task) words() int { return min(t.from.rows.Rows, t.to.rows.Rows) }
 
-// covariance sums the outer products of pairs, which may be of any words.
-func (t *task) covariance(pairs []vectors.Pair) *matrix.Dense {
-	a, b := PairedRows(pairs, t.from.all, t.to.all)
+// pairedRows returns the standardized rows of pairs, which may be of any words.
+func (t *task) pairedRows(pairs []vectors.Pair) (a, b *matrix.Dense) {
+	a, b = PairedRows(pairs, t.from.all, t.to.all)
 	t.from.standardize(a)
 	t.to.standardize(b)
+	return a, b
+}
+
+// covariance sums the outer products of pairs.
+func (t *task) covariance(pairs []vectors.Pair) *matrix.Dense {
+	a, b := t.pairedRows(pairs)
 	sum := matrix.NewDense(a.Cols, b.Cols)
 	kernels.MulAddTransposed(sum.Block(), a.Block(), b.Block())
 	return sum

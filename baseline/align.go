@@ -18,7 +18,7 @@ type AlignOptions struct {
 	model.BuildOptions
 	Map    align.Method
 	Refine int // rounds that fit the map again, with mutual nearest neighbours as more pairs
-	// Supervision says whether more pairs are found by self-learning. That works best on centred rows, with a Reweighted map.
+	// Supervision says whether more pairs are found by self-learning. That works best on centred rows.
 	Supervision align.Supervision
 	Seed        uint64 // of self-learning
 	Threads     int

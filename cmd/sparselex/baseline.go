@@ -13,7 +13,7 @@ type alignCommand struct {
 	sourceFlags
 	modelOutput
 	Preprocess steps        `help:"none, unit, center, or a list such as unit,center,unit." default:"unit"`
-	Map        align.Method `help:"procrustes (a rotation), pinv (least squares), cca (multiCCA) or reweighted (VecMap's)." enum:"procrustes,pinv,cca,reweighted" default:"procrustes"`
+	Map        align.Method `help:"procrustes (a rotation), pinv (least squares) or cca (multiCCA)." enum:"procrustes,pinv,cca" default:"procrustes"`
 	refineFlag
 	supervisionFlags
 	seedFlag
@@ -25,7 +25,7 @@ func (c *alignCommand) Help() string {
 }
 
 func (c *alignCommand) run(ctx context.Context, e *environment) (*outcome, error) {
-	c.applyDefaults(e, &c.Preprocess, &c.Map)
+	c.centerByDefault(e, &c.Preprocess)
 	start, opts := time.Now(), baseline.AlignOptions{
 		BuildOptions: c.buildOptions(e, c.Preprocess, c.modelOutput), Map: c.Map, Refine: int(c.Refine),
 		Supervision: c.supervision(e), Seed: c.Seed, Threads: e.threads,

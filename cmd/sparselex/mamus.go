@@ -16,7 +16,7 @@ type mamusCommand struct {
 	languageFlags
 	modelOutput
 	Preprocess steps        `help:"none, unit, center, or a list such as unit,center,unit." default:"unit"`
-	Map        align.Method `help:"How a target is mapped: procrustes (a rotation), pinv (least squares) or reweighted (VecMap's)." enum:"procrustes,pinv,reweighted" default:"procrustes"`
+	Map        align.Method `help:"How a target is mapped: procrustes (a rotation) or pinv (least squares)." enum:"procrustes,pinv" default:"procrustes"`
 	Dictionary string       `placeholder:"D.npy" help:"Use these atoms, and learn none."`
 	refineFlag
 	supervisionFlags
@@ -77,7 +77,7 @@ func (c *mamusCommand) run(ctx context.Context, e *environment) (*outcome, error
 	if c.Preset == "aligned" {
 		c.applyPreset(e)
 	}
-	c.applyDefaults(e, &c.Preprocess, &c.Map)
+	c.centerByDefault(e, &c.Preprocess)
 	start, opts := time.Now(), mamus.Options{
 		BuildOptions: c.buildOptions(e, c.Preprocess, c.modelOutput), Solver: c.options(e.threads),
 		Dictionary: c.Dictionary, Map: c.Map, Refine: int(c.Refine), NonZeros: c.NonZeros,
@@ -114,7 +114,7 @@ func (c *mamusCommand) build(ctx context.Context, opts mamus.Options) (*model.Mo
 type addCommand struct {
 	modelArgument
 	languageFlags
-	Map align.Method `help:"procrustes, pinv or reweighted (default: as for the model's other targets)." enum:",procrustes,pinv,reweighted" default:""`
+	Map align.Method `help:"procrustes or pinv (default: as for the model's other targets)." enum:",procrustes,pinv" default:""`
 	supervisionFlags
 	Seed uint64 `placeholder:"N" help:"Seed of self-learning (default: the model's)."`
 	solverFlag

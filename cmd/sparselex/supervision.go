@@ -7,7 +7,7 @@ import (
 )
 
 type supervisionFlags struct {
-	SelfLearn    bool `help:"Find more pairs by self-learning, from a lexicon of any size or from identical spellings. In a new model, --preprocess then defaults to unit,center,unit and --map to reweighted."`
+	SelfLearn    bool `help:"Find more pairs by self-learning, from a lexicon of any size or from identical spellings. In a new model, --preprocess then defaults to unit,center,unit."`
 	Unsupervised bool `help:"Self-learn with neither a lexicon nor spellings."`
 }
 
@@ -31,15 +31,9 @@ func (f supervisionFlags) checkAgainst(inputs languageFlags) error {
 	return nil
 }
 
-// applyDefaults gives self-learning the preprocessing and the map that suit it, unless the command line names others.
-func (f supervisionFlags) applyDefaults(e *environment, preprocess *steps, method *align.Method) {
-	if !f.supervision(e).Learns() {
-		return
-	}
-	if !e.given["preprocess"] {
+// centerByDefault gives self-learning the preprocessing that suits it, unless the command line names another.
+func (f supervisionFlags) centerByDefault(e *environment, preprocess *steps) {
+	if f.supervision(e).Learns() && !e.given["preprocess"] {
 		preprocess.list = []align.Step{align.Unit, align.Center, align.Unit}
-	}
-	if !e.given["map"] {
-		*method = align.Reweighted
 	}
 }

@@ -16,7 +16,7 @@ var (
 	methodNames = map[string]string{
 		"mamus": "MAMUS (Berend, 2020)", "transgram": "Trans-gram (Coulmance et al., 2015)", "bisparse": "BiSparse", "multisparse": "MultiSparse",
 	}
-	mapNames = map[align.Method]string{align.Procrustes: "a rotation", align.PseudoInverse: "a least-squares map", align.CCA: "CCA", align.Reweighted: "a re-weighted map"}
+	mapNames = map[align.Method]string{align.Procrustes: "a rotation", align.PseudoInverse: "a least-squares map", align.CCA: "CCA"}
 )
 
 // recipe says in a few sentences how the model was made.
