@@ -38,8 +38,9 @@ const (
 	// vocabulary and the last round three quarters, within these bounds.
 	leastWords, mostSearchWords, mostFinalWords = 1000, 4000, 10_000
 
-	refiningRounds = 2
-	settlingRounds = 20
+	refiningRounds   = 2
+	reweightedRounds = 5
+	settlingRounds   = 20
 
 	enoughAgreement = 0.25 // to end the search
 )
@@ -71,7 +72,7 @@ func SelfLearn(ctx context.Context, from, to *matrix.Dense, given []vectors.Pair
 		return nil, Agreement{}, err
 	}
 	pairs := t.located(l.pairs())
-	for _, words := range []int{middleWords, finalWords} {
+	for _, words := range append(slices.Repeat([]int{middleWords}, reweightedRounds-1), finalWords) {
 		var err error
 		if pairs, err = t.pairReweighted(ctx, slices.Concat(given, pairs), words); err != nil {
 			return nil, Agreement{}, err
