@@ -16,7 +16,7 @@ Results = list[dict[str, Any]]
 # Each column's task, the key of its score, the key of its interval, and its decimals.
 COLUMNS = {
     "P@1": ("translation", "p_at_1", "p_at_1_interval", 1),
-    "QVEC-CCA, held out": ("qvec", "qvec_cca_held_out", "interval", 2),
+    "Held out": ("qvec", "qvec_cca_held_out", "interval", 2),
     "MEN": ("men", "spearman", "interval", 2),
     "WS-353 en-it": ("ws353", "spearman", "interval", 2),
     "Topics": ("classify", "score", "interval", 1),
@@ -37,6 +37,7 @@ def recipes(folder: Path, data: Path) -> dict[str, list[object]]:
         "MAMUS preset without self-learning or blend": ["mamus", *mapped, "--preset=aligned", "--self-learn=false", "--blend=0"],
         "MultiSparse": ["multisparse", *mapped, "--lambda=0.25"],
         "Trans-gram": transgram,
+        "Trans-gram with codes": ["mamus", "--from", folder / "Trans-gram"],
         "Trans-gram preset": [*transgram, "--preset=aligned"],
         "Trans-gram preset with the preset's codes": ["mamus", "--from", folder / "Trans-gram preset", "--preset=aligned"],
         "MUSE": ["align", *mapped, "--preprocess=unit,center,unit", "--refine=5"],
@@ -85,7 +86,8 @@ def main() -> None:
         for language in ["en", *TARGETS.split(",")]:
             text = data / f"bible/{language}.txt.gz"
             bench.run("train", text, "--epochs=15", f"--seed={seed}", "-o", folder / f"{language}.vec")
-    heading("Method", *COLUMNS)
+    first, *others = COLUMNS
+    heading("Method", first, "QVEC-CCA (shuffled)", *others)
     for method in arguments.methods:
         results: dict[str, Results] = defaultdict(list)
         for seed, folder in folders.items():
@@ -93,7 +95,8 @@ def main() -> None:
             for task, found in evaluate(bench, data, folder / method).items():
                 results[task] += found
         cells = [cell(results[task], key, interval, decimals) for task, key, interval, decimals in COLUMNS.values()]
-        row([method, *cells])
+        plain, shuffled = (mean(result[key] for result in results["qvec"]) for key in ("qvec_cca", "qvec_cca_shuffled"))
+        row([method, cells[0], f"{plain:.2f} ({shuffled:.2f})", *cells[1:]])
 
 
 if __name__ == "__main__":
