@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/sparselex/sparselex/align"
+	"github.com/sparselex/sparselex/internal/checkpoint"
 	"github.com/sparselex/sparselex/mamus"
 	"github.com/sparselex/sparselex/model"
 )
@@ -18,8 +19,10 @@ type mamusCommand struct {
 	Map        align.Method `help:"How a target is mapped: procrustes (a rotation) or pinv (least squares)." enum:"procrustes,pinv" default:"procrustes"`
 	Dictionary string       `placeholder:"D.npy" help:"Use these atoms, and learn none."`
 	refineFlag
+	supervisionFlags
 	Preset   string  `help:"paper, or aligned, under which translations share far more of their atoms. Other flags override it." enum:"paper,aligned" default:"paper"`
 	NonZeros float64 `name:"nonzeros" placeholder:"N" help:"Give each language the λ that leaves a word about N non-zeros. --lambda then serves learning alone."`
+	Blend    float64 `placeholder:"SHARE" help:"Code each target word mixed with its nearest source words, which get this share, from 0 to 1."`
 	learningFlags
 }
 
@@ -27,13 +30,26 @@ func (c *mamusCommand) Help() string {
 	return "Example:\n\n\tsparselex mamus --source en --targets es,da --vectors 'wiki.{lang}.vec' --lexicon '{lang}-en.txt' -o model"
 }
 
+// presetRefine is the preset's refinement of a map that is not self-learned.
+const presetRefine = 5
+
 // applyPreset gives the preset's values to the flags that the command line leaves out.
 func (c *mamusCommand) applyPreset(e *environment) {
 	preset := mamus.AlignedOptions()
+	if c.Resume && c.beganWithoutSelfLearningOrBlend() {
+		preset.Supervision, preset.Blend = "", align.Blend{}
+	}
+	if c.From == "" && !e.given["self-learn"] {
+		c.SelfLearn = preset.Supervision.Learns()
+	}
+	if !c.supervision(e).Learns() {
+		preset.Refine = presetRefine
+	}
 	for flag, apply := range map[string]func(){
 		"preprocess": func() { c.Preprocess.list = preset.Preprocess },
 		"refine":     func() { c.Refine = count(preset.Refine) },
 		"nonzeros":   func() { c.NonZeros = preset.NonZeros },
+		"blend":      func() { c.Blend = preset.Blend.Share },
 		"atoms":      func() { c.Atoms = preset.Solver.Atoms },
 		"batches":    func() { c.Batches = preset.Solver.Batches },
 		"lambda":     func() { c.Lambda = preset.Solver.Lambda },
@@ -45,15 +61,29 @@ func (c *mamusCommand) applyPreset(e *environment) {
 	}
 }
 
+// beganWithoutSelfLearningOrBlend lets a run go on that an older version began, whose preset had neither.
+func (c *mamusCommand) beganWithoutSelfLearningOrBlend() bool {
+	run := checkpoint.RunIn(checkpoint.Folder(c.Output))
+	if finished, err := model.Open(c.Output); err == nil && run == nil && !c.Force {
+		run = finished.Run
+	}
+	return run != nil && run["--blend"]+run["--self-learn"]+run["--unsupervised"] == ""
+}
+
 func (c *mamusCommand) run(ctx context.Context, e *environment) (*outcome, error) {
+	if c.From != "" && c.supervision(e).Learns() {
+		return nil, usagef("--from takes vectors that are aligned already; leave out --self-learn and --unsupervised")
+	}
 	if c.Preset == "aligned" {
 		c.applyPreset(e)
 	}
+	c.centerByDefault(e, &c.Preprocess)
 	start, opts := time.Now(), mamus.Options{
 		BuildOptions: c.buildOptions(e, c.Preprocess, c.modelOutput), Solver: c.options(e.threads),
 		Dictionary: c.Dictionary, Map: c.Map, Refine: int(c.Refine), NonZeros: c.NonZeros,
+		Supervision: c.supervision(e), Blend: align.NewBlend(c.Blend),
 	}
-	if err := usage(opts.Check()); err != nil {
+	if err := usage(c.checkAgainst(c.languageFlags), opts.Check()); err != nil {
 		return nil, err
 	}
 	m, err := c.build(ctx, opts)
@@ -85,22 +115,28 @@ type addCommand struct {
 	modelArgument
 	languageFlags
 	Map align.Method `help:"procrustes or pinv (default: as for the model's other targets)." enum:",procrustes,pinv" default:""`
+	supervisionFlags
+	Seed uint64 `placeholder:"N" help:"Seed of self-learning (default: the model's)."`
 	solverFlag
 	textFlags `group:"For a Trans-gram model:"`
 }
 
 func (c *addCommand) Help() string {
-	return "The new languages get the model's dictionary, preprocessing and λ. Example:\n\n\tsparselex add model --targets it --vectors it=it.vec --lexicon it=it-en.txt\n\nA Trans-gram model takes text, and its own vectors stay as they are:\n\n\tsparselex add model --targets it --parallel 'europarl-v7.{lang}-en.{side}'"
+	return "The new languages get the model's dictionary, preprocessing and λ, and self-learn if it did. Example:\n\n\tsparselex add model --targets it --vectors it=it.vec --lexicon it=it-en.txt\n\nA Trans-gram model takes text, and its own vectors stay as they are:\n\n\tsparselex add model --targets it --parallel 'europarl-v7.{lang}-en.{side}'"
 }
 
 func (c *addCommand) run(ctx context.Context, e *environment) (*outcome, error) {
 	start, opts := time.Now(), mamus.DefaultOptions()
 	opts.BuildOptions, opts.Map, opts.Solver.Method, opts.Solver.Threads = c.buildOptions(e, steps{}, modelOutput{}), c.Map, c.Solver, e.threads
+	opts.Supervision, opts.Solver.Seed = c.supervision(e), c.Seed
+	if len(c.Parallel) > 0 && (opts.Supervision.Learns() || e.given["seed"]) {
+		return nil, usagef("--parallel trains aligned vectors; leave out --self-learn, --unsupervised and --seed")
+	}
 	if len(c.Parallel) > 0 {
 		return c.train(ctx, e)
 	}
 	inputs, err := c.files("")
-	if err != nil {
+	if err = usage(err, c.checkAgainst(c.languageFlags)); err != nil {
 		return nil, err
 	}
 	m, err := mamus.Add(ctx, c.Model, inputs, opts)

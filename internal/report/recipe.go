@@ -48,6 +48,9 @@ func recipe(m *model.Model) []string {
 	if settings.Coding != nil {
 		sentences = append(sentences, codingSentence(settings.Coding))
 	}
+	if settings.Blend != nil && len(m.Languages) > 1 {
+		sentences = append(sentences, fmt.Sprintf("Before coding, each word of another language was mixed with its nearest words of %s, which got a share of %g.", m.Source, settings.Blend.Share))
+	}
 	return sentences
 }
 
@@ -59,6 +62,9 @@ func targetMaps(m *model.Model) (kinds []string) {
 			continue
 		}
 		kind := cmp.Or(mapNames[record.Settings.Map], string(record.Settings.Map))
+		if record.Settings.Supervision.Learns() {
+			kind += " from self-learning"
+		}
 		if record.Settings.Refine > 0 {
 			kind += fmt.Sprintf(" with %d rounds of refinement", record.Settings.Refine)
 		}
