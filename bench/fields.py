@@ -29,6 +29,7 @@ class Job:
     calls: Callable[[], list[Call]]
     options: dict[str, Any]
     function: str = "lasso"
+    bits: tuple[int, ...] = (64, 32)  # in float32, SPAMS's omp can give empty codes, and its decompSimplex may not end
 
 
 def one_by_one(signals: Columns, atoms: Columns) -> list[Call]:
@@ -61,16 +62,16 @@ def jobs(data: Path | None) -> Iterator[Job]:
 
 def forms(data: Path | None) -> Iterator[Job]:
     rng = np.random.default_rng(1)
-    yield Job("Patches, `omp`, `L=10`", lambda: [problems.patches(20_000)], {"L": 10}, "omp")
+    yield Job("Patches, `omp`, `L=10`", lambda: [problems.patches(20_000)], {"L": 10}, "omp", (64,))
     seen = rng.random((64, 3000)) < 0.7
-    yield Job("Patches, `ompMask`, `L=10`", lambda: [(*problems.patches(3000), seen)], {"L": 10}, "ompMask")
+    yield Job("Patches, `ompMask`, `L=10`", lambda: [(*problems.patches(3000), seen)], {"L": 10}, "ompMask", (64,))
     yield Job("Patches, `lassoMask`", lambda: [(*problems.patches(3000), seen)], {"lambda1": 0.15}, "lassoMask")
-    yield Job("Spectra, `decompSimplex`", lambda: [problems.spectra(1000, 1e-3)], {}, "decompSimplex")
+    yield Job("Spectra, `decompSimplex`", lambda: [problems.spectra(1000, 1e-3)], {}, "decompSimplex", (64,))
     ridge = {"loss": "square", "regul": "elastic-net", "lambda1": 0.15, "lambda2": 0.1}
-    yield Job("Patches, `fistaFlat`", lambda: [(*problems.patches(300), np.zeros((256, 300)))], ridge, "fistaFlat")
+    yield Job("Patches, `fistaFlat`", lambda: [(*problems.patches(100), np.zeros((256, 100)))], ridge, "fistaFlat")
     if data:
         words, weights = problems.words(data, 6000), rng.uniform(0.7, 1.4, (1200, 6000))
-        yield Job("fasttext100, `omp`, `L=20`", lambda: [words], {"L": 20}, "omp")
+        yield Job("fasttext100, `omp`, `L=20`", lambda: [words], {"L": 20}, "omp", (64,))
         yield Job("fasttext100, mode 0", lambda: [words], {"mode": 0, "lambda1": 1.2, "pos": True})
         yield Job("fasttext100, mode 1", lambda: [words], {"mode": 1, "lambda1": 0.15, "pos": True})
         yield Job("fasttext100, `lassoWeighted`", lambda: [(*words, weights)], {"lambda1": 0.1, "pos": True}, "lassoWeighted")
@@ -152,8 +153,9 @@ def main() -> None:
     peers = peer_processes()
     heading("Job", "m×k", "Rows", "Bits", "SPAMS, µs", "sparselex, µs", "Ratio", "Objective over SPAMS's", text_columns=2)
     for job in (forms if args.forms else jobs)(args.data):
-        for bits in args.bits if args.only in job.name else []:
-            compare(job, bits, args.rounds, peers)
+        for bits in job.bits:
+            if args.only in job.name and bits in args.bits:
+                compare(job, bits, args.rounds, peers)
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ func TestEachFormOfEncode(t *testing.T) {
 	fail(t, 2, line+"--solver omp", "--nonzeros")
 	fail(t, 2, line+"--nonzeros 3", "--solver omp")
 	fail(t, 2, line+"--solver cd --max-l1 1", "default solver")
-	fail(t, 2, "learn rows.npy --weights column.npy -o column.npy", "column.npy")
+	fail(t, 1, "learn rows.npy --weights column.npy -o column.npy", "also an input")
 	fail(t, 1, line+"--weights rows.npy", "rows.npy", "negative")
 	fail(t, 1, line+"--weights atoms.npy", "atoms.npy", "3×3")
 }

@@ -4,8 +4,6 @@ import (
 	"math"
 	"sync"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/sparselex/sparselex/matrix"
 )
 
@@ -44,9 +42,11 @@ func (a *Atoms) SetMasked(whole *Atoms, mask []float64) {
 		a.count, a.dim, a.width, a.masked = whole.count, whole.dim, whole.width, true
 		a.unit, a.lengths = newBlock(roundUp(a.count, line), a.dim), make([]float64, a.count)
 	}
+	var unused [2]float64
 	for j := range a.lengths {
 		row := a.unit.row(j)
-		floats.MulTo(row[:a.dim], whole.unit.row(j)[:a.dim], mask)
+		copy(row, mask)
+		weigh(row, whole.unit.row(j), &unused)
 		length := math.Sqrt(squared(row))
 		scale(row, row, Reciprocal(length))
 		a.lengths[j] = length * whole.lengths[j]

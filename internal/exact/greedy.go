@@ -49,8 +49,11 @@ func (s *Solver) pursue(ctx context.Context, l limits) (left float64) {
 		s.startDistances()
 	}
 	left = 1
-	for steps := 0; len(s.atoms) < l.atoms && left > l.error && steps < 100+10*s.count && (steps%64 < 63 || ctx.Err() == nil); steps++ {
-		s.correlateResidual()
+	isCurrent := false // now has the residual's correlations
+	for steps := 0; len(s.atoms) < l.atoms && left > l.error && steps < 100+10*s.count && ctx.Err() == nil; steps++ {
+		if !isCurrent {
+			s.correlateResidual()
+		}
 		s.leaders.byGain(s.now, s.open, s.distances, 0, worthEntering*(1+s.mass()))
 		atom, key := s.leaders.best()
 		if key <= s.leaders.least {
@@ -66,7 +69,14 @@ func (s *Solver) pursue(ctx context.Context, l limits) (left float64) {
 		if slack*slack <= l.gain*rest {
 			break
 		}
-		s.enter(atom, s.leaders.signOf(s.now[atom]), slack)
+		step := s.now[atom] / rest
+		s.tracking = s.tracking && (!s.free || len(s.atoms)+1 < l.atoms)
+		s.enter(atom, s.leaders.signOf(step), slack)
+		// A signed step drops no atom, so the distances' pass gives the correlations too, while it loses few digits.
+		isCurrent = s.free && s.tracking && rest > 1e-3 && slack > 1e-4
+		if isCurrent {
+			subtractRows(s.now, s.now, []float64{step}, s.change, []int32{0}, 0)
+		}
 		if l.error > 0 {
 			s.unit.subtract(s.residual, s.x, s.coef, s.atoms)
 			left = squared(s.residual)
