@@ -163,6 +163,10 @@ func newLearner(rows *matrix.Dense, opts LearnOptions) (*learner, error) {
 		return nil, err
 	}
 	l.makeBatchWeights()
+	if l.goal.Kind == exact.Greedy { // nothing shrinks such codes, so atoms would follow the noise of a few batches
+		const rowsPerAtom = 10
+		l.leastKept = 1 - float64(l.batch.Rows)/float64(rowsPerAtom*opts.Atoms)
+	}
 	l.engine = lasso.NewEngine(l.atoms, l.goal)
 	l.stats, l.seeder = newStatistics(dictionary, opts.Threads, opts.constraint()), newReseeder(dictionary.Rows, rows.Rows)
 	// So few rows cannot show that a given atom is of no use.
