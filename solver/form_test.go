@@ -92,7 +92,8 @@ func checkBound(t *testing.T, rows, atoms *matrix.Dense64, o solver.Objective, f
 			lambda = max(lambda, correlation)
 		}
 		scale := floats.Dot(x, x)
-		binds := lambda*spent > 1e-11*scale
+		mass := spent * norm.Length(atoms.Row(0)) / norm.Length(x)
+		binds := lambda*spent > (1e-11+1e-15*mass*mass)*scale // or λ is the residual's rounding
 		switch form.Kind {
 		case solver.MaxError:
 			if binds && math.Abs(squares-form.Bound) > 1e-11*scale || squares > form.Bound+1e-11*scale && result.Unmet == 0 {
