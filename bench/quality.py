@@ -34,7 +34,8 @@ def recipes(folder: Path, data: Path) -> dict[str, list[object]]:
     return {
         "MAMUS": ["mamus", *mapped],
         "MAMUS preset": ["mamus", *mapped, "--preset=aligned"],
-        "MAMUS preset without self-learning or blend": ["mamus", *mapped, "--preset=aligned", "--self-learn=false", "--blend=0"],
+        "MAMUS preset without self-learning": ["mamus", *mapped, "--preset=aligned", "--self-learn=false"],
+        "MAMUS preset with a blend": ["mamus", *mapped, "--preset=aligned", "--blend=0.5"],
         "MultiSparse": ["multisparse", *mapped, "--lambda=0.25"],
         "Trans-gram": transgram,
         "Trans-gram with codes": ["mamus", "--from", folder / "Trans-gram"],

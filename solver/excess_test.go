@@ -162,10 +162,7 @@ func isSingular(atoms *matrix.Dense64, o solver.Objective) bool {
 }
 
 func TestHardProblemsMeetTheirBounds(t *testing.T) {
-	n := *problems
-	if testing.Short() {
-		n /= 8
-	}
+	n := problemCount()
 	optima := map[[2]int][]float64{}
 	kerneltest.EachLevel(t, func(t *testing.T) {
 		eachMethod(t, func(t *testing.T, opts solver.Options) {

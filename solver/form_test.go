@@ -48,10 +48,7 @@ func randomWeights(rng *rand.Rand, rows, atoms int) *matrix.Dense64 {
 
 // A bound's optimum is the lasso's at the λ of its most correlated atom. So that must be optimal, and on the bound unless λ is 0.
 func TestBoundsAndWeightsOnHardProblems(t *testing.T) {
-	n := *problems
-	if testing.Short() {
-		n /= 8
-	}
+	n := problemCount()
 	kerneltest.EachLevel(t, func(t *testing.T) {
 		for seed := range n {
 			rows, atoms, o := hardProblem(seed)
@@ -258,7 +255,7 @@ func TestFormsAreChecked(t *testing.T) {
 
 // Whatever atoms a pursuit takes, none of them may still be able to lower the error. And no mixture may beat the simplex's.
 func TestGreedyAndSimplexCodesOfHardProblems(t *testing.T) {
-	for seed := range *problems {
+	for seed := range problemCount() {
 		rows, atoms, o := hardProblem(seed)
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			greedy := encodeForm(t, rows, atoms, solver.Objective{Signed: o.Signed}, solver.Form{Kind: solver.Greedy, NonZeros: 1 + seed%7})

@@ -17,6 +17,13 @@ import (
 
 var problems = flag.Int("problems", 240, "how many random problems each solver gets at each kernel level")
 
+func problemCount() int {
+	if testing.Short() {
+		return *problems / 8
+	}
+	return *problems
+}
+
 // agreement is well inside what the excess allows a unit row.
 const agreement = 1e-5
 
@@ -92,10 +99,7 @@ func randomProblem(seed int, opts solver.Options) (rows, atoms *matrix.Dense, _ 
 
 // No wrong answer is called converged, and on well-conditioned problems all solvers and levels agree.
 func TestRandomProblems(t *testing.T) {
-	n, optima := *problems, map[[3]int]float64{}
-	if testing.Short() {
-		n /= 8
-	}
+	n, optima := problemCount(), map[[3]int]float64{}
 	kerneltest.EachLevel(t, func(t *testing.T) {
 		eachMethod(t, func(t *testing.T, opts solver.Options) {
 			unconverged := 0

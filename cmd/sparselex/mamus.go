@@ -37,7 +37,7 @@ const presetRefine = 5
 func (c *mamusCommand) applyPreset(e *environment) {
 	preset := mamus.AlignedOptions()
 	if c.Resume && c.beganWithoutSelfLearningOrBlend() {
-		preset.Supervision, preset.Blend = "", align.Blend{}
+		preset.Supervision = ""
 	}
 	if c.From == "" && !e.given["self-learn"] {
 		c.SelfLearn = preset.Supervision.Learns()
@@ -49,7 +49,6 @@ func (c *mamusCommand) applyPreset(e *environment) {
 		"preprocess": func() { c.Preprocess.list = preset.Preprocess },
 		"refine":     func() { c.Refine = count(preset.Refine) },
 		"nonzeros":   func() { c.NonZeros = preset.NonZeros },
-		"blend":      func() { c.Blend = preset.Blend.Share },
 		"atoms":      func() { c.Atoms = preset.Solver.Atoms },
 		"batches":    func() { c.Batches = preset.Solver.Batches },
 		"lambda":     func() { c.Lambda = preset.Solver.Lambda },

@@ -43,7 +43,7 @@ func TestAFailedAlignmentIsReportedUntilSelfLearningMendsIt(t *testing.T) {
 
 func TestAddSelfLearnsAndBlendsAsTheModelDid(t *testing.T) {
 	inSample(t)
-	const preset = " --preset aligned --nonzeros 6 --seed 4" + small
+	const preset = " --preset aligned --blend 0.5 --nonzeros 6 --seed 4" + small
 	succeed(t, "mamus --source en --targets es -o whole --threads 3"+preset)
 	succeed(t, "mamus --source en -o grown --threads 1"+preset)
 	succeed(t, "add grown --targets es --vectors es.vec --lexicon es-en.txt --threads 1")
@@ -56,7 +56,7 @@ func TestAddSelfLearnsAndBlendsAsTheModelDid(t *testing.T) {
 			t.Errorf("%s has the settings %+v", name, got)
 		}
 	}
-	fail(t, 1, "mamus --source en --targets es -o whole --resume --blend 0.3"+preset, "--blend was 0.5")
+	fail(t, 1, "mamus --source en --targets es -o whole --resume"+preset+" --blend 0.3", "--blend was 0.5")
 }
 
 func TestThePresetResumesARunThatHadNoSelfLearningOrBlend(t *testing.T) {
