@@ -169,8 +169,8 @@ func newLearner(rows *matrix.Dense, opts LearnOptions) (*learner, error) {
 	}
 	l.engine = lasso.NewEngine(l.atoms, l.goal)
 	l.stats, l.seeder = newStatistics(dictionary, opts.Threads, opts.constraint()), newReseeder(dictionary.Rows, rows.Rows)
-	// So few rows cannot show that a given atom is of no use.
 	l.keepsUnused = opts.KeepUnused
+	// So few rows cannot show that a given atom is of no use.
 	l.seeder.off = opts.KeepUnused || opts.Initial != nil && rows.Rows < opts.Atoms
 	return l, nil
 }

@@ -52,13 +52,15 @@ func (b *block) dots(dst, x []float64, rows []int32) {
 	dotRows(dst[:len(rows)], x, b.data, rows, b.stride)
 }
 
-// squared returns the square of the length of x, of whole lines.
-func squared(x []float64) float64 {
+// dot returns the dot product of two vectors of whole lines.
+func dot(x, y []float64) float64 {
 	var sum [1]float64
 	var first [1]int32
-	dotRows(sum[:], x, x, first[:], 0)
+	dotRows(sum[:], x, y, first[:], 0)
 	return sum[0]
 }
+
+func squared(x []float64) float64 { return dot(x, x) }
 
 func subtractRowsGo(dst, from, weights, data []float64, rows []int32, stride int) {
 	copy(dst, from)

@@ -87,9 +87,7 @@ func (s *Solver) gainOf(atom int32) float64 {
 			coordinates[i] += change
 		}
 	}
-	var along [1]float64
-	dotRows(along[:], outside, s.residual, []int32{0}, 0)
-	correlation, rest, mass := along[0], squared(outside)+s.ridge[atom], 1.0
+	correlation, rest, mass := dot(outside, s.residual), squared(outside)+s.ridge[atom], 1.0
 	for i, other := range s.atoms {
 		correlation += coordinates[i] * (s.sign[i]*s.level*s.cost[other] + s.ridge[other]*s.coef[i])
 		rest, mass = rest+s.ridge[other]*coordinates[i]*coordinates[i], mass+math.Abs(coordinates[i])
@@ -133,8 +131,7 @@ func (s *Solver) measureRounded(before float64) (loss, shift, squares float64) {
 	s.move(-1)
 	s.measure()
 	after, squares := s.evidence()
-	subtractRows(s.spare, s.mark, []float64{1}, s.residual, []int32{0}, 0)
-	return after.Objective() - before, math.Sqrt(squared(s.spare)) + largestSize(s.drift), squares
+	return after.Objective() - before, math.Sqrt(s.squaredFromMark()) + largestSize(s.drift), squares
 }
 
 func sortEntries(entries []Entry) {

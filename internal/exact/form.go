@@ -93,12 +93,10 @@ func (s *Solver) aimAtBound() aim {
 		return aim{s.level + miss/slope, miss, miss > 0, math.Abs(miss) <= near*spent}
 	}
 	// At a level higher by δ, the residual is less by δ·spare.
-	var along [1]float64
 	clear(s.spare)
 	s.unit.subtract(s.spare, s.spare, s.direction, s.atoms)
-	dotRows(along[:], s.spare, s.residual, []int32{0}, 0)
 	squares := squared(s.residual)
-	miss, rise, curve := squares-s.Bound/s.length/s.length, -along[0], squared(s.spare)
+	miss, rise, curve := squares-s.Bound/s.length/s.length, -dot(s.spare, s.residual), squared(s.spare)
 	next := 0.0
 	if room := rise*rise - curve*miss; room > 0 {
 		next = s.level - miss/(rise+math.Sqrt(room))

@@ -48,8 +48,7 @@ func (s *Solver) polish(reach float64) (optimal bool) {
 	copy(s.mark, s.residual)
 	for range 4 + len(s.doubtful) {
 		s.settle()
-		subtractRows(s.spare, s.mark, []float64{1}, s.residual, []int32{0}, 0)
-		if !(squared(s.spare) <= reach*reach) {
+		if !(s.squaredFromMark() <= reach*reach) {
 			return false
 		}
 		s.measureDoubtful()
@@ -61,6 +60,12 @@ func (s *Solver) polish(reach float64) (optimal bool) {
 	}
 	s.release()
 	return false
+}
+
+// squaredFromMark returns the square of how far the residual has moved from the mark.
+func (s *Solver) squaredFromMark() float64 {
+	subtractRows(s.spare, s.mark, []float64{1}, s.residual, []int32{0}, 0)
+	return squared(s.spare)
 }
 
 // measureDoubtful sets the slacks of the doubtful atoms that are not active, and their correlations in now.

@@ -245,13 +245,12 @@ func (s *Solver) enterLeaders() (found bool) {
 
 // correlationOf follows meet.
 func (s *Solver) correlationOf(atom int32) float64 {
-	var own [1]float64
+	var correlation float64
 	if s.fromGram {
-		own[0] = s.batch.correlationsOf(s.index)[atom]
+		correlation = s.batch.correlationsOf(s.index)[atom]
 	} else {
-		s.unit.dots(own[:], s.x, []int32{atom})
+		correlation = dot(s.x, s.unit.row(int(atom)))
 	}
-	correlation := own[0]
 	for i, entry := range s.entries {
 		correlation -= entry * s.coef[i]
 	}
