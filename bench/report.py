@@ -1,7 +1,7 @@
 """Time the report of a model with 27 languages of 200,000 words: writing it, opening it, and searching it.
 
 The words are generated: random letters, with real rows that are repeated with noise and rotated for each language.
-It needs Chromium and Node.js, and `npm ci` in internal/report/web.
+It needs Chromium and Node.js, and `npm ci` in cmd/sparselex/internal/report/web.
 """
 
 import argparse
@@ -13,7 +13,7 @@ from harness import Rows, Workbench
 
 WORDS, LANGUAGES, PAIRS = 200_000, 27, 5000
 ALPHABETS = ("abcdefghijklmnopqrstuvwxyz", "abcdeéfghiíjklmnñoöprstuüz", "абвгдежзийклмнопрстуфхцчшя")
-TIMER = Path(__file__).resolve().parent.parent / "internal/report/web/test/timing.js"
+TIMER = Path(__file__).resolve().parent.parent / "cmd/sparselex/internal/report/web/test/timing.js"
 
 
 def spellings(rng: np.random.Generator, alphabet: str) -> list[str]:

@@ -17,7 +17,7 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/sparselex/sparselex/internal/bridge"
+	"github.com/sparselex/sparselex/cmd/libsparselex/internal/bridge"
 )
 
 type job struct {

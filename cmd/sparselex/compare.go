@@ -10,10 +10,10 @@ import (
 
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/bisparse"
-	"github.com/sparselex/sparselex/internal/compare"
+	"github.com/sparselex/sparselex/cmd/sparselex/internal/compare"
+	"github.com/sparselex/sparselex/cmd/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/internal/files"
 	"github.com/sparselex/sparselex/internal/job"
-	"github.com/sparselex/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/mamus"
 	"github.com/sparselex/sparselex/model"

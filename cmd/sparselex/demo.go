@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sparselex/sparselex/cmd/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/internal/demo"
-	"github.com/sparselex/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/mamus"
 	"github.com/sparselex/sparselex/model"
 )

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/sparselex/sparselex/align"
-	"github.com/sparselex/sparselex/internal/blockwise"
+	"github.com/sparselex/sparselex/cmd/sparselex/internal/blockwise"
+	"github.com/sparselex/sparselex/cmd/sparselex/internal/mapped"
 	"github.com/sparselex/sparselex/internal/lasso"
-	"github.com/sparselex/sparselex/internal/mapped"
 	"github.com/sparselex/sparselex/internal/npy"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/solver"

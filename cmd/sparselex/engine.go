@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/sparselex/sparselex/cmd/sparselex/internal/mapped"
 	"github.com/sparselex/sparselex/internal/checkpoint"
 	"github.com/sparselex/sparselex/internal/files"
 	"github.com/sparselex/sparselex/internal/job"
-	"github.com/sparselex/sparselex/internal/mapped"
 	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/solver"

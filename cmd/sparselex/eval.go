@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sparselex/sparselex/cmd/sparselex/internal/report"
+	"github.com/sparselex/sparselex/cmd/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/eval"
 	"github.com/sparselex/sparselex/internal/files"
-	"github.com/sparselex/sparselex/internal/report"
-	"github.com/sparselex/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/vectors"
 )

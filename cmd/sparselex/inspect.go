@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/sparselex/sparselex/internal/inspect"
-	"github.com/sparselex/sparselex/internal/ui"
+	"github.com/sparselex/sparselex/cmd/sparselex/internal/inspect"
+	"github.com/sparselex/sparselex/cmd/sparselex/internal/ui"
 )
 
 type inspectCommand struct {

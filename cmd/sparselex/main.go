@@ -15,10 +15,10 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/sparselex/sparselex/cmd/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/internal/cpu"
 	"github.com/sparselex/sparselex/internal/files"
 	"github.com/sparselex/sparselex/internal/parallel"
-	"github.com/sparselex/sparselex/internal/ui"
 )
 
 // command is implemented by each subcommand. It may return both an outcome and

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/sparselex/sparselex/internal/ui"
+	"github.com/sparselex/sparselex/cmd/sparselex/internal/ui"
 )
 
 // printOutcome escapes whatever in a word or a file's name could drive the terminal.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sparselex/sparselex/cmd/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/internal/files"
-	"github.com/sparselex/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/model"
 )
 

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sparselex/sparselex/cmd/sparselex/internal/report"
 	"github.com/sparselex/sparselex/internal/files"
-	"github.com/sparselex/sparselex/internal/report"
 	"github.com/sparselex/sparselex/mamus"
 	"github.com/sparselex/sparselex/model"
 )

@@ -10,7 +10,7 @@ import (
 	"github.com/sparselex/sparselex/internal/testkit"
 )
 
-// The page's behaviour is tested in a browser, by internal/report/web/test.
+// The page's behaviour is tested in a browser, by cmd/sparselex/internal/report/web/test.
 
 func withReportModel(t *testing.T) {
 	inSample(t)

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/sparselex/sparselex/align"
-	"github.com/sparselex/sparselex/internal/mapped"
+	"github.com/sparselex/sparselex/cmd/sparselex/internal/mapped"
 	"github.com/sparselex/sparselex/internal/norm"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/vectors"

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sparselex/sparselex/cmd/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/eval"
-	"github.com/sparselex/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/model"
 )
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ._form import BOUNDS_REFIT, PENALISED, SIMPLEX, Form
 from ._native import MATRIX, Floats, SparselexError, address, finish, library
 
-# internal/bridge's Coding
+# cmd/libsparselex/internal/bridge's Coding
 _CODING = struct.Struct(f"{MATRIX}{MATRIX}nddnnnn16sPPPnn")
 # Codes get room for every atom if there are few atoms, or else this much. Any that outgrow it are copied once more.
 _FEW_ATOMS, _ROOM = 6, 1 << 12

@@ -11,7 +11,7 @@ from ._native import MATRIX, Floats, SparselexError, address, as_floats
 # Those of internal/exact, in its order, by the names that package solver gives them.
 KINDS = ("", "max-error", "max-l1", "greedy")
 PENALISED, MAX_ERROR, MAX_L1, GREEDY = range(4)
-# Those of internal/bridge.
+# Those of cmd/libsparselex/internal/bridge.
 BY_CORRELATION, SIMPLEX, REFIT, FREE_REFIT, KEEPS_ATOMS, BOUNDS_REFIT = (1 << bit for bit in range(6))
 ANY_NUMBER = 2**31 - 1
 
@@ -27,7 +27,7 @@ class Form:
     mask: Floats | None = None
 
     def pack(self) -> bytes:
-        """Returns internal/bridge's Form, which is valid while this one lives."""
+        """Returns cmd/libsparselex/internal/bridge's Form, which is valid while this one lives."""
         matrices = [(0, 0, 0, 0) if m is None else (address(m), *m.shape, m.itemsize) for m in (self.weights, self.mask)]
         numbers = self.kind, self.nonzeros, self.bound, self.least_gain, self.flags
         return struct.pack(f"nnddn{MATRIX}{MATRIX}", *numbers, *matrices[0], *matrices[1])

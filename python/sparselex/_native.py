@@ -17,7 +17,7 @@ Matrix = NDArray[np.float32]
 Floats = NDArray[np.floating[Any]]  # float32 or float64
 _FLOATS = np.dtype(np.float32), np.dtype(np.float64)
 _word_at, _HEADER = ctypes.c_size_t.from_address, object.__basicsize__
-MATRIX = "Pnnn"  # internal/bridge's Matrix
+MATRIX = "Pnnn"  # cmd/libsparselex/internal/bridge's Matrix
 BIN = Path(__file__).with_name("_bin")
 
 
@@ -87,7 +87,7 @@ def _plain(value: object) -> object:
 
 
 def call(operation: str, *inputs: Floats, **options: object) -> dict[str, NDArray[Any]]:
-    """Runs an operation of internal/bridge, and returns its arrays."""
+    """Runs an operation of cmd/libsparselex/internal/bridge, and returns its arrays."""
     request = json.dumps({"operation": operation, **options}, default=_plain, allow_nan=False)
     matrices = b"".join(struct.pack(MATRIX, address(matrix), *matrix.shape, matrix.itemsize) for matrix in inputs)
     return finish(library().sparselex_start(request.encode(), matrices, len(inputs)), stacklevel=4)

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/sparselex/sparselex/internal/plot"
+	"github.com/sparselex/sparselex/cmd/sparselex/internal/plot"
 	"github.com/sparselex/sparselex/model"
 )
 

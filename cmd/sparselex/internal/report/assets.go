@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
-	"github.com/sparselex/sparselex/internal/plot"
+	"github.com/sparselex/sparselex/cmd/sparselex/internal/plot"
 )
 
 //go:embed web/src/*.html web/src/*.css web/src/*.js

@@ -3,7 +3,7 @@ package report
 import (
 	"strings"
 
-	"github.com/sparselex/sparselex/internal/ui"
+	"github.com/sparselex/sparselex/cmd/sparselex/internal/ui"
 )
 
 // task says how the result of one kind of evaluation is shown.

@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"github.com/sparselex/sparselex/align"
+	"github.com/sparselex/sparselex/cmd/sparselex/internal/plot"
 	"github.com/sparselex/sparselex/eval"
 	"github.com/sparselex/sparselex/internal/job"
 	"github.com/sparselex/sparselex/internal/norm"
-	"github.com/sparselex/sparselex/internal/plot"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/vectors"

@@ -1,6 +1,6 @@
 package compare
 
-import "github.com/sparselex/sparselex/internal/plot"
+import "github.com/sparselex/sparselex/cmd/sparselex/internal/plot"
 
 // Chart draws each optimisation in turn, along its method's clock. The methods'
 // objectives differ, so each curve is a share of its own first value.

@@ -12,7 +12,7 @@ import (
 	"os"
 	"unsafe"
 
-	"github.com/sparselex/sparselex/internal/blockwise"
+	"github.com/sparselex/sparselex/cmd/sparselex/internal/blockwise"
 	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/npy"
 	"github.com/sparselex/sparselex/matrix"

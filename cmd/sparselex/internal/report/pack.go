@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sparselex/sparselex/cmd/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/internal/search"
-	"github.com/sparselex/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/matrix"
 )
 

@@ -6,9 +6,9 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/sparselex/sparselex/cmd/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/eval"
 	"github.com/sparselex/sparselex/internal/job"
-	"github.com/sparselex/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/mamus"
 	"github.com/sparselex/sparselex/model"
 )

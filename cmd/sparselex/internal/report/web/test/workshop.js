@@ -49,7 +49,7 @@ function randomRows(seed) {
 export class Workshop {
   constructor() {
     this.folder = mkdtempSync(join(tmpdir(), "sparselex-page-"));
-    const root = fileURLToPath(new URL("../../../..", import.meta.url));
+    const root = fileURLToPath(new URL("../../../../../..", import.meta.url));
     execFileSync("go", ["build", "-o", this.folder, "./cmd/sparselex"], { cwd: root });
     const meanings = randomRows(1);
     Object.entries(firstWords).forEach(([language, first], number) => {

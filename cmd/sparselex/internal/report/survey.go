@@ -4,7 +4,7 @@ import (
 	"context"
 	"math"
 
-	"github.com/sparselex/sparselex/internal/plot"
+	"github.com/sparselex/sparselex/cmd/sparselex/internal/plot"
 	"github.com/sparselex/sparselex/internal/search"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/model"

@@ -44,7 +44,7 @@ func TestWeightsOfAnyScaleKeepThreeDigits(t *testing.T) {
 }
 
 func TestLengthsAreThoseOfTheInput(t *testing.T) {
-	m := testkit.Must(model.Open("../../model/testdata/format1/multisparse"))
+	m := testkit.Must(model.Open("../../../../model/testdata/format1/multisparse"))
 	points := testkit.Must(lengthFigure(t.Context(), m, Options{})).Lines[0].Points
 	if got := fmt.Sprintf("%.3f", points); got != "[[1.000 1.000] [2.000 1.000] [3.000 1.000] [4.000 1.732]]" {
 		t.Errorf("the points are %s", got)

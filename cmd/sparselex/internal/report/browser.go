@@ -6,9 +6,9 @@ import (
 	"math"
 	"strings"
 
+	"github.com/sparselex/sparselex/cmd/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/internal/files"
 	"github.com/sparselex/sparselex/internal/search"
-	"github.com/sparselex/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/model"
 )
 
