@@ -3,7 +3,6 @@ package model
 import (
 	"context"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -64,7 +63,7 @@ func Create(ctx context.Context, path string, header Manifest, opts BuildOptions
 		return nil, err
 	}
 	header.Format, header.Languages = Format, map[string]*Language{}
-	b := &Builder{Model: Model{header, checkpoint.Folder(target)}, target: target, ctx: ctx}
+	b := &Builder{Model: *opened(header, checkpoint.Folder(target)), target: target, ctx: ctx}
 	if b.unlock, err = files.TryLock(target); err != nil {
 		return nil, err
 	}
@@ -79,7 +78,7 @@ func (b *Builder) begin(opts BuildOptions) (err error) {
 	if old, err := readManifest(b.target); err == nil && opts.Resume {
 		if err := checkpoint.Identity(old.Run).Match(b.Run, b.target); err == nil {
 			b.tidy()
-			b.Model = Model{*old, b.target}
+			b.Model = *opened(*old, b.target)
 			if opts.Warn != nil {
 				opts.Warn(b.target + " is complete already")
 			}
@@ -163,7 +162,7 @@ func (b *Builder) Put(language string, record *Language, arrays Arrays) error {
 		return fmt.Errorf("%s: the numbers of words, vectors and codes differ", language)
 	}
 	path := func(kind string) string { return languageFile(b.Path, language, kind) }
-	outputs := []files.Output{{Path: path(wordsFile), Content: func(w io.Writer) error { return vectors.WriteWords(w, arrays.Words) }}}
+	outputs := []files.Output{wordsOutput(b.Path, language, arrays.Words)}
 	dictionaryPath := path(dictionaryFile)
 	if language == b.Source {
 		dictionaryPath = filepath.Join(b.Path, dictionaryFile)

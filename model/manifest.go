@@ -30,6 +30,8 @@ type Manifest struct {
 	Method string `json:"method"`
 	Source string `json:"source"`
 	Atoms  int    `json:"atoms"` // 0 for a model without codes
+	// AtomNames is nil, or has a name for each atom.
+	AtomNames []string `json:"atom_names,omitempty"`
 	// Aligned says whether the languages' dense vectors share one space.
 	Aligned   bool                 `json:"aligned"`
 	Languages map[string]*Language `json:"languages"`

@@ -3,7 +3,6 @@ package model
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -23,7 +22,10 @@ const (
 // what it returns is the caller's own. It is safe for concurrent use.
 type Model struct {
 	Manifest
-	Path string
+	Path string // empty if the model is in memory only
+
+	held  map[string]Arrays // nil unless it is
+	index *index            // nil in a literal, which keeps nothing between queries
 }
 
 // Open reads a model's manifest, and rejects one that contradicts itself.
@@ -35,7 +37,11 @@ func Open(path string) (*Model, error) {
 	if err := manifest.check(); err != nil {
 		return nil, damaged(filepath.Join(path, manifestFile), err)
 	}
-	return &Model{*manifest, path}, nil
+	return opened(*manifest, path), nil
+}
+
+func opened(manifest Manifest, path string) *Model {
+	return &Model{Manifest: manifest, Path: path, index: new(index)}
 }
 
 func languageFile(folder, language, kind string) string {
@@ -48,24 +54,6 @@ func (m *Model) Lookup(language string) (*Language, error) {
 		return record, nil
 	}
 	return nil, fmt.Errorf("%s has no language %q; it has %s", m.Path, language, strings.Join(m.Names(), ", "))
-}
-
-// Words returns a language's words, in row order.
-func (m *Model) Words(language string) ([]string, error) {
-	record, err := m.Lookup(language)
-	if err != nil {
-		return nil, err
-	}
-	path := languageFile(m.Path, language, wordsFile)
-	text, err := os.ReadFile(path)
-	if err = cmp.Or(record.verify(path), err); err != nil {
-		return nil, err
-	}
-	words := strings.Split(string(text), "\n")
-	if words = words[:len(words)-1]; len(words) != record.Statistics.Words {
-		return nil, damaged(path, fmt.Errorf("it has %d words, but %s says %d", len(words), manifestFile, record.Statistics.Words))
-	}
-	return words, nil
 }
 
 // Vectors returns a language's dense rows, as they were after preprocessing and mapping.

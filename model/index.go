@@ -1,0 +1,4 @@
+package model
+
+// index holds what queries have worked out, for later ones.
+type index struct{}
