@@ -28,6 +28,12 @@ type ReadOptions struct {
 	// Arrived, if not nil, is told now and then of the rows so far, from one goroutine at a
 	// time. They are the first rows of the result, and others may read them while Read goes on.
 	Arrived func(rows matrix.Dense)
+
+	Tensor string // the matrix of a .safetensors file; if empty, its only one
+	Words  string // a file that names rows which have no words of their own, in place of X.words.txt
+	// Labels keeps every row that a list names, so that row i stays label i, even if that is blank or
+	// repeated. Files that hold their own words are not affected.
+	Labels bool
 }
 
 // DefaultReadOptions reads every word, on all CPUs.

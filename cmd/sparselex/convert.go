@@ -14,6 +14,7 @@ type convertCommand struct {
 	Input  string `arg:"" help:"Word vectors: word2vec, fastText or GloVe text, word2vec binary, a fastText .bin model, or .npy."`
 	Output string `short:"o" type:"output" required:"" placeholder:"FILE" help:"The extension sets the format: .vec or .txt (word2vec text), .bin (word2vec binary), .glove or .npy. Add .gz or .zst to compress. - prints word2vec text."`
 	maxWordsFlag
+	tensorFlags
 }
 
 // formatOf goes by an output's extension. A stream without one gets text.

@@ -88,10 +88,11 @@ func (c *learnCommand) learn(ctx context.Context, e *environment, opts solver.Le
 	start := time.Now()
 	space := &mapped.Space{Folder: scratchFolder(c.Output)}
 	defer space.Close()
-	rows, err := c.read(ctx, e, space)
+	_, rows, err := c.read(ctx, e, space)
 	if err != nil {
 		return nil, err
 	}
+	c.preprocess(rows)
 	if c.Initial != "" {
 		if opts.Initial, err = e.reporter().LoadDictionary(c.Initial, rows.Cols); err != nil {
 			return nil, err

@@ -13,13 +13,13 @@ import (
 func footprintOf(c command) (f footprint, err error) {
 	switch c := c.(type) {
 	case *convertCommand:
-		f = footprint{inputs: []string{c.Input}, file: c.Output, withWords: files.Extension(c.Output) == ".npy"}
+		f = footprint{inputs: []string{c.Input, c.Words}, file: c.Output, withWords: files.Extension(c.Output) == ".npy"}
 	case *trainCommand:
 		f = footprint{inputs: c.Corpus, file: c.Output, withWords: files.Extension(c.Output) == ".npy", checkpointed: true}
 	case *learnCommand:
-		f = footprint{inputs: []string{c.Rows, c.Initial, c.Weights}, file: c.Output, checkpointed: true}
+		f = footprint{inputs: []string{c.Rows, c.Words, c.Initial, c.Weights}, file: c.Output, checkpointed: true}
 	case *encodeCommand:
-		f = footprint{inputs: []string{c.Rows, c.Dictionary, c.Weights}, file: c.Output, withWords: true}
+		f = footprint{inputs: []string{c.Rows, c.Words, c.Dictionary, c.Weights}, file: c.Output, withWords: true}
 	case *exportCommand:
 		f = footprint{inputModel: c.Model, file: c.Output}
 	case *induceCommand:

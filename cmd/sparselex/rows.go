@@ -10,27 +10,39 @@ import (
 	"github.com/sparselex/sparselex/vectors"
 )
 
-type rowsFlags struct {
-	Rows       string `arg:"" help:"A .npy matrix with one vector a row, or any file of word vectors."`
-	Preprocess steps  `help:"none, unit, center, or a list such as unit,center,unit." default:"none"`
-	maxWordsFlag
+// tensorFlags pick a matrix and its words out of a model's files.
+type tensorFlags struct {
+	Tensor string `placeholder:"NAME" help:"The matrix to read from a .safetensors file (default: its only one)."`
+	Words  string `placeholder:"FILE" help:"The words of rows that have none: tokenizer.json, vocab.json, vocab.txt, or any list with a label a line."`
 }
 
-// read returns the rows preprocessed, in float32.
-func (f rowsFlags) read(ctx context.Context, e *environment, space *mapped.Space) (*matrix.Dense, error) {
-	_, rows, err := space.Rows(ctx, f.Rows, f.mapping(false))
+// labelled returns opts with these flags, so that row i stays label i.
+func (f tensorFlags) labelled(opts vectors.ReadOptions) vectors.ReadOptions {
+	opts.Tensor, opts.Words, opts.Labels = f.Tensor, f.Words, true
+	return opts
+}
+
+type rowsFlags struct {
+	Rows       string `arg:"" help:"A matrix with one vector a row (.npy, .safetensors or a table of numbers), or any file of word vectors."`
+	Preprocess steps  `help:"none, unit, center, or a list such as unit,center,unit." default:"none"`
+	maxWordsFlag
+	tensorFlags
+}
+
+// read maps or reads the rows in float32, and does not preprocess them. Words may be nil.
+func (f rowsFlags) read(ctx context.Context, e *environment, space *mapped.Space) (words []string, rows *matrix.Dense, err error) {
+	words, large, err := space.Rows(ctx, f.Rows, f.mapping(false))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	if rows == nil {
-		set, err := e.readVectors(ctx, f.Rows, f.MaxWords)
-		if err != nil {
-			return nil, err
-		}
-		rows = set.Rows
+	if large != nil {
+		return words, large.(*matrix.Dense), nil
 	}
-	f.preprocess(rows)
-	return rows.(*matrix.Dense), nil
+	set, err := vectors.Read(ctx, f.Rows, f.labelled(e.readOptions(f.MaxWords)))
+	if err != nil {
+		return nil, nil, err
+	}
+	return set.Words, set.Rows, nil
 }
 
 // loadAsGiven maps or reads the rows, and keeps float64. arrived may be nil.
@@ -39,7 +51,7 @@ func (f rowsFlags) loadAsGiven(ctx context.Context, e *environment, space *mappe
 	if rows != nil || err != nil {
 		return words, rows, err
 	}
-	opts := e.readOptions(f.MaxWords)
+	opts := f.labelled(e.readOptions(f.MaxWords))
 	opts.Arrived = arrived
 	return vectors.ReadAsGiven(ctx, f.Rows, opts)
 }
