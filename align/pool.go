@@ -5,8 +5,8 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/sparselex/sparselex/internal/fused"
 	"github.com/sparselex/sparselex/internal/parallel"
+	"github.com/sparselex/sparselex/internal/scan"
 	"github.com/sparselex/sparselex/internal/search"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/matrix"
@@ -33,7 +33,7 @@ type pool struct {
 
 type scratch struct {
 	scores  kernels.Block
-	leaders fused.Leaders
+	leaders scan.Leaders
 	places  []int32
 	best    search.Best
 }
@@ -135,13 +135,13 @@ func (p *pool) neighborhoods(ctx context.Context, handicap, nearest []float32, q
 // top returns the places with the highest cosines less handicaps, best first. They are valid until its next call.
 func (s *scratch) top(cosines, handicap []float32) search.Best {
 	// Each group of three lanes has a value as high as the bar, so at least ten values reach it.
-	const group = fused.Lanes / cslsNeighbors
+	const group = scan.Lanes / cslsNeighbors
 	s.leaders.Excess(cosines, handicap)
 	bar := float32(math.Inf(1))
 	for lane := 0; lane < group*cslsNeighbors; lane += group {
 		bar = min(bar, max(s.leaders.Value[lane], s.leaders.Value[lane+1], s.leaders.Value[lane+2]))
 	}
-	s.places, s.best = fused.AppendExceeding(s.places[:0], cosines, handicap, math.Nextafter32(bar, float32(math.Inf(-1)))), s.best[:0]
+	s.places, s.best = scan.AppendExceeding(s.places[:0], cosines, handicap, math.Nextafter32(bar, float32(math.Inf(-1)))), s.best[:0]
 	for _, place := range s.places {
 		s.best.Offer(int(place), cosines[place]-handicap[place])
 	}

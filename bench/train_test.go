@@ -7,7 +7,6 @@ import (
 
 	"github.com/sparselex/sparselex/internal/corpus"
 	"github.com/sparselex/sparselex/internal/files"
-	"github.com/sparselex/sparselex/internal/fused"
 	"github.com/sparselex/sparselex/internal/testkit"
 	"github.com/sparselex/sparselex/internal/tokenize"
 	"github.com/sparselex/sparselex/sgd"
@@ -31,22 +30,6 @@ func BenchmarkTransgram(b *testing.B) {
 			}
 		}
 	}
-}
-
-func BenchmarkTile(b *testing.B) {
-	const rows, dim, lanes = 56, 112, fused.TileLanes
-	contexts, inputs, tile, which := randomBlock(rows, dim), randomBlock(lanes, dim), randomBlock(rows, lanes).Data, counting(rows)
-	flops(b, "ScoreRows", 2*rows*dim*lanes, func() { fused.ScoreRows(tile, inputs.Data, &contexts, which) })
-	flops(b, "Scatter", 2*rows*dim*lanes, func() { fused.Scatter(&contexts, which, tile, &inputs, which[:lanes]) })
-	flops(b, "ScatterTransposed", 2*rows*dim*lanes, func() { fused.ScatterTransposed(&inputs, which[:lanes], tile, &contexts, which) })
-	rate(b, "Sigmoid", "GB/s", 4*len(tile), func() func() { return func() { fused.Sigmoid(tile, new(fused.Band), 1) } })
-}
-
-func counting(n int32) (numbers []int32) {
-	for i := range n {
-		numbers = append(numbers, i)
-	}
-	return numbers
 }
 
 func BenchmarkSampler(b *testing.B) {

@@ -5,10 +5,11 @@ import (
 	"math"
 	"slices"
 
-	"github.com/sparselex/sparselex/internal/fused"
 	"github.com/sparselex/sparselex/internal/lasso"
+	"github.com/sparselex/sparselex/internal/moves"
 	"github.com/sparselex/sparselex/internal/norm"
 	"github.com/sparselex/sparselex/internal/parallel"
+	"github.com/sparselex/sparselex/internal/scan"
 	"github.com/sparselex/sparselex/internal/splitting"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/matrix"
@@ -38,7 +39,7 @@ type word struct {
 }
 
 func newCoder(s *side, packed *kernels.Packed, mode splitting.Mode) *coder {
-	width := fused.Pad(s.Dictionary.Rows)
+	width := scan.Pad(s.Dictionary.Rows)
 	c := &coder{side: s, atoms: s.Dictionary.Block(), packed: packed}
 	c.residuals, c.gradients = kernels.NewBlock(wordsPerBlock, c.atoms.Cols), kernels.NewBlock(wordsPerBlock, c.atoms.Rows)
 	penalty := slices.Repeat([]float32{lasso.Inf}, width)
@@ -46,7 +47,7 @@ func newCoder(s *side, packed *kernels.Packed, mode splitting.Mode) *coder {
 		penalty[j] = float32(s.lambda)
 	}
 	for i := range c.words {
-		c.words[i].Iteration = splitting.New(width, mode, func(x []float32, step float32) { fused.Shrink(x, penalty, step) })
+		c.words[i].Iteration = splitting.New(width, mode, func(x []float32, step float32) { moves.Shrink(x, penalty, step) })
 	}
 	return c
 }
@@ -56,7 +57,7 @@ func newCoder(s *side, packed *kernels.Packed, mode splitting.Mode) *coder {
 func (c *coder) smooth(words []word) {
 	for i := range words {
 		w, residual := &words[i], c.residuals.Row(i)
-		w.support, w.coef = fused.Compress(w.support, w.coef, w.Point)
+		w.support, w.coef = moves.Compress(w.support, w.coef, w.Point)
 		clear(residual)
 		kernels.Axpy(-1, c.Vectors.Row(w.row), residual)
 		kernels.AddRows(residual, w.coef, &c.atoms, w.support)
@@ -102,7 +103,7 @@ func (c *coder) improve(first, n, steps int) (codes *matrix.CSR, worst float64) 
 	codes = &matrix.CSR{Rows: n, Cols: c.Codes.Cols, Offsets: make([]int, n+1)}
 	for i := range words {
 		w := &words[i]
-		w.support, w.coef = fused.Compress(w.support, w.coef, w.Solution())
+		w.support, w.coef = moves.Compress(w.support, w.coef, w.Solution())
 		codes.Indices, codes.Values = append(codes.Indices, w.support...), append(codes.Values, w.coef...)
 		codes.Offsets[i+1], c.steps[w.row] = len(codes.Values), min(w.Step, 1)
 		worst = max(worst, float64(residuals[i])/max(norm.Length(c.Vectors.Row(w.row)), math.SmallestNonzeroFloat32))

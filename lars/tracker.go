@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/sparselex/sparselex/internal/exact"
-	"github.com/sparselex/sparselex/internal/fused"
 	"github.com/sparselex/sparselex/internal/lasso"
+	"github.com/sparselex/sparselex/internal/scan"
 	"github.com/sparselex/sparselex/kernels"
 )
 
@@ -32,7 +32,7 @@ type tracker struct {
 
 	slack   []float32 // level·Weight less the correlation; +Inf for an atom that cannot enter
 	spanned []int32   // atoms held back because the active ones span them
-	leaders fused.Leaders
+	leaders scan.Leaders
 	factor  exact.Factor
 	rate    []float64 // how fast each coefficient rises as the level falls
 	scratch []float32

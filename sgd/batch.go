@@ -4,10 +4,10 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/sparselex/sparselex/internal/fused"
+	"github.com/sparselex/sparselex/sgd/internal/tiled"
 )
 
-const lanes = fused.TileLanes
+const lanes = tiled.Lanes
 
 // batch is up to 16 inputs, each with the positive contexts that it must
 // predict. Every loss is cut into batches, and either update can take one.

@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/sparselex/sparselex/internal/fused"
 	"github.com/sparselex/sparselex/kernels"
+	"github.com/sparselex/sparselex/sgd/internal/tiled"
 )
 
 const (
@@ -30,8 +30,8 @@ type block struct {
 	inputs, panel, steps kernels.Block // the inputs as rows and as columns, and their steps
 	rows                 []int32       // the positive contexts, and then the negatives
 	tile                 []float32
-	positive, negatives  fused.Band
-	tent                 fused.Tent // of a tapered batch, at the next tile
+	positive, negatives  tiled.Band
+	tent                 tiled.Tent // of a tapered batch, at the next tile
 }
 
 var everyLane = []int32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}
@@ -42,7 +42,7 @@ func newBlock(opts Options, rng *rand.PCG) *block {
 	u.panel = kernels.NewBlock(u.inputs.Stride, lanes)
 	u.tile = kernels.NewBlock(lanes+2*maxPositives+sharedNegatives, lanes).Data
 	for lane := range lanes {
-		u.negatives[fused.Last][lane], u.negatives[fused.Skip][lane] = math.MaxFloat32, -1
+		u.negatives[tiled.Last][lane], u.negatives[tiled.Skip][lane] = math.MaxFloat32, -1
 	}
 	return u
 }
@@ -79,43 +79,43 @@ func (u *block) stepTile(b *batch, from, to, shared int, rate float32, measure *
 	for range shared {
 		u.rows = append(u.rows, b.to.negatives.Draw(u.rng.Uint64()))
 	}
-	fused.Prefetch(contexts, u.rows)
+	tiled.Prefetch(contexts, u.rows)
 	for i := range b.size {
 		b.from.mean(u.inputs.Row(i), b.input(i))
-		u.positive[fused.Weight][i], u.positive[fused.Skip][i] = rate, float32(b.skip[i]-from)
-		u.positive[fused.First][i], u.positive[fused.Last][i] = float32(b.first[i]-from), float32(b.last[i]-from)
-		u.negatives[fused.Weight][i] = -rate * float32(b.positives(i, from, to)*u.negative) / float32(shared)
+		u.positive[tiled.Weight][i], u.positive[tiled.Skip][i] = rate, float32(b.skip[i]-from)
+		u.positive[tiled.First][i], u.positive[tiled.Last][i] = float32(b.first[i]-from), float32(b.last[i]-from)
+		u.negatives[tiled.Weight][i] = -rate * float32(b.positives(i, from, to)*u.negative) / float32(shared)
 	}
 	padded := u.inputs
 	padded.Cols = padded.Stride
 	kernels.Transpose(u.panel, padded)
 
 	tile, split := u.tile[:len(u.rows)*lanes], (to-from)*lanes
-	fused.ScoreRows(tile, u.panel.Data, contexts, u.rows)
+	tiled.ScoreRows(tile, u.panel.Data, contexts, u.rows)
 	if measure != nil {
 		u.measure(b, from, to, measure)
 	}
-	fused.Sigmoid(tile[:split], &u.positive, -1)
+	tiled.Sigmoid(tile[:split], &u.positive, -1)
 	if b.diagonal != nil {
 		u.taper(b, tile[:split], rate*float32(u.negative)/float32(shared))
 	}
-	fused.Sigmoid(tile[split:], &u.negatives, 1)
+	tiled.Sigmoid(tile[split:], &u.negatives, 1)
 
 	if !b.from.fixed {
 		u.stepInputs(b, tile)
 	}
 	if !b.to.fixed {
-		fused.Scatter(contexts, u.rows, tile, &u.inputs, everyLane[:b.size])
+		tiled.Scatter(contexts, u.rows, tile, &u.inputs, everyLane[:b.size])
 	}
 }
 
 func (u *block) stepInputs(b *batch, tile []float32) {
 	if len(b.parts) == b.size { // each input is one row
-		fused.ScatterTransposed(&b.from.inputs, b.parts, tile, &b.to.contexts, u.rows)
+		tiled.ScatterTransposed(&b.from.inputs, b.parts, tile, &b.to.contexts, u.rows)
 		return
 	}
 	clear(u.steps.Data)
-	fused.ScatterTransposed(&u.steps, everyLane[:b.size], tile, &b.to.contexts, u.rows)
+	tiled.ScatterTransposed(&u.steps, everyLane[:b.size], tile, &b.to.contexts, u.rows)
 	data, stride := b.from.inputs.Data, b.from.inputs.Stride // Row costs a tenth of CBOW's time here
 	for i := range b.size {
 		step := u.steps.Row(i)

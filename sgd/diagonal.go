@@ -3,7 +3,7 @@ package sgd
 import (
 	"math"
 
-	"github.com/sparselex/sparselex/internal/fused"
+	"github.com/sparselex/sparselex/sgd/internal/tiled"
 )
 
 // usualSentence is a length in words, after subsampling. A longer translation gives a word no more weight
@@ -16,7 +16,7 @@ type diagonal struct {
 	inputMass   float32    // the sum of each input's weights
 	contextMass float32    // about the most that one context gets from a batch
 	ratio       float32    // by which a weight changes from one context to the next
-	tent        fused.Tent // of the batch's inputs, at the first context
+	tent        tiled.Tent // of the batch's inputs, at the first context
 	// The next input's rising weight, before it is scaled, and its change from one input to the next.
 	rising, shift float64
 	scratch       [MaxSentence * lanes]float32
@@ -33,22 +33,22 @@ func (d *diagonal) start(c float64, inputs, contexts int) {
 
 // next moves on to the sentence's next size inputs.
 func (d *diagonal) next(size, contexts int) {
-	d.tent = fused.Tent{}
+	d.tent = tiled.Tent{}
 	for i := range size {
-		d.tent[fused.Rising][i], d.tent[fused.Falling][i] = float32(d.rising), 1/float32(d.rising)
+		d.tent[tiled.Rising][i], d.tent[tiled.Falling][i] = float32(d.rising), 1/float32(d.rising)
 		d.rising *= d.shift
 	}
 	unscaled := d.tent
-	fused.Taper(d.scratch[:contexts*lanes], &unscaled, d.ratio)
+	tiled.Taper(d.scratch[:contexts*lanes], &unscaled, d.ratio)
 	for i := range size {
-		scale := d.inputMass / unscaled[fused.Total][i]
-		d.tent[fused.Rising][i] *= scale
-		d.tent[fused.Falling][i] *= scale
+		scale := d.inputMass / unscaled[tiled.Total][i]
+		d.tent[tiled.Rising][i] *= scale
+		d.tent[tiled.Falling][i] *= scale
 	}
 }
 
 // weight is that of input i with the context at a place.
 func (d *diagonal) weight(i, at int) float64 {
 	growth := math.Pow(float64(d.ratio), float64(at))
-	return min(float64(d.tent[fused.Rising][i])*growth, float64(d.tent[fused.Falling][i])/growth)
+	return min(float64(d.tent[tiled.Rising][i])*growth, float64(d.tent[tiled.Falling][i])/growth)
 }

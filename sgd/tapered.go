@@ -3,7 +3,7 @@ package sgd
 import (
 	"math"
 
-	"github.com/sparselex/sparselex/internal/fused"
+	"github.com/sparselex/sparselex/sgd/internal/tiled"
 )
 
 // maxPasses over one batch cost about as much as training it pair by pair.
@@ -39,8 +39,8 @@ func (u *block) passes(d *diagonal, repeats inputRepeats, rate float32) float32 
 
 // taper weights a tile's positives, and makes the negatives follow their sum.
 func (u *block) taper(b *batch, positives []float32, perNegative float32) {
-	fused.Taper(positives, &u.tent, b.diagonal.ratio)
+	tiled.Taper(positives, &u.tent, b.diagonal.ratio)
 	for i := range b.size {
-		u.negatives[fused.Weight][i] = -perNegative * u.tent[fused.Total][i]
+		u.negatives[tiled.Weight][i] = -perNegative * u.tent[tiled.Total][i]
 	}
 }

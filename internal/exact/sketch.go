@@ -4,8 +4,8 @@ import (
 	"math"
 	"sync"
 
-	"github.com/sparselex/sparselex/internal/fused"
 	"github.com/sparselex/sparselex/internal/norm"
+	"github.com/sparselex/sparselex/internal/scan"
 	"github.com/sparselex/sparselex/kernels"
 )
 
@@ -122,13 +122,13 @@ func (c *scout) appendNear(atoms []int32, level, margin float32) []int32 {
 	limits, negated := c.falls, c.weights
 	clear(limits)
 	kernels.Axpy(level, c.weights, limits)
-	atoms = fused.AppendExceeding(atoms, c.ends, limits, -margin)
+	atoms = scan.AppendExceeding(atoms, c.ends, limits, -margin)
 	if c.mirror == 0 {
 		return atoms
 	}
 	clear(negated)
 	kernels.Axpy(-1, c.ends, negated)
-	return fused.AppendExceeding(atoms, negated, limits, -margin)
+	return scan.AppendExceeding(atoms, negated, limits, -margin)
 }
 
 func scoutSegmentGo(c *scout, atoms []int32) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/sparselex/sparselex/internal/exact"
-	"github.com/sparselex/sparselex/internal/fused"
+	"github.com/sparselex/sparselex/internal/scan"
 )
 
 type (
@@ -81,7 +81,7 @@ func (r *Row) listDoubtful(guess *exact.Guess, correlations []float32, bound flo
 		mass += c
 	}
 	rounding := 0x1p-24 * (float32(r.Dim())*r.Length + float32(len(r.Coef)+2)*(r.Length+mass))
-	guess.Doubtful, guess.Reach = fused.AppendExceeding(guess.Doubtful, correlations, r.Penalty, -(bound+rounding+reach*r.Length)), reach
+	guess.Doubtful, guess.Reach = scan.AppendExceeding(guess.Doubtful, correlations, r.Penalty, -(bound+rounding+reach*r.Length)), reach
 	for i, atom := range guess.Doubtful {
 		guess.Doubtful[i], _ = r.signedAtom(atom)
 	}

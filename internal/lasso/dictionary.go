@@ -9,8 +9,8 @@ import (
 
 	"github.com/sparselex/sparselex/internal/exact"
 	"github.com/sparselex/sparselex/internal/fixed"
-	"github.com/sparselex/sparselex/internal/fused"
 	"github.com/sparselex/sparselex/internal/parallel"
+	"github.com/sparselex/sparselex/internal/scan"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/matrix"
 )
@@ -48,10 +48,10 @@ type Dictionary struct {
 	version    int // of the atoms
 
 	demanding lazy[bool]
-	unit      lazy[kernels.Block] // the atoms at unit length, or zero, padded to a multiple of fused.Lanes
+	unit      lazy[kernels.Block] // the atoms at unit length, or zero, padded to a multiple of scan.Lanes
 	mirrored  lazy[kernels.Block] // unit, and then its negation
 	packed    lazy[kernels.Packed]
-	screen    lazy[fused.Screen]
+	screen    lazy[scan.Screen]
 	table     lazy[fixed.Table]
 	lifted    lazy[*Dictionary]
 	wide      lazy[exact.Atoms]
@@ -128,7 +128,7 @@ func (d *Dictionary) Dim() int { return d.dim }
 func (d *Dictionary) Count() int { return d.count }
 
 // mirror returns the first mirrored atom.
-func (d *Dictionary) mirror() int { return fused.Pad(d.count) }
+func (d *Dictionary) mirror() int { return scan.Pad(d.count) }
 
 func (d *Dictionary) unitAtoms() kernels.Block {
 	return *d.unit.get(func(unit *kernels.Block) {

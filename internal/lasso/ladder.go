@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/sparselex/sparselex/internal/exact"
-	"github.com/sparselex/sparselex/internal/fused"
 	"github.com/sparselex/sparselex/internal/norm"
+	"github.com/sparselex/sparselex/internal/scan"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/matrix"
 )
@@ -25,7 +25,7 @@ type ladder struct {
 	narrowed             []float32
 	slots                []slot
 	probes, correlations kernels.Block
-	rounded              fused.Probes
+	rounded              scan.Probes
 	guess                exact.Guess
 }
 
@@ -149,7 +149,7 @@ func (w *worker) equip(s *slot) {
 	}
 	if s.tracker == nil {
 		s.tracker = w.goal.Solver.NewTracker(s.Row)
-		if fused.CanScreen() {
+		if scan.CanScreen() {
 			s.screener, _ = s.tracker.(Screener)
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/sparselex/sparselex/internal/exact"
-	"github.com/sparselex/sparselex/internal/fused"
+	"github.com/sparselex/sparselex/internal/scan"
 	"github.com/sparselex/sparselex/kernels"
 )
 
@@ -41,10 +41,10 @@ type Row struct {
 	Coef    []float32
 
 	// Examine sets these.
-	Drift      []float32     // how far each atom in use is from optimal
-	WorstDrift float32       // the largest of them, in absolute value
-	Candidates fused.Leaders // the unused atoms whose correlations most exceed their penalties
-	TopScore   float32       // the largest of those excesses, or 0
+	Drift      []float32    // how far each atom in use is from optimal
+	WorstDrift float32      // the largest of them, in absolute value
+	Candidates scan.Leaders // the unused atoms whose correlations most exceed their penalties
+	TopScore   float32      // the largest of those excesses, or 0
 
 	squaredError                float32
 	negated, measured, residual []float32
@@ -103,7 +103,7 @@ func (r *Row) Examine(correlations []float32) bool {
 	return r.violation() <= r.Aim
 }
 
-// Propose stands in for Examine, without a pass: it makes up to fused.Lanes unused atoms the candidates.
+// Propose stands in for Examine, without a pass: it makes up to scan.Lanes unused atoms the candidates.
 func (r *Row) Propose(atoms []int32) {
 	r.residual = Resize(r.residual, len(r.X))
 	r.Residual(r.residual)

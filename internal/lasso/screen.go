@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/sparselex/sparselex/internal/fused"
+	"github.com/sparselex/sparselex/internal/scan"
 	"github.com/sparselex/sparselex/kernels"
 )
 
@@ -20,8 +20,8 @@ type Estimate struct {
 }
 
 // estimate is Correlate in integers.
-func (p *Problem) estimate(out, probes kernels.Block, room *fused.Probes) {
-	screen := p.screen.get(func(s *fused.Screen) { s.Set(p.padded(false), p.Dim()) })
+func (p *Problem) estimate(out, probes kernels.Block, room *scan.Probes) {
+	screen := p.screen.get(func(s *scan.Screen) { s.Set(p.padded(false), p.Dim()) })
 	screen.Mul(out.ColRange(0, p.mirror()), probes, room)
 	p.mirrorRows(out)
 }
@@ -44,13 +44,13 @@ func (r *Row) ExamineEstimate(e Estimate, wantDrift bool) bool {
 	for i, correlation := range r.correlateLooked(e.Residual) {
 		atom := uint32(r.looked[i])
 		score := correlation - r.Penalty[atom]
-		leaders.Value[atom%fused.Lanes], top = score, max(top, int32(math.Float32bits(score)))
+		leaders.Value[atom%scan.Lanes], top = score, max(top, int32(math.Float32bits(score)))
 	}
 	r.TopScore, r.WorstDrift = math.Float32frombits(uint32(top)), 0
 	if r.TopScore > r.Aim*r.Length && !wantDrift {
 		return false
 	}
-	r.looked = fused.AppendExceeding(append(r.looked[:0], r.Support...), e.Correlations, r.Penalty, -e.Bound)
+	r.looked = scan.AppendExceeding(append(r.looked[:0], r.Support...), e.Correlations, r.Penalty, -e.Bound)
 	for i, correlation := range r.correlateLooked(e.Residual) {
 		e.Correlations[r.looked[i]] = correlation
 	}

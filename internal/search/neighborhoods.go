@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/sparselex/sparselex/internal/fused"
+	"github.com/sparselex/sparselex/internal/scan"
 )
 
 const (
@@ -24,7 +24,7 @@ type neighborhoods struct {
 	met     []int  // how many parts each point has met
 
 	screener *screener // nil where integers do not pay
-	screens  []*fused.Screen
+	screens  []*scan.Screen
 	pairs    int64 // of words that have been compared
 }
 
@@ -44,7 +44,7 @@ func newNeighborhoods(ctx context.Context, points, others Points, threads int) (
 			n.met[point] = count
 		}
 	}
-	if points.Dense == nil || !fused.CanScreen() {
+	if points.Dense == nil || !scan.CanScreen() {
 		return n, nil
 	}
 	return n, n.tryScreening(ctx, others.Len())
@@ -59,7 +59,7 @@ func strided(first, end, step int) (rows []int) {
 
 // tryScreening turns screening on, unless a trial shows that cosines lie too close together for 8 bits.
 func (n *neighborhoods) tryScreening(ctx context.Context, others int) error {
-	padded := paddedBlock(fused.Pad(n.parts[0].Len()), n.points.Dim())
+	padded := paddedBlock(scan.Pad(n.parts[0].Len()), n.points.Dim())
 	s := newScreener(padded.Rows, n.points.Dim(), n.threads)
 	tried := slices.DeleteFunc(strided(0, n.points.Len(), n.points.Len()/screenedRows+1), n.isComplete)
 	trial, lists := n.points.Select(tried), NewBest(len(tried), cslsNeighbors)

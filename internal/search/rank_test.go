@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/sparselex/sparselex/internal/fused"
+	"github.com/sparselex/sparselex/internal/scan"
 	"github.com/sparselex/sparselex/internal/testkit"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/matrix"
@@ -93,7 +93,7 @@ func TestPrunedRanksAgreeWithAllNeighborhoods(t *testing.T) {
 			if differing > estimated || (estimated > 0) != (budget == 0) || math.Abs(errorOfMRR) > 1e-3 {
 				t.Errorf("%v, budget %g: %d ranks differ, %d are estimated, and MRR is off by %g", c, budget, differing, estimated, errorOfMRR)
 			}
-			if screened := r.near.screener != nil; screened != (c.screened && fused.CanScreen()) {
+			if screened := r.near.screener != nil; screened != (c.screened && scan.CanScreen()) {
 				t.Errorf("%v: screening is %v", c, screened)
 			}
 			if share := float64(r.near.pairs) / float64(c.words*c.words); c.screened && budget == 0 && share > 0.25 {

@@ -4,8 +4,8 @@ import (
 	"context"
 	"sync/atomic"
 
-	"github.com/sparselex/sparselex/internal/fused"
 	"github.com/sparselex/sparselex/internal/parallel"
+	"github.com/sparselex/sparselex/internal/scan"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/matrix"
 )
@@ -23,23 +23,23 @@ type screener struct {
 
 type screenWorker struct {
 	rows, estimates kernels.Block
-	probes          fused.Probes
+	probes          scan.Probes
 	doubtful        []int32
 }
 
-// paddedBlock has the layout that fused.Screen takes.
+// paddedBlock has the layout that scan.Screen takes.
 func paddedBlock(rows, cols int) kernels.Block {
 	block := kernels.NewBlock(rows, cols)
 	block.Cols = block.Stride
 	return block
 }
 
-func newScreen(rows *matrix.Dense, padded kernels.Block) *fused.Screen {
+func newScreen(rows *matrix.Dense, padded kernels.Block) *scan.Screen {
 	clear(padded.Data)
 	for i := range rows.Rows {
 		copy(padded.Row(i), rows.Row(i))
 	}
-	screen := &fused.Screen{}
+	screen := &scan.Screen{}
 	screen.Set(padded, rows.Cols)
 	return screen
 }
@@ -56,7 +56,7 @@ func newScreener(width, dim, threads int) *screener {
 }
 
 // offer offers every row of others, which screen holds, to the lists of the given points.
-func (s *screener) offer(ctx context.Context, lists []Best, points *matrix.Dense, which []int, others *matrix.Dense, screen *fused.Screen) error {
+func (s *screener) offer(ctx context.Context, lists []Best, points *matrix.Dense, which []int, others *matrix.Dense, screen *scan.Screen) error {
 	return parallel.Ranges(ctx, len(s.workers), len(which), screenedRows, func(worker, from, to int) {
 		w, measured := &s.workers[worker], 0
 		for i, point := range which[from:to] {
@@ -65,7 +65,7 @@ func (s *screener) offer(ctx context.Context, lists []Best, points *matrix.Dense
 		screen.Mul(w.estimates.RowRange(0, to-from), w.rows.RowRange(0, to-from), &w.probes)
 		for i, point := range which[from:to] {
 			best, estimates, bound := &lists[point], w.estimates.Row(i), w.probes.Bounds[i]
-			w.doubtful = fused.AppendExceeding(w.doubtful[:0], estimates, s.noLimits, best.bar()-bound)
+			w.doubtful = scan.AppendExceeding(w.doubtful[:0], estimates, s.noLimits, best.bar()-bound)
 			for _, j := range w.doubtful {
 				if int(j) < others.Rows && estimates[j] > best.bar()-bound {
 					best.Offer(int(j), kernels.Dot(points.Row(point), others.Row(int(j))))

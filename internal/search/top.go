@@ -4,7 +4,7 @@ import (
 	"context"
 	"math"
 
-	"github.com/sparselex/sparselex/internal/fused"
+	"github.com/sparselex/sparselex/internal/scan"
 )
 
 const (
@@ -57,12 +57,12 @@ func (b *Best) Offer(row int, score float32) {
 
 // offerRun offers the rows from first on, each with the score cosines[j] − less[j].
 func (b *Best) offerRun(first int, cosines, less []float32) {
-	var room [8 * fused.Lanes]int32
+	var room [8 * scan.Lanes]int32
 	at := 0
 	// Stretches grow, because the bar rises fast at first.
-	for len(cosines)-at >= fused.Lanes {
-		n := min(len(room), max(first+at, fused.Lanes), len(cosines)-at) / fused.Lanes * fused.Lanes
-		for _, j := range fused.AppendExceeding(room[:0], cosines[at:at+n], less[at:at+n], b.bar()) {
+	for len(cosines)-at >= scan.Lanes {
+		n := min(len(room), max(first+at, scan.Lanes), len(cosines)-at) / scan.Lanes * scan.Lanes
+		for _, j := range scan.AppendExceeding(room[:0], cosines[at:at+n], less[at:at+n], b.bar()) {
 			b.Offer(first+at+int(j), cosines[at+int(j)]-less[at+int(j)])
 		}
 		at += n

@@ -5,8 +5,9 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/sparselex/sparselex/internal/fused"
 	"github.com/sparselex/sparselex/internal/lasso"
+	"github.com/sparselex/sparselex/internal/moves"
+	"github.com/sparselex/sparselex/internal/scan"
 	"github.com/sparselex/sparselex/kernels"
 )
 
@@ -25,7 +26,7 @@ const (
 // optimal throughout, until none is left above its penalty.
 type activeSet struct {
 	*lasso.Row
-	set          fused.ActiveSet
+	set          moves.ActiveSet
 	candidates   []int32 // the atom in each lane
 	guess        []int32
 	scratch      []float32
@@ -33,7 +34,7 @@ type activeSet struct {
 }
 
 func newActiveSet(row *lasso.Row) lasso.Tracker {
-	return &activeSet{Row: row, candidates: make([]int32, fused.Lanes)}
+	return &activeSet{Row: row, candidates: make([]int32, scan.Lanes)}
 }
 
 func (a *activeSet) Start() {
@@ -41,7 +42,7 @@ func (a *activeSet) Start() {
 	a.passes, a.idle = 0, 0
 	a.guess = append(a.guess[:0], a.Support...)
 	a.Support, a.Coef = a.Support[:0], a.Coef[:0]
-	for atoms := range slices.Chunk(a.guess, fused.Lanes) {
+	for atoms := range slices.Chunk(a.guess, scan.Lanes) {
 		a.Propose(atoms)
 		if a.improve() == lasso.Stalled { // the first pass will meet the same atom, if it matters
 			break
@@ -87,7 +88,7 @@ func (a *activeSet) improve() lasso.Outcome {
 // takeCandidates fills the lanes, and returns the best one.
 func (a *activeSet) takeCandidates() (best int) {
 	set, n := &a.set, 0
-	candidates := a.candidates[:fused.Lanes]
+	candidates := a.candidates[:scan.Lanes]
 	for lanes := a.Candidates.Positive(); lanes != 0; lanes &= lanes - 1 {
 		lane := bits.TrailingZeros32(lanes)
 		score := a.Candidates.Value[lane]
@@ -97,7 +98,7 @@ func (a *activeSet) takeCandidates() (best int) {
 		}
 		n++
 	}
-	for lane := n; lane < fused.Lanes; lane++ {
+	for lane := n; lane < scan.Lanes; lane++ {
 		set.Score[lane] = -lasso.Inf
 	}
 	a.candidates = candidates[:n]

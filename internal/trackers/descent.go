@@ -1,8 +1,9 @@
 package trackers
 
 import (
-	"github.com/sparselex/sparselex/internal/fused"
 	"github.com/sparselex/sparselex/internal/lasso"
+	"github.com/sparselex/sparselex/internal/moves"
+	"github.com/sparselex/sparselex/internal/scan"
 	"github.com/sparselex/sparselex/kernels"
 )
 
@@ -40,7 +41,7 @@ func (d *descent) Step(correlations []float32) lasso.Outcome {
 	}
 	d.widen()
 	enough := max(sweepShare*max(d.TopScore, d.WorstDrift), d.Aim/4*d.Length)
-	for sweeps := 0; fused.Sweep(d.Coef, d.score, d.step, &d.gram)*d.stiffest() > enough; sweeps++ {
+	for sweeps := 0; moves.Sweep(d.Coef, d.score, d.step, &d.gram)*d.stiffest() > enough; sweeps++ {
 		if sweeps == maxSweeps {
 			return lasso.Stalled
 		}
@@ -62,7 +63,7 @@ func (d *descent) stiffest() float32 {
 
 // widen adds the violating candidates to the working set.
 func (d *descent) widen() {
-	d.reserve(len(d.Support) + fused.Lanes)
+	d.reserve(len(d.Support) + scan.Lanes)
 	clear(d.score)
 	copy(d.score, d.Drift)
 	for lane, score := range &d.Candidates.Value {
@@ -104,7 +105,7 @@ func (d *descent) reserve(size int) {
 	if size <= d.gram.Cols {
 		return
 	}
-	old, size := d.gram, fused.Pad(size+size/4)
+	old, size := d.gram, scan.Pad(size+size/4)
 	d.gram = kernels.NewBlock(size, size)
 	for i := range d.Support {
 		copy(d.gram.Row(i), old.Row(i))

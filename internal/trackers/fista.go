@@ -1,8 +1,8 @@
 package trackers
 
 import (
-	"github.com/sparselex/sparselex/internal/fused"
 	"github.com/sparselex/sparselex/internal/lasso"
+	"github.com/sparselex/sparselex/internal/moves"
 	"github.com/sparselex/sparselex/internal/splitting"
 	"github.com/sparselex/sparselex/kernels"
 )
@@ -18,7 +18,7 @@ type fista struct {
 }
 
 func newFISTA(row *lasso.Row) lasso.Tracker {
-	return &fista{Row: row, it: splitting.New(row.Width(), splitting.Accelerated, func(x []float32, step float32) { fused.Shrink(x, row.Penalty, step) })}
+	return &fista{Row: row, it: splitting.New(row.Width(), splitting.Accelerated, func(x []float32, step float32) { moves.Shrink(x, row.Penalty, step) })}
 }
 
 func (f *fista) Start() {
@@ -28,7 +28,7 @@ func (f *fista) Start() {
 }
 
 func (f *fista) Probe(dst []float32) {
-	f.Support, f.Coef = fused.Compress(f.Support, f.Coef, f.it.Point)
+	f.Support, f.Coef = moves.Compress(f.Support, f.Coef, f.it.Point)
 	f.Residual(dst)
 }
 

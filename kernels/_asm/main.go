@@ -1,4 +1,4 @@
-// This program writes the amd64 assembly of the kernels and fused packages.
+// This program writes the amd64 assembly of the kernels, scan and tiled packages.
 // Every kernel is described once and emitted for both AVX2 and AVX-512.
 package main
 

@@ -8,7 +8,7 @@ import (
 	. "github.com/mmcloughlin/avo/operand"
 )
 
-// The layout of internal/fused/screen.go.
+// The layout of internal/scan/screen.go.
 const (
 	panelRow   = 128 // bytes: four of each of 32 atoms
 	chunkBytes = 132 // a quantised chunk, and then its unit

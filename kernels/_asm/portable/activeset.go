@@ -1,6 +1,6 @@
 package main
 
-// The kernels of internal/fused/activeset.go and sweep.go.
+// The kernels of internal/moves/activeset.go and sweep.go.
 
 // giveLargest returns the largest float of a vector.
 func (m *machine) giveLargest(v vec) {
