@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/sparselex/sparselex/internal/search"
-	"github.com/sparselex/sparselex/vectors"
 )
 
 // Atom is one atom, seen through the words that use it most.
@@ -45,7 +44,7 @@ func (m *Model) TopWords(top int) ([]Atom, error) {
 			}
 		}
 		for j, hits := range best {
-			atoms[j].Words[language] = named(hits, words)
+			atoms[j].Words[language] = (&labels{words: words}).named(hits)
 		}
 	}
 	return atoms, nil
@@ -53,11 +52,11 @@ func (m *Model) TopWords(top int) ([]Atom, error) {
 
 // WordAtoms returns the atoms in one word's code, the heaviest first, each with its top words.
 func (m *Model) WordAtoms(language, word string, top int) ([]Atom, error) {
-	words, err := m.Words(language)
+	l, err := m.labels(language)
 	if err != nil {
 		return nil, err
 	}
-	row, err := find(vectors.NewVocabulary(language, words), word)
+	row, err := l.find(word)
 	if err != nil {
 		return nil, err
 	}

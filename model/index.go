@@ -1,4 +1,127 @@
 package model
 
-// index holds what queries have worked out, for later ones.
-type index struct{}
+import (
+	"context"
+	"maps"
+	"math"
+	"sync"
+
+	"github.com/sparselex/sparselex/internal/memory"
+)
+
+// index holds what queries have worked out, for later ones. Past its budget, it drops what was used longest ago.
+type index struct {
+	mutex   sync.Mutex
+	entries map[key]*entry
+	clock   int64 // counts uses
+	budget  int64 // in bytes; 0 for defaultBudget
+}
+
+// key names a part of the index. Fields that a kind of part does not depend on stay zero.
+type key struct {
+	kind           string
+	language, home string
+	space          Space
+	top            int
+}
+
+type entry struct {
+	turn        chan struct{} // full while one goroutine reads or makes the part
+	part        part          // nil until it is made
+	bytes, used int64
+}
+
+// A part knows about how much memory it will take, once it has all that it makes on demand.
+type part interface{ Bytes() int64 }
+
+var defaultBudget = sync.OnceValue(func() int64 {
+	const whereUnknown = 4 << 30
+	if limit := memory.Limit(); limit < math.MaxInt64 {
+		return limit / 4
+	}
+	return whereUnknown
+})
+
+// keep returns a part of the index, which it builds unless that has been done. A failure is not kept.
+// Callers share the part, and must not change it.
+func keep[P part](ctx context.Context, x *index, k key, build func() (P, error)) (P, error) {
+	if x == nil {
+		return build()
+	}
+	var none P
+	e := x.use(k)
+	select {
+	case e.turn <- struct{}{}:
+	case <-ctx.Done():
+		return none, ctx.Err()
+	}
+	defer func() { <-e.turn }()
+	if e.part == nil {
+		built, err := build()
+		if err != nil {
+			return none, err
+		}
+		e.part = built
+		x.admit(e)
+	}
+	return e.part.(P), nil
+}
+
+func (x *index) use(k key) *entry {
+	x.mutex.Lock()
+	defer x.mutex.Unlock()
+	if x.entries == nil {
+		x.entries = map[key]*entry{}
+	}
+	if x.entries[k] == nil {
+		x.entries[k] = &entry{turn: make(chan struct{}, 1)}
+	}
+	x.clock++
+	x.entries[k].used = x.clock
+	return x.entries[k]
+}
+
+// admit counts a new part, and drops others to make room. Queries that are using those go on with them.
+func (x *index) admit(added *entry) {
+	x.mutex.Lock()
+	defer x.mutex.Unlock()
+	added.bytes = added.part.Bytes()
+	if x.budget == 0 {
+		x.budget = defaultBudget()
+	}
+	for {
+		var total int64
+		var oldest *entry
+		for _, e := range x.entries {
+			total += e.bytes
+			if e != added && e.bytes > 0 && (oldest == nil || e.used < oldest.used) {
+				oldest = e
+			}
+		}
+		if total <= x.budget || oldest == nil {
+			return
+		}
+		maps.DeleteFunc(x.entries, func(_ key, e *entry) bool { return e == oldest })
+	}
+}
+
+// Forget frees what queries have kept of a language. A later query reads it again.
+// Without it, a model keeps up to a quarter of the machine's memory.
+func (m *Model) Forget(language string) {
+	if m.index == nil {
+		return
+	}
+	m.index.mutex.Lock()
+	defer m.index.mutex.Unlock()
+	maps.DeleteFunc(m.index.entries, func(k key, _ *entry) bool { return k.language == language || k.home == language })
+}
+
+// indexed returns m, or if m keeps nothing, a copy that keeps its index for the length of one call.
+func (m *Model) indexed() *Model {
+	if m.index != nil {
+		return m
+	}
+	brief := *m
+	brief.index = new(index)
+	return &brief
+}

@@ -3,7 +3,6 @@ package model
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/sparselex/sparselex/internal/search"
@@ -25,8 +24,8 @@ func (m *Model) Induce(ctx context.Context, from, to string, opts InduceOptions)
 	if err != nil {
 		return nil, err
 	}
-	if s.Space == DenseSpace && !m.Aligned {
-		return nil, fmt.Errorf("the dense vectors of a %s model are not aligned across languages; use --space codes", m.Method)
+	if err := s.checkComparable(from, to); err != nil {
+		return nil, err
 	}
 	limit := search.CSLSWords
 	if opts.MaxWords > 0 {
@@ -35,7 +34,7 @@ func (m *Model) Induce(ctx context.Context, from, to string, opts InduceOptions)
 	var words [2][]string
 	var points [2]search.Points
 	for i, language := range []string{from, to} {
-		side, err := s.load(language)
+		side, err := s.load(ctx, language)
 		if err != nil {
 			return nil, err
 		}
@@ -58,12 +57,12 @@ func (m *Model) Induce(ctx context.Context, from, to string, opts InduceOptions)
 // withDirections returns those of the first n words that are not zero.
 func (s *side) withDirections(n int) (words []string, points search.Points) {
 	var rows []int
-	for i := range min(n, len(s.Words)) {
-		if !s.points.IsZero(i) {
-			words, rows = append(words, s.Words[i]), append(rows, i)
+	for i := range min(n, s.Len()) {
+		if !s.IsZero(i) {
+			words, rows = append(words, s.labels.words[i]), append(rows, i)
 		}
 	}
-	return words, s.points.Select(rows)
+	return words, s.Select(rows)
 }
 
 type link struct {
@@ -81,8 +80,11 @@ func linkNearest(ctx context.Context, from, to search.Points, onlyMutual bool, t
 		return nil, err
 	}
 	forward, err := search.Top(ctx, from, to, 1, theirs, threads)
+	if err != nil {
+		return nil, err
+	}
 	var back []search.Best
-	if err == nil && onlyMutual {
+	if onlyMutual {
 		back, err = search.Top(ctx, to, from, 1, ours, threads)
 	}
 	if err != nil {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -38,7 +39,10 @@ func (c *atomsCommand) find(m *model.Model) ([]model.Atom, error) {
 	if c.Word == "" {
 		return m.TopWords(int(c.Top))
 	}
-	term, err := parseTerm(m, c.Word, "")
+	term, err := m.ParseTerm(c.Word, "")
+	if errors.Is(err, model.ErrNoLanguage) {
+		return nil, usage(err)
+	}
 	if err != nil {
 		return nil, err
 	}

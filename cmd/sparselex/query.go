@@ -33,15 +33,16 @@ func (c *translateCommand) Help() string {
 
 func (c *translateCommand) run(ctx context.Context, e *environment) (*outcome, error) {
 	return c.ask(ctx, e, c.Model, c.Words, func(m *model.Model, text string) (query, error) {
-		term, err := parseTerm(m, text, c.From)
-		q := query{text, []model.Term{term}, c.To}
-		if len(q.to) == 0 {
-			if q.to = m.Names()[:1]; term.Language == m.Source && len(m.Languages) > 1 {
-				q.to = m.Names()[1:]
-			}
-		}
-		return q, err
+		term, err := m.ParseTerm(text, c.From)
+		return query{text, []model.Term{term}, c.targets(m, term.Language)}, err
 	})
+}
+
+func (c *translateCommand) targets(m *model.Model, from string) []string {
+	if len(c.To) > 0 {
+		return c.To
+	}
+	return m.TranslationTargets(from)
 }
 
 type nearestCommand struct {
@@ -59,12 +60,15 @@ func (c *nearestCommand) run(ctx context.Context, e *environment) (*outcome, err
 	if slices.Contains(c.Sums, "+") || slices.Contains(c.Sums, "-") { // the sum was not quoted
 		c.Sums = []string{strings.Join(c.Sums, " ")}
 	}
-	return c.ask(ctx, e, c.Model, c.Sums, func(m *model.Model, text string) (q query, err error) {
-		q = query{text: text, to: c.To}
-		if q.terms, err = parseSum(m, text, c.From); err == nil && len(q.to) == 0 {
-			q.to = []string{q.terms[0].Language}
+	return c.ask(ctx, e, c.Model, c.Sums, func(m *model.Model, text string) (query, error) {
+		terms, err := m.ParseQuery(text, c.From)
+		if err != nil {
+			return query{}, err
 		}
-		return q, err
+		if len(c.To) == 0 {
+			return query{text, terms, []string{terms[0].Language}}, nil
+		}
+		return query{text, terms, c.To}, nil
 	})
 }
 
@@ -74,82 +78,67 @@ type query struct {
 	to    []string
 }
 
-// parseTerm reads LANG:WORD, or a bare word if its language is known.
-func parseTerm(m *model.Model, text, from string) (model.Term, error) {
-	language, word, prefixed := strings.Cut(text, ":")
-	if from == "" && len(m.Languages) == 1 {
-		from = m.Source
-	}
+// blameQuery marks the error of a badly written query as a wrong call.
+func blameQuery(err error) error {
 	switch {
-	case prefixed && m.Languages[language] != nil:
-	case from != "":
-		language, word = from, text
-	case !prefixed:
-		return model.Term{}, usagef("%q has no language; write it as %s:%s, or give --from", text, m.Source, text)
+	case errors.Is(err, model.ErrNoLanguage):
+		return usagef("%w, or give --from", err)
+	case errors.Is(err, model.ErrBadQuery):
+		return usage(err)
 	}
-	_, err := m.Lookup(language)
-	return model.Term{Language: language, Word: word, Weight: 1}, err
+	return err
 }
 
-func parseSum(m *model.Model, text, from string) (terms []model.Term, err error) {
-	signs := map[string]float32{"+": 1, "-": -1, "−": -1}
-	malformed := usagef("cannot read %q; write words with + or - between them and spaces around the signs, as in 'es:rey - de:mann + fr:femme'", text)
-	sign := float32(1)
-	for _, field := range strings.FieldsFunc(text, func(c rune) bool { return c == ' ' || c == '\t' }) {
-		if next := signs[field]; next != 0 && (sign == 0 || terms == nil) {
-			sign = next
-			continue
-		}
-		if sign == 0 || signs[field] != 0 {
-			return nil, malformed
-		}
-		term, err := parseTerm(m, field, from)
-		if err != nil {
-			return nil, err
-		}
-		term.Weight, sign = sign, 0
-		terms = append(terms, term)
-	}
-	if sign != 0 {
-		return nil, malformed
-	}
-	return terms, nil
+func (f queryFlags) options(e *environment) model.QueryOptions {
+	return model.QueryOptions{Space: f.Space, Metric: f.Metric, Top: int(f.Top), Threads: e.threads}
 }
 
 // ask answers every query that it can, and then reports the others.
 func (f queryFlags) ask(ctx context.Context, e *environment, path string, texts []string, parse func(*model.Model, string) (query, error)) (*outcome, error) {
 	m, err := model.Open(path)
-	if err == nil && len(texts) == 0 {
-		texts, err = readQueries(e.stdin)
-	}
 	if err != nil {
 		return nil, err
 	}
-	queries, asking := make([]query, len(texts)), map[string][][]model.Term{}
-	for i, text := range texts {
-		if queries[i], err = parse(m, text); err != nil {
-			return nil, err
+	queries, err := parseQueries(m, texts, e.stdin, parse)
+	if err != nil {
+		return nil, err
+	}
+	asking, named := map[string][][]model.Term{}, map[string]bool{}
+	for _, q := range queries {
+		for _, to := range q.to {
+			asking[to] = append(asking[to], q.terms)
 		}
-		for _, to := range queries[i].to {
-			asking[to] = append(asking[to], queries[i].terms)
+		for _, term := range q.terms {
+			named[term.Language] = true
 		}
 	}
 	answers := map[string][]model.Answer{}
 	for to, terms := range asking {
-		if answers[to], err = m.Nearest(ctx, terms, to, model.QueryOptions{Space: f.Space, Metric: f.Metric, Top: int(f.Top), Threads: e.threads}); err != nil {
+		answers[to], err = m.Nearest(ctx, terms, to, f.options(e))
+		if err != nil {
 			return nil, err
 		}
+		if !named[to] {
+			m.Forget(to) // so that memory does not grow with the number of languages
+		}
 	}
+	return listAnswers(queries, answers)
+}
+
+// listAnswers prints queries, of which it needs no terms. answers holds each language's answers in the queries' order.
+func listAnswers(queries []query, answers map[string][]model.Answer) (*outcome, error) {
 	table, results, problems := ui.NewTable("query", "language", "word", "score"), []object{}, []error{}
 	for _, q := range queries {
 		for n, to := range q.to {
 			answer := answers[to][0]
 			answers[to] = answers[to][1:]
 			result := object{"query": q.text, "to": to, "neighbors": append([]model.Scored{}, answer.Neighbors...)}
-			if results = append(results, result); answer.Err != nil {
-				if result["error"] = answer.Err.Error(); n == 0 {
-					problems = append(problems, answer.Err)
-				}
+			results = append(results, result)
+			if answer.Err != nil {
+				result["error"] = answer.Err.Error()
+			}
+			if answer.Err != nil && n == 0 {
+				problems = append(problems, answer.Err)
 			}
 			for _, neighbor := range answer.Neighbors {
 				table.Add(q.text, to, neighbor.Word, ui.Fixed(float64(neighbor.Score), 3))
@@ -161,6 +150,24 @@ func (f queryFlags) ask(ctx context.Context, e *environment, path string, texts 
 		found.text = table.String()
 	}
 	return found, errors.Join(problems...)
+}
+
+// parseQueries reads texts, or if there are none, the lines of stdin.
+func parseQueries(m *model.Model, texts []string, stdin io.Reader, parse func(*model.Model, string) (query, error)) (queries []query, err error) {
+	if len(texts) == 0 {
+		texts, err = readQueries(stdin)
+		if err != nil {
+			return nil, err
+		}
+	}
+	for _, text := range texts {
+		q, err := parse(m, text)
+		if err != nil {
+			return nil, blameQuery(err)
+		}
+		queries = append(queries, q)
+	}
+	return queries, nil
 }
 
 func readQueries(stdin io.Reader) (texts []string, err error) {

@@ -1,0 +1,104 @@
+package model
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/sparselex/sparselex/internal/search"
+	"github.com/sparselex/sparselex/vectors"
+)
+
+// labels are a language's words, and the ways to look them up, each made on first use.
+type labels struct {
+	words      []string
+	vocabulary func() *vectors.Vocabulary
+	speller    func() *search.Speller
+}
+
+func (m *Model) labels(language string) (*labels, error) {
+	return keep(context.Background(), m.index, key{kind: "labels", language: language}, func() (*labels, error) {
+		words, err := m.Words(language)
+		if err != nil {
+			return nil, err
+		}
+		return &labels{
+			words:      words,
+			vocabulary: sync.OnceValue(func() *vectors.Vocabulary { return vectors.NewVocabulary(language, words) }),
+			speller:    sync.OnceValue(func() *search.Speller { return search.NewSpeller(words) }),
+		}, nil
+	})
+}
+
+// vocabulary returns a language's kept vocabulary, which the caller must not change.
+func (m *Model) vocabulary(language string) (*vectors.Vocabulary, error) {
+	l, err := m.labels(language)
+	if err != nil {
+		return nil, err
+	}
+	return l.vocabulary(), nil
+}
+
+func (l *labels) Bytes() (bytes int64) {
+	const perWord, perLetter = 100, 5 // the maps and headers; a byte and the speller's rune
+	for _, word := range l.words {
+		bytes += perWord + perLetter*int64(len(word))
+	}
+	return bytes
+}
+
+// has reports whether a label is spelled exactly so.
+func (l *labels) has(label string) bool {
+	row, found := l.vocabulary().Find(label)
+	return found && l.words[row] == label
+}
+
+// repeat finds the row that LABEL#N names: the Nth with that label.
+func (l *labels) repeat(name string) (row int, found bool) {
+	at := strings.LastIndexByte(name, '#')
+	n, err := strconv.Atoi(name[at+1:])
+	if at < 0 || err != nil || n < 2 {
+		return 0, false
+	}
+	for row, word := range l.words {
+		if word != name[:at] {
+			continue
+		}
+		n--
+		if n == 0 {
+			return row, true
+		}
+	}
+	return 0, false
+}
+
+// find returns a word's row, or an error that suggests near spellings.
+func (l *labels) find(word string) (int, error) {
+	if row, found := l.vocabulary().Find(word); found {
+		return row, nil
+	}
+	if row, found := l.repeat(word); found {
+		return row, nil
+	}
+	var near []string
+	for _, hit := range l.speller().Closest(word, 3) {
+		if int(-hit.Score) <= 1+utf8.RuneCountInString(word)/4 {
+			near = append(near, strconv.Quote(l.words[hit.Row]))
+		}
+	}
+	if near == nil {
+		return 0, fmt.Errorf("%s has no word %q", l.vocabulary().Language, word)
+	}
+	return 0, fmt.Errorf("%s has no word %q; did you mean %s?", l.vocabulary().Language, word, strings.Join(near, " or "))
+}
+
+func (l *labels) named(hits search.Best) []Scored {
+	scored := make([]Scored, len(hits))
+	for i, hit := range hits {
+		scored[i] = Scored{l.words[hit.Row], hit.Score}
+	}
+	return scored
+}

@@ -1,0 +1,168 @@
+package model
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/sparselex/sparselex/internal/parallel"
+	"github.com/sparselex/sparselex/internal/search"
+	"github.com/sparselex/sparselex/matrix"
+)
+
+// searcher serves one call. It holds the sides that the call uses, whatever the index drops meanwhile.
+type searcher struct {
+	QueryOptions
+	model *Model
+	sides map[string]*side
+}
+
+// side is one language in one space, with its rows at unit length.
+type side struct {
+	search.Points
+	language string
+	labels   *labels
+}
+
+func (s *side) Bytes() int64 { return int64(s.Len()) }
+
+// sum is a query whose words have been found.
+type sum struct {
+	terms  []Term
+	rows   []int
+	answer *Answer
+}
+
+func (m *Model) newSearcher(opts QueryOptions) (*searcher, error) {
+	switch {
+	case opts.Space != DefaultSpace:
+	case m.Aligned:
+		opts.Space = DenseSpace
+	default:
+		opts.Space = CodeSpace
+	}
+	if opts.Space != DenseSpace && opts.Space != CodeSpace || opts.Metric != Cosine && opts.Metric != CSLS || opts.Top < 1 {
+		return nil, fmt.Errorf("the space (%q) must be dense or codes, the metric (%q) cosine or csls, and top (%d) at least 1", opts.Space, opts.Metric, opts.Top)
+	}
+	return &searcher{opts, m.indexed(), map[string]*side{}}, parallel.CheckThreads(opts.Threads)
+}
+
+func (s *searcher) checkComparable(from, to string) error {
+	if s.Space == DenseSpace && !s.model.Aligned && from != to {
+		return fmt.Errorf("the dense vectors of a %s model are not aligned across languages; use --space codes", s.model.Method)
+	}
+	_, err := s.model.Lookup(from)
+	return err
+}
+
+func (s *searcher) load(ctx context.Context, language string) (*side, error) {
+	if loaded := s.sides[language]; loaded != nil {
+		return loaded, nil
+	}
+	loaded, err := keep(ctx, s.model.index, key{kind: "side", language: language, space: s.Space}, func() (*side, error) {
+		l, err := s.model.labels(language)
+		if err != nil {
+			return nil, err
+		}
+		var points search.Points
+		if s.Space == DenseSpace {
+			points.Dense, err = s.model.Vectors(language)
+		} else {
+			points.Sparse, err = s.model.Codes(language)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return &side{points.Normalized(), language, l}, nil
+	})
+	s.sides[language] = loaded
+	return loaded, err
+}
+
+// lookUp finds a query's words. One that is missing spoils only that query's answer.
+func (s *searcher) lookUp(ctx context.Context, terms []Term, to string, answer *Answer) (sum, error) {
+	if len(terms) == 0 {
+		return sum{}, errors.New("a query has no words")
+	}
+	rows := make([]int, len(terms))
+	for i, term := range terms {
+		if err := s.checkComparable(term.Language, to); err != nil {
+			return sum{}, err
+		}
+		side, err := s.load(ctx, term.Language)
+		if err != nil {
+			return sum{}, err
+		}
+		rows[i], err = side.labels.find(term.Word)
+		if err != nil {
+			answer.Err = err
+		}
+	}
+	return sum{terms, rows, answer}, nil
+}
+
+// answer searches for sums whose first word is in the language home.
+func (s *searcher) answer(ctx context.Context, sums []sum, home string, target *side) error {
+	own, spare := make([][]int, len(sums)), 0
+	queries := target.Like(len(sums), func(dst []float32, i int) {
+		for t, term := range sums[i].terms {
+			s.sides[term.Language].AddTo(dst, term.Weight, sums[i].rows[t])
+			if term.Language == target.language {
+				own[i] = append(own[i], sums[i].rows[t])
+			}
+		}
+		spare = max(spare, len(own[i]))
+	})
+	top := min(s.Top, target.Len())
+	lists, err := s.search(ctx, queries, home, target, top+spare)
+	if err != nil {
+		return err
+	}
+	for i, hits := range lists {
+		if queries.IsZero(i) {
+			sums[i].answer.Err = nothingNear(home + ":" + sums[i].terms[0].Word)
+			continue
+		}
+		hits = slices.DeleteFunc(hits, func(hit search.Hit) bool { return slices.Contains(own[i], hit.Row) })
+		sums[i].answer.Neighbors = target.labels.named(hits[:min(len(hits), top)])
+	}
+	return nil
+}
+
+func nothingNear(query string) error {
+	return fmt.Errorf("%s has a zero vector or an empty code, so nothing is near it", query)
+}
+
+// search returns the k best rows of target for each query of the language home.
+func (s *searcher) search(ctx context.Context, queries search.Points, home string, target *side, k int) ([]search.Best, error) {
+	if s.Metric == Cosine {
+		return search.Top(ctx, queries, target.Points, k, nil, s.Threads)
+	}
+	own, err := s.load(ctx, home)
+	if err != nil {
+		return nil, err
+	}
+	return search.TopCSLS(ctx, queries, own.Points, target.Points, k, s.Threads)
+}
+
+// unitQueries checks those of a caller's queries that are in the searcher's space, and copies them at unit length.
+func (s *searcher) unitQueries(rows *matrix.Dense, codes *matrix.CSR, dim int) (search.Points, error) {
+	var queries search.Points
+	var values *matrix.Dense
+	switch {
+	case s.Space == DenseSpace && rows != nil:
+		queries.Dense, values = rows, rows
+	case s.Space == CodeSpace && codes != nil:
+		queries.Sparse, values = codes, &matrix.Dense{Rows: len(codes.Values), Cols: 1, Data: codes.Values}
+	default:
+		return search.Points{}, fmt.Errorf("the space is %s, but no queries in it were given", s.Space)
+	}
+	if queries.Dim() != dim {
+		return search.Points{}, fmt.Errorf("the queries have %d columns, but the model's %s space has %d", queries.Dim(), s.Space, dim)
+	}
+	if values.NonFiniteRow() >= 0 {
+		return search.Points{}, errors.New("a query holds NaN or an infinity")
+	}
+	return queries.Unit(), nil
+}
