@@ -5,13 +5,12 @@ import (
 	"fmt"
 
 	"github.com/sparselex/sparselex/internal/lasso"
-	"github.com/sparselex/sparselex/lars"
 )
 
 var solvers = map[string]*lasso.Solver{
 	"active": {NewTracker: newActiveSet, Shortcuts: true},
 	"cd":     {NewTracker: newDescent},
-	"lars":   {NewTracker: lars.NewTracker},
+	"lars":   {NewTracker: NewLARS},
 	"fista":  {NewTracker: newFISTA},
 }
 

@@ -1,4 +1,4 @@
-package lars
+package trackers
 
 import (
 	"slices"
@@ -21,10 +21,10 @@ const (
 	checking               // the probe is the residual
 )
 
-// tracker follows one row's solution as the penalty falls from where the code
+// lars follows one row's solution as the penalty falls from where the code
 // is empty to the problem's own. The solution is linear between knots, at each
 // of which one atom enters or leaves. A segment takes one pass.
-type tracker struct {
+type lars struct {
 	*lasso.Row
 	phase    phase
 	level    float64 // the penalty reached so far
@@ -38,31 +38,28 @@ type tracker struct {
 	scratch []float32
 }
 
-// NewTracker connects LARS to the engine of package solver. Its types are
-// internal: programs code rows with solver.Encode and solver.LARS.
-func NewTracker(row *lasso.Row) lasso.Tracker { return hurried{newTracker(row)} }
+// NewLARS returns the tracker of least-angle regression.
+func NewLARS(row *lasso.Row) lasso.Tracker {
+	return hurried{&lars{Row: row, slack: lasso.NewVector(row.Width())}}
+}
 
 // hurried goes from knot to knot without a pass, for as long as rows of the Gram matrix are quicker.
-type hurried struct{ *tracker }
+type hurried struct{ *lars }
 
 func (t hurried) Step(correlations []float32) lasso.Outcome {
-	outcome := t.tracker.Step(correlations)
+	outcome := t.lars.Step(correlations)
 	for outcome == lasso.Continue && t.phase == following && t.CanCombine(len(t.Support)) {
 		t.CombineGram(correlations, t.direction(), t.Support)
-		outcome = t.tracker.Step(correlations)
+		outcome = t.lars.Step(correlations)
 	}
 	return outcome
 }
 
-func newTracker(row *lasso.Row) *tracker {
-	return &tracker{Row: row, slack: lasso.NewVector(row.Width())}
-}
-
-func (t *tracker) Start() {
+func (t *lars) Start() {
 	t.phase, t.segments, t.factor.Size, t.spanned = starting, 0, 0, t.spanned[:0]
 }
 
-func (t *tracker) Probe(dst []float32) {
+func (t *lars) Probe(dst []float32) {
 	if t.phase != following {
 		t.Residual(dst)
 		return
@@ -72,7 +69,7 @@ func (t *tracker) Probe(dst []float32) {
 }
 
 // direction sets the rates, and returns them in float32.
-func (t *tracker) direction() []float32 {
+func (t *lars) direction() []float32 {
 	t.rate, t.scratch = lasso.Resize(t.rate, len(t.Support)), lasso.Resize(t.scratch, len(t.Support))
 	for i, atom := range t.Support {
 		t.rate[i] = float64(t.Weight[atom])
@@ -84,7 +81,7 @@ func (t *tracker) direction() []float32 {
 	return t.scratch
 }
 
-func (t *tracker) Step(correlations []float32) lasso.Outcome {
+func (t *lars) Step(correlations []float32) lasso.Outcome {
 	switch t.phase {
 	case starting:
 		t.begin(correlations)
@@ -103,7 +100,7 @@ func (t *tracker) Step(correlations []float32) lasso.Outcome {
 }
 
 // begin finds the level at which the first atom enters.
-func (t *tracker) begin(correlations []float32) {
+func (t *lars) begin(correlations []float32) {
 	first, level := -1, float32(t.Lambda)
 	for j, weight := range t.Weight {
 		if correlations[j] > level*weight && weight > 0 {
@@ -122,7 +119,7 @@ func (t *tracker) begin(correlations []float32) {
 }
 
 // follow moves to the next knot, or to the end. change is how fast each correlation falls with the level.
-func (t *tracker) follow(change []float32) {
+func (t *lars) follow(change []float32) {
 	fall, entering, leaving := t.level-t.Lambda, int32(-1), -1
 	t.leaders.Rate(t.Weight, change, t.slack)
 	var fastest float32
@@ -158,7 +155,7 @@ func (t *tracker) follow(change []float32) {
 	}
 }
 
-func (t *tracker) enter(atom int32) {
+func (t *lars) enter(atom int32) {
 	t.slack[atom] = lasso.Inf
 	t.rate, t.scratch = lasso.Resize(t.rate, len(t.Support)), lasso.Resize(t.scratch, len(t.Support))
 	t.Gram(t.scratch, atom, t.Support)
@@ -172,7 +169,7 @@ func (t *tracker) enter(atom int32) {
 	t.Support, t.Coef = append(t.Support, atom), append(t.Coef, 0)
 }
 
-func (t *tracker) leave(i int) {
+func (t *lars) leave(i int) {
 	// A spanned atom kept pace with the active ones, so it too is at the boundary.
 	for _, atom := range t.spanned {
 		t.slack[atom] = 0
