@@ -45,7 +45,7 @@ func BenchmarkGEMM(b *testing.B) {
 	})
 }
 
-func BenchmarkFused(b *testing.B) {
+func BenchmarkLassoKernels(b *testing.B) {
 	const k, size = 1216, 20
 	var leaders scan.Leaders
 	v := kerneltest.RandomBlock(3, k)

@@ -34,7 +34,8 @@ type entry struct {
 }
 
 func (l *language) prepare(opts Options, fixed *Embedding, rng *rand.Rand) error {
-	if l.words, l.fixed = l.vocabulary.Frequent(opts.MinCount), fixed != nil; l.fixed {
+	l.words, l.fixed = l.vocabulary.Frequent(opts.MinCount), fixed != nil
+	if l.fixed {
 		l.words = fixed.Words
 	}
 	if l.fixed && (fixed.Vectors.Cols != opts.Dim || fixed.Contexts.Cols != opts.Dim || fixed.Vectors.Rows != len(l.words) || fixed.Contexts.Rows != len(l.words)) {
@@ -51,12 +52,15 @@ func (l *language) prepare(opts Options, fixed *Embedding, rng *rand.Rand) error
 	}
 	l.vocabulary, l.negatives, l.lookup = nil, corpus.NewSampler(counts), make([]entry, len(rows))
 	for number, row := range rows {
-		if keep := 1.0; row >= 0 {
-			if ratio := opts.Sample * float64(total) / float64(counts[row]); opts.Sample > 0 {
-				keep = min(1, math.Sqrt(ratio)+ratio)
-			}
-			l.lookup[number] = entry{row, uint32(keep * (1 << 31))}
+		if row < 0 {
+			continue
 		}
+		keep := 1.0
+		if opts.Sample > 0 {
+			ratio := opts.Sample * float64(total) / float64(counts[row])
+			keep = min(1, math.Sqrt(ratio)+ratio)
+		}
+		l.lookup[number] = entry{row, uint32(keep * (1 << 31))}
 	}
 
 	inputRows := len(l.words)

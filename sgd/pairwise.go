@@ -77,7 +77,8 @@ func (p *pairwise) pair(to *language, word int32, sign, rate float32, measure *l
 		measure.add(score, 1)
 	}
 	step := sign * rate / float32(1+math.Exp(float64(min(score, 27))))
-	if kernels.Axpy(step, context, p.change); !to.fixed {
+	kernels.Axpy(step, context, p.change)
+	if !to.fixed {
 		kernels.Axpy(step, p.input, context)
 	}
 }

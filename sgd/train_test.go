@@ -126,7 +126,8 @@ func TestScheduleInterleavesStreamsAndVisitsEachTaskOnce(t *testing.T) {
 	seen, small := map[int]bool{}, 0.0
 	for step := range s.tasks {
 		st, task := s.at(step)
-		if seen[st.first+task] = true; st.first > 0 {
+		seen[st.first+task] = true
+		if st.first > 0 {
 			small++
 		}
 		testkit.WantNear(t, "the small stream's tasks so far", small, float64(step)/10, 5)

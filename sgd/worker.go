@@ -76,7 +76,8 @@ func (w *worker) monolingual(l *language) {
 	for w.readers[0].More() {
 		start, length := len(words), 0
 		words, length = w.appendLine(words, w.readers[0], l)
-		if w.tokens += int64(length); len(words)-start < 2 {
+		w.tokens += int64(length)
+		if len(words)-start < 2 {
 			words = words[:start]
 		}
 		b.contexts = words

@@ -3,6 +3,8 @@ package exact
 import (
 	"math"
 	"slices"
+
+	"github.com/sparselex/sparselex/internal/memory"
 )
 
 // spanFloor is what rounding leaves of an atom's square outside a span that holds it, for each unit of the square of its coordinates there.
@@ -50,7 +52,7 @@ func sumOfSizes(values []float64) (sum float64) {
 
 // meet sets entries to an atom's dot products with the active ones.
 func (a *active) meet(atom int32) {
-	a.entries = resize(a.entries, len(a.atoms))
+	a.entries = memory.Resize(a.entries, len(a.atoms))
 	if !a.fromGram {
 		a.unit.dots(a.entries, a.unit.row(int(atom)), a.atoms)
 		return

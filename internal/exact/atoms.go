@@ -4,6 +4,7 @@ import (
 	"math"
 	"sync"
 
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/matrix"
 )
 
@@ -26,7 +27,7 @@ type Atoms struct {
 func (a *Atoms) Set(atoms matrix.Floats, lengths []float64) {
 	if a.unit.data == nil {
 		a.count, a.dim = atoms.Shape()
-		a.width, a.unit = roundUp(a.count, Lanes), newBlock(roundUp(a.count, line), a.dim)
+		a.width, a.unit = memory.RoundUp(a.count, Lanes), newBlock(memory.RoundUp(a.count, line), a.dim)
 	}
 	a.lengths, a.packed, a.sketch.made = lengths, sync.Once{}, sync.Once{}
 	clear(a.gram.groups)
@@ -40,7 +41,7 @@ func (a *Atoms) Set(atoms matrix.Floats, lengths []float64) {
 func (a *Atoms) SetMasked(whole *Atoms, mask []float64) {
 	if a.unit.data == nil {
 		a.count, a.dim, a.width, a.masked = whole.count, whole.dim, whole.width, true
-		a.unit, a.lengths = newBlock(roundUp(a.count, line), a.dim), make([]float64, a.count)
+		a.unit, a.lengths = newBlock(memory.RoundUp(a.count, line), a.dim), make([]float64, a.count)
 	}
 	var unused [2]float64
 	for j := range a.lengths {
@@ -56,7 +57,7 @@ func (a *Atoms) SetMasked(whole *Atoms, mask []float64) {
 
 func (a *Atoms) pack() {
 	if a.panels == nil {
-		a.panels = aligned[float64](a.width * a.dim)
+		a.panels = memory.Aligned[float64](a.width * a.dim)
 	}
 	for j := 0; j < a.count; j += line {
 		transposeLine(a.panels[j*a.dim:][:line*a.dim], a.unit.data[j*a.unit.stride:], a.unit.stride)

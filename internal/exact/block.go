@@ -1,12 +1,6 @@
 package exact
 
-import (
-	"slices"
-	"unsafe"
-
-	"github.com/sparselex/sparselex/internal/memory"
-	"github.com/sparselex/sparselex/internal/norm"
-)
+import "github.com/sparselex/sparselex/internal/memory"
 
 const (
 	// Lanes is the number of atoms that kernels take at a time.
@@ -17,18 +11,6 @@ const (
 	tileRows = 6
 )
 
-func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
-
-// aligned returns n zeros that start on a cache line.
-func aligned[T norm.Float](n int) []T {
-	const lineBytes = 8 * line
-	data := memory.Large[T](n + 2*line)
-	return data[-uintptr(unsafe.Pointer(&data[0]))%lineBytes/unsafe.Sizeof(data[0]):][:n:n]
-}
-
-// resize returns s with length n, and allocates only if it has never been as long.
-func resize[T any](s []T, n int) []T { return slices.Grow(s, max(n-len(s), 0))[:n] }
-
 // block is a matrix whose rows are padded with zeros to whole lines.
 type block struct {
 	data   []float64
@@ -36,8 +18,8 @@ type block struct {
 }
 
 func newBlock(rows, cols int) block {
-	stride := roundUp(cols, line)
-	return block{aligned[float64](rows * stride), stride}
+	stride := memory.RoundUp(cols, line)
+	return block{memory.Aligned[float64](rows * stride), stride}
 }
 
 func (b *block) row(i int) []float64 { return b.data[i*b.stride:][:b.stride] }

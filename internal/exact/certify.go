@@ -2,7 +2,8 @@ package exact
 
 import (
 	"math"
-	"slices"
+
+	"github.com/sparselex/sparselex/internal/memory"
 )
 
 // finish follows measure and measureDoubtful. It returns the code, for the caller's row and atoms, in the storage of buffer.
@@ -34,7 +35,7 @@ func (s *Solver) finish(rung Rung, settled bool, buffer []Entry) Code {
 		}
 		gap, violation = gap+loss, violation+shift
 	}
-	sortEntries(entries)
+	s.sorter.Sort(entries, s.count)
 	return Code{
 		Entries: entries, Objective: reported, Error: squares * s.length * s.length,
 		Violation: float32(min(violation, math.MaxFloat32)), Excess: Excess(gap, least), Rung: rung, Unmet: s.unmet,
@@ -102,7 +103,7 @@ func (s *Solver) gainOf(atom int32) float64 {
 // entriesOf appends the code. It leaves in direction what rounding took from each coefficient,
 // and returns the sum of those sizes, and the most that a change of one moves a slack.
 func (s *Solver) entriesOf(entries []Entry) (_ []Entry, moved, stiffest float64) {
-	s.direction, stiffest = resize(s.direction, len(s.atoms)), 1
+	s.direction, stiffest = memory.Resize(s.direction, len(s.atoms)), 1
 	for i, atom := range s.atoms {
 		factor := s.length * s.weight[atom]
 		value := s.coef[i] * factor
@@ -132,21 +133,4 @@ func (s *Solver) measureRounded(before float64) (loss, shift, squares float64) {
 	s.measure()
 	after, squares := s.evidence()
 	return after.Objective() - before, math.Sqrt(s.squaredFromMark()) + largestSize(s.drift), squares
-}
-
-func sortEntries(entries []Entry) {
-	const few = 32
-	if len(entries) > few {
-		slices.SortFunc(entries, func(a, b Entry) int { return int(a.Atom - b.Atom) })
-		return
-	}
-	// Counting the smaller atoms has no branch to mispredict.
-	var unsorted [few]Entry
-	for _, entry := range unsorted[:copy(unsorted[:], entries)] {
-		place := 0
-		for _, other := range unsorted[:len(entries)] {
-			place += int(uint32(other.Atom-entry.Atom) >> 31)
-		}
-		entries[place] = entry
-	}
 }

@@ -1,5 +1,7 @@
 package exact
 
+import "github.com/sparselex/sparselex/internal/memory"
+
 // An atom's slack, squared, over its squared distance from the active atoms' span is twice what it would gain by entering.
 // Among atoms that are nearly alike, that is a far better guide than the slack, and worth a pass at each change to keep up.
 
@@ -23,7 +25,7 @@ func (a *active) noteEntry(atom int32, rest float64) {
 
 // noteExit comes before atom i is dropped.
 func (a *active) noteExit(i int) {
-	a.row = resize(a.row, len(a.atoms))
+	a.row = memory.Resize(a.row, len(a.atoms))
 	clear(a.row)
 	a.row[i] = 1
 	a.factor.Solve(a.row)

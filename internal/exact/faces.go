@@ -2,6 +2,8 @@ package exact
 
 import (
 	"math"
+
+	"github.com/sparselex/sparselex/internal/memory"
 )
 
 const (
@@ -39,7 +41,7 @@ func (f *Faces) Set(p *Problem) {
 		f.sides *= 2
 	}
 	f.makeLanes()
-	f.negated, f.columns = resize(f.negated, f.sides*p.dim), resize(f.columns, f.sides*p.dim)
+	f.negated, f.columns = memory.Resize(f.negated, f.sides*p.dim), memory.Resize(f.columns, f.sides*p.dim)
 	f.costs = f.costs[:0]
 	for side := range f.sides {
 		atom, sign := f.atomOf(side)
@@ -89,7 +91,7 @@ func (f *Faces) addFaces(used []int, next int) {
 func (f *Faces) addFace(used []int) {
 	// Each side starts as its slack at the empty code.
 	terms := f.count + 1
-	f.tests, f.gains = resize(f.tests, len(f.tests)+f.sides*terms), resize(f.gains, len(f.gains)+f.sides)
+	f.tests, f.gains = memory.Resize(f.tests, len(f.tests)+f.sides*terms), memory.Resize(f.gains, len(f.gains)+f.sides)
 	tests, gains := f.tests[len(f.tests)-f.sides*terms:], f.gains[len(f.gains)-f.sides:]
 	clear(tests)
 	clear(gains)

@@ -1,6 +1,10 @@
 package exact
 
-import "math"
+import (
+	"math"
+
+	"github.com/sparselex/sparselex/internal/memory"
+)
 
 // Factor is the Cholesky factor L of a Gram matrix L·Lᵀ that gains and loses atoms,
 // each at a cost of Size². The zero value is empty.
@@ -38,7 +42,7 @@ func (f *Factor) push(row []float64, rest float64) {
 }
 
 func (f *Factor) grow() {
-	size := roundUp(f.Size*3/2+2*line, 2*line) + line // an odd number of lines spreads the rows over the cache
+	size := memory.RoundUp(f.Size*3/2+2*line, 2*line) + line // an odd number of lines spreads the rows over the cache
 	lower, rows := newBlock(size, size), make([]int32, size)
 	for i := range rows {
 		rows[i] = int32(i)
@@ -46,7 +50,7 @@ func (f *Factor) grow() {
 	for i := range f.Size {
 		copy(lower.row(i), f.row(i))
 	}
-	f.lower, f.rows, f.inverse = lower, rows, resize(f.inverse, size)
+	f.lower, f.rows, f.inverse = lower, rows, memory.Resize(f.inverse, size)
 }
 
 // Remove deletes atom i. The later ones move down by one.

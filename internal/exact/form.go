@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/matrix"
 )
 
@@ -81,7 +82,7 @@ type aim struct {
 // aimAtBound follows measure. It leaves in direction how fast each coefficient rises as the level falls.
 func (s *Solver) aimAtBound() aim {
 	const near = 1e-13
-	s.direction = resize(s.direction, len(s.atoms))
+	s.direction = memory.Resize(s.direction, len(s.atoms))
 	for i, atom := range s.atoms {
 		s.direction[i] = s.sign[i] * s.cost[atom]
 	}

@@ -40,7 +40,7 @@ func (g *gram[T]) use(a *Atoms) bool {
 		if len(a.unit.data) > 1<<17 {
 			g.groupSize = 4 * tileRows
 		}
-		g.entries, g.groups = aligned[T](g.count*g.width), make([]group, g.count/g.groupSize+1)
+		g.entries, g.groups = memory.Aligned[T](g.count*g.width), make([]group, g.count/g.groupSize+1)
 	})
 	return g.entries != nil
 }

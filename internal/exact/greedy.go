@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/norm"
 )
 
@@ -108,7 +109,7 @@ type pursuer struct {
 
 func (p *pursuer) start(s *Solver) {
 	if p.correlations == nil {
-		p.correlations, p.distances = aligned[float32](s.width), aligned[float32](s.width)
+		p.correlations, p.distances = memory.Aligned[float32](s.width), memory.Aligned[float32](s.width)
 		p.floor, p.least = 1e-6, 1e-20
 		for i := range p.number {
 			p.number[i] = int32(i)
@@ -130,12 +131,12 @@ func (p *pursuer) start(s *Solver) {
 func (p *pursuer) reserve(n int) {
 	width := len(p.correlations)
 	if n == len(p.counting) {
-		p.coordinates = append(aligned[float32]((2*n + 12) * width)[:0], p.coordinates...)[:(2*n+12)*width]
+		p.coordinates = append(memory.Aligned[float32]((2*n + 12) * width)[:0], p.coordinates...)[:(2*n+12)*width]
 		for i := n; i < 2*n+12; i++ {
 			p.counting = append(p.counting, int32(i))
 		}
 	}
-	p.out, p.along = p.coordinates[n*width:][:width], resize(p.along, n)
+	p.out, p.along = p.coordinates[n*width:][:width], memory.Resize(p.along, n)
 }
 
 // pursueSketch fails where float32 cannot be trusted to choose: an atom lies almost in the span of the others, or the residual is nearly gone.
@@ -150,7 +151,7 @@ func (s *Solver) pursueSketch(l limits, buffer []Entry) (code Code, trusted bool
 			return code, false
 		}
 		p.reserve(n)
-		s.row = resize(s.row, n)
+		s.row = memory.Resize(s.row, n)
 		for i := range p.along {
 			p.along[i] = p.coordinates[i*s.width+int(atom)]
 			s.row[i] = float64(p.along[i])

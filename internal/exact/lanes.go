@@ -3,6 +3,7 @@ package exact
 import (
 	"math"
 
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/norm"
 	"github.com/sparselex/sparselex/matrix"
 )
@@ -36,7 +37,7 @@ func (f *Faces) makeLanes() {
 	}
 	f.x, f.residual, f.correlations = newBlock(f.dim, FaceRows), newBlock(f.dim, FaceRows), newBlock(1+f.sides, FaceRows)
 	f.tried, f.code = newBlock(f.sides, FaceRows), newBlock(f.sides, FaceRows)
-	f.scores, f.lanes.zeros, f.verdicts = aligned[float64](FaceRows), aligned[float64](FaceRows), &verdicts{}
+	f.scores, f.lanes.zeros, f.verdicts = memory.Aligned[float64](FaceRows), memory.Aligned[float64](FaceRows), &verdicts{}
 	for i := range max(f.dim, f.sides+1) {
 		f.counting = append(f.counting, int32(i))
 	}
@@ -52,7 +53,7 @@ func (f *Faces) Solve(rows matrix.Floats, first, end int) {
 	} else {
 		spread(f.x.data, rows.(*matrix.Dense64).Data[first*f.dim:end*f.dim], f.dim)
 	}
-	n, terms, zeros := roundUp(end-first, line), f.count+1, f.lanes.zeros
+	n, terms, zeros := memory.RoundUp(end-first, line), f.count+1, f.lanes.zeros
 	scores := f.scores[:n]
 	f.correlateLanes(&f.x, n, f.count)
 	f.correlations.subtract(scores, zeros, []float64{math.MaxFloat64}, f.counting[:1])

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/norm"
 )
 
@@ -118,7 +119,7 @@ func (s *Solver) follow(ctx context.Context, stop Stop, visit func(lambda float6
 // refitError follows advance. It returns the square of the residual that the segment would have at level 0, for the caller's row.
 func (s *Solver) refitError() float64 {
 	s.unit.subtract(s.residual, s.x, s.coef, s.atoms)
-	s.row = resize(s.row, len(s.atoms))
+	s.row = memory.Resize(s.row, len(s.atoms))
 	norm.Scale(s.row, s.direction, s.level)
 	s.unit.subtract(s.residual, s.residual, s.row, s.atoms)
 	return squared(s.residual) * s.length * s.length

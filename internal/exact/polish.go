@@ -3,6 +3,8 @@ package exact
 import (
 	"math"
 	"slices"
+
+	"github.com/sparselex/sparselex/internal/memory"
 )
 
 // rounding is what a measurement can be off by, for each unit of a code's mass.
@@ -12,7 +14,7 @@ const rounding = 0x1p-51
 func (s *Solver) measure() {
 	s.Measurements++
 	s.unit.subtract(s.residual, s.x, s.coef, s.atoms)
-	s.drift = resize(s.drift, len(s.atoms))
+	s.drift = memory.Resize(s.drift, len(s.atoms))
 	s.unit.dots(s.drift, s.residual, s.atoms)
 	for i, atom := range s.atoms {
 		s.drift[i] -= s.sign[i]*s.level*s.cost[atom] + s.ridge[atom]*s.coef[i]
@@ -73,7 +75,7 @@ func (s *Solver) measureDoubtful() {
 	s.doubtful = slices.DeleteFunc(s.doubtful, func(atom int32) bool {
 		return math.IsNaN(s.open[atom]) && !slices.Contains(s.spanned, atom)
 	})
-	s.slacks = resize(s.slacks, len(s.doubtful))
+	s.slacks = memory.Resize(s.slacks, len(s.doubtful))
 	s.unit.dots(s.slacks, s.residual, s.doubtful)
 	for i, atom := range s.doubtful {
 		s.now[atom] = s.slacks[i]

@@ -3,6 +3,7 @@ package exact
 import (
 	"math"
 
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/matrix"
 )
@@ -30,8 +31,8 @@ type Problem struct {
 func (p *Problem) Set(atoms *Atoms, objective Objective, form Form, narrow bool) {
 	p.Objective, p.Form, p.Atoms, p.Narrow = objective, form, atoms, narrow
 	if p.weight == nil {
-		p.weight, p.ridge, p.zeros = aligned[float64](p.width), aligned[float64](p.width), aligned[float64](p.width)
-		p.sketchWeights, p.sketchDistances, p.sketchDivisors = aligned[float32](p.width), aligned[float32](p.width), aligned[float32](p.width)
+		p.weight, p.ridge, p.zeros = memory.Aligned[float64](p.width), memory.Aligned[float64](p.width), memory.Aligned[float64](p.width)
+		p.sketchWeights, p.sketchDistances, p.sketchDivisors = memory.Aligned[float32](p.width), memory.Aligned[float32](p.width), memory.Aligned[float32](p.width)
 	}
 	for j := range p.weight {
 		p.weight[j] = math.NaN()
@@ -65,7 +66,7 @@ type Batch struct {
 
 // NewBatch returns room for so many rows.
 func (a *Atoms) NewBatch(rows int) *Batch {
-	return &Batch{atoms: a, unit: newBlock(rows, a.dim), correlations: aligned[float64](rows * a.width)}
+	return &Batch{atoms: a, unit: newBlock(rows, a.dim), correlations: memory.Aligned[float64](rows * a.width)}
 }
 
 // Load takes some rows.

@@ -4,6 +4,7 @@ import (
 	"math"
 	"sync"
 
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/norm"
 	"github.com/sparselex/sparselex/internal/scan"
 	"github.com/sparselex/sparselex/kernels"
@@ -54,7 +55,7 @@ func (b *Batch) sketchOf(i int) []float32 {
 	a := b.atoms
 	if b.sketched == nil {
 		room := len(b.unit.data) / b.unit.stride
-		b.narrow, b.sketched = kernels.NewBlock(room, a.dim), aligned[float32](room*a.width)
+		b.narrow, b.sketched = kernels.NewBlock(room, a.dim), memory.Aligned[float32](room*a.width)
 	}
 	if !b.isSketched {
 		for row := range b.lengths {
@@ -90,7 +91,7 @@ func (c *scout) prepare(signed bool) {
 
 func (c *scout) start(s *Solver) {
 	if c.ends == nil {
-		c.ends, c.falls, c.weights = aligned[float32](s.width), aligned[float32](s.width), aligned[float32](s.width)
+		c.ends, c.falls, c.weights = memory.Aligned[float32](s.width), memory.Aligned[float32](s.width), memory.Aligned[float32](s.width)
 		c.gram = s.sketch.gram.entries
 		c.prepare(s.Signed)
 	}
@@ -109,7 +110,7 @@ func (c *scout) next(s *Solver, least float64) int32 {
 	for _, atom := range c.barred {
 		c.weights[atom] = float32(math.NaN())
 	}
-	c.direction = resize(c.direction, len(s.atoms))
+	c.direction = memory.Resize(c.direction, len(s.atoms))
 	norm.Scale(c.direction, s.direction, 1)
 	c.level, c.least = float32(s.level), float32(least)
 	scoutSegment(c, s.atoms)

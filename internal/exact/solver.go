@@ -20,6 +20,7 @@ type Solver struct {
 	// These count work, so that tests can see a path that has gone slow.
 	Passes, Measurements, Redone int
 
+	sorter  Sorter
 	batch   *Batch
 	index   int
 	x       []float64

@@ -12,22 +12,14 @@ package fixed
 import (
 	"unsafe"
 
-	"github.com/sparselex/sparselex/kernels"
+	"github.com/sparselex/sparselex/internal/memory"
 )
 
 // Lanes is the number of atoms that kernels take at a time.
 const Lanes = 32
 
-func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
-
-// aligned returns n zeros that start on a cache line.
-func aligned[T int16 | uint32 | float32](n int) []T {
-	data := kernels.NewBlock(1, 1+n*int(unsafe.Sizeof(T(0)))/4).Data
-	return unsafe.Slice((*T)(unsafe.Pointer(&data[0])), n)
-}
-
 // gatherable is aligned, with room for a gather to read from just before the first value.
-func gatherable(n int) []int16 { return aligned[int16](Lanes + n)[Lanes:] }
+func gatherable(n int) []int16 { return memory.Aligned[int16](Lanes + n)[Lanes:] }
 
 // asPairs views an even number of values as words of two, the first in the low half.
 func asPairs(values []int16) []uint32 {

@@ -23,7 +23,7 @@ func newWholeGram(count, width int) gram {
 		g.entries = gatherable(width * width)
 		return g
 	}
-	storage := memory.Large[byte](roundUp(2*(Lanes+width*width), memory.HugePage) + memory.HugePage)
+	storage := memory.Large[byte](memory.RoundUp(2*(Lanes+width*width), memory.HugePage) + memory.HugePage)
 	storage = storage[-uintptr(unsafe.Pointer(&storage[0]))%memory.HugePage:]
 	g.entries = unsafe.Slice((*int16)(unsafe.Pointer(&storage[2*Lanes])), width*width)
 	return g

@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+
+	"github.com/sparselex/sparselex/internal/memory"
 )
 
 const (
@@ -48,7 +50,7 @@ type Pass struct {
 // NewPass returns one goroutine's Pass.
 func (t *Table) NewPass(signed bool) *Pass {
 	p := &Pass{source: t, perUnit: 1 / t.unit(), marks: make([]uint32, t.width/Lanes)}
-	p.now, p.limits, p.barred = gatherable(t.width), aligned[int16](t.width), aligned[int16](t.width)
+	p.now, p.limits, p.barred = gatherable(t.width), memory.Aligned[int16](t.width), memory.Aligned[int16](t.width)
 	if signed {
 		p.mirror = -1
 	}

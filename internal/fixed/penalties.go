@@ -1,6 +1,10 @@
 package fixed
 
-import "math"
+import (
+	"math"
+
+	"github.com/sparselex/sparselex/internal/memory"
+)
 
 // Penalties are what each of a table's atoms costs.
 type Penalties struct {
@@ -14,8 +18,8 @@ func (p *Penalties) Set(penalty, ridge []float32) {
 	p.penalty, p.ridge = penalty, ridge[:len(penalty)]
 	p.version++
 	if p.even == nil {
-		half := roundUp(len(penalty), bandAtoms) / 2
-		p.even, p.odd = aligned[float32](half), aligned[float32](half)
+		half := memory.RoundUp(len(penalty), bandAtoms) / 2
+		p.even, p.odd = memory.Aligned[float32](half), memory.Aligned[float32](half)
 		for j := len(penalty) / 2; j < half; j++ {
 			p.even[j], p.odd[j] = float32(math.Inf(1)), float32(math.Inf(1))
 		}

@@ -1,6 +1,10 @@
 package fixed
 
-import "math"
+import (
+	"math"
+
+	"github.com/sparselex/sparselex/internal/memory"
+)
 
 const (
 	// TileRows is the number of rows that a product is fastest in multiples of.
@@ -19,14 +23,14 @@ type rounded struct {
 
 func newRounded(rows, dim int) rounded {
 	pairs := (dim + 1) / 2
-	stride := roundUp(pairs, pairGroup)
-	return rounded{aligned[uint32](rows * stride), pairs, stride}
+	stride := memory.RoundUp(pairs, pairGroup)
+	return rounded{memory.Aligned[uint32](rows * stride), pairs, stride}
 }
 
 func (r *rounded) row(i int) []uint32 { return r.words[i*r.stride:][:r.stride] }
 
 // newPadding returns the room that set needs.
-func (r *rounded) newPadding() []float32 { return aligned[float32](r.pairs + r.stride) }
+func (r *rounded) newPadding() []float32 { return memory.Aligned[float32](r.pairs + r.stride) }
 
 func (r *rounded) set(i int, x []float32, scale float32, padding []float32) {
 	copy(padding, x)
@@ -71,7 +75,7 @@ type Rows struct {
 
 // NewRows returns room for so many rows.
 func (t *Table) NewRows(count int) *Rows {
-	r := &Rows{table: t, rounded: newRounded(count, t.dim), correlations: aligned[int16](count * t.width)}
+	r := &Rows{table: t, rounded: newRounded(count, t.dim), correlations: memory.Aligned[int16](count * t.width)}
 	r.padding = r.rounded.newPadding()
 	return r
 }

@@ -3,6 +3,7 @@ package fixed
 import (
 	"math"
 
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/kernels"
 )
 
@@ -18,7 +19,7 @@ type Residual struct {
 
 // NewResidual takes the atoms of a table, in a block that kernels.NewBlock made.
 func NewResidual(atoms kernels.Block) *Residual {
-	return &Residual{Values: aligned[float32](atoms.Stride), mark: aligned[float32](atoms.Stride), atoms: atoms.Data}
+	return &Residual{Values: memory.Aligned[float32](atoms.Stride), mark: memory.Aligned[float32](atoms.Stride), atoms: atoms.Data}
 }
 
 // Start begins a row, which is padded with zeros like the atoms.

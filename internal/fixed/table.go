@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/parallel"
 	"github.com/sparselex/sparselex/kernels"
 )
@@ -33,7 +34,7 @@ type Table struct {
 // Set rounds atoms of unit or zero length. Later atoms must have the same shape, and reuse the storage.
 func (t *Table) Set(atoms kernels.Block, threads int) {
 	if t.panels == nil {
-		t.count, t.dim, t.width = atoms.Rows, atoms.Cols, roundUp(atoms.Rows, bandAtoms)
+		t.count, t.dim, t.width = atoms.Rows, atoms.Cols, memory.RoundUp(atoms.Rows, bandAtoms)
 		// Rounding can lengthen an atom, and its square must still fit.
 		rounding := math.Sqrt(float64(t.dim))/2 + 1 // half a step in each dimension, and float32's own
 		longest := math.MaxInt16 - 1 - rounding
@@ -41,7 +42,7 @@ func (t *Table) Set(atoms kernels.Block, threads int) {
 		t.scale = float32(math.Sqrt(float64(t.one) * (1 << 15)))
 		t.atomError = float32(rounding) / t.scale
 		t.atoms = newRounded(t.width, t.dim)
-		t.panels = aligned[uint32](t.width * t.atoms.pairs)
+		t.panels = memory.Aligned[uint32](t.width * t.atoms.pairs)
 	}
 	t.version++
 	t.filled.Store(false)

@@ -3,6 +3,7 @@ package fixed
 import (
 	"math"
 
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/kernels"
 )
 
@@ -104,15 +105,15 @@ func (t *Tableau) PivotAtom(p int) int32 { return t.atom[t.pivotLane[p]] }
 func (t *Tableau) reserve(lanes int) bool {
 	needed := t.Size + lanes + group
 	if needed > t.stride && needed <= MaxLanes {
-		t.grow(min(roundUp(needed*3/2, 2*group), MaxLanes) + group)
+		t.grow(min(memory.RoundUp(needed*3/2, 2*group), MaxLanes) + group)
 	}
 	return needed <= MaxLanes
 }
 
 func (t *Tableau) grow(stride int) {
 	old, oldStride := t.vectors, t.stride
-	t.stride, t.vectors = stride, aligned[float32]((pivotBudget(stride)+sparePivots)*stride)
-	t.scaled = aligned[float32](pivotBudget(stride) * group)
+	t.stride, t.vectors = stride, memory.Aligned[float32]((pivotBudget(stride)+sparePivots)*stride)
+	t.scaled = memory.Aligned[float32](pivotBudget(stride) * group)
 	for p := range t.Pivots {
 		copy(t.vector(p), old[p*oldStride:][:oldStride])
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/sparselex/sparselex/internal/exact"
 	"github.com/sparselex/sparselex/internal/fixed"
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/matrix"
 )
 
@@ -23,7 +24,7 @@ func (t *tabled) weigh(weights matrix.Floats, i int) {
 	if weights == nil {
 		return
 	}
-	t.weighted = Resize(t.weighted, t.mirror())
+	t.weighted = memory.Resize(t.weighted, t.mirror())
 	if narrow, ok := weights.(*matrix.Dense); ok {
 		copy(t.weighted, narrow.Row(i))
 	} else {

@@ -1,9 +1,7 @@
 package lasso
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"github.com/sparselex/sparselex/internal/exact"
 	"github.com/sparselex/sparselex/internal/scan"
@@ -33,7 +31,7 @@ func (r *Row) code(buffer []Entry) (code Code, certified bool) {
 			buffer, mass = append(buffer, Entry{Atom: atom, Value: float64(float32(sign * float64(r.Coef[i]) / r.norms[atom]))}), mass+r.Coef[i]
 		}
 	}
-	slices.SortFunc(buffer, func(a, b Entry) int { return cmp.Compare(a.Atom, b.Atom) })
+	r.sorter.Sort(buffer, r.Count())
 	code = Code{Entries: buffer, Violation: r.violation(), Rung: exact.Float32}
 	certified = r.certify(&code, r.squaredError/r.Length/r.Length, mass/r.Length)
 	return code, certified

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sparselex/sparselex/internal/exact"
 	"github.com/sparselex/sparselex/internal/fixed"
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/parallel"
 	"github.com/sparselex/sparselex/matrix"
 )
@@ -29,7 +30,7 @@ func NewEngine(d *Dictionary, goal Goal) *Engine {
 
 // Retarget takes a goal with the same solver and signs, and notes any Refresh of the dictionary.
 func (e *Engine) Retarget(goal Goal) {
-	e.goal, e.workers = goal, Resize(e.workers, goal.Threads)
+	e.goal, e.workers = goal, memory.Resize(e.workers, goal.Threads)
 	e.problem.set(goal.Objective, goal.Form.Form, goal.Wide)
 	e.route = e.chooseRoute()
 }

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/sparselex/sparselex/internal/exact"
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/parallel"
 	"github.com/sparselex/sparselex/matrix"
 )
@@ -41,6 +42,20 @@ func (g *Goal) Excess() float32 {
 	return exact.Excess32
 }
 
+// blockRows is how many rows are coded at a time. So codes pass through storage that stays in cache, and are not all held twice.
+func (g *Goal) blockRows() int {
+	const rowsPerThread = 3840
+	return rowsPerThread * g.Threads
+}
+
+// progressFrom turns the progress of a block that starts at first into that of all n rows. progress may be nil.
+func progressFrom(first, n int, progress func(done, total int)) func(done, total int) {
+	if progress == nil {
+		return nil
+	}
+	return func(done, _ int) { progress(first+done, n) }
+}
+
 // Encode gives take the codes of each block of rows in turn. They are valid until it returns. progress may be nil.
 func (d *Dictionary) Encode(ctx context.Context, rows matrix.Floats, goal Goal, progress func(done, total int), take func([]Code)) error {
 	n, dim := rows.Shape()
@@ -57,15 +72,9 @@ func (d *Dictionary) Encode(ctx context.Context, rows matrix.Floats, goal Goal, 
 	if err := errors.Join(e.tryStop(ctx, rows), e.CacheGram(ctx, rows)); err != nil {
 		return err
 	}
-	// By blocks, codes pass through storage that stays in cache, and are not all held twice.
-	const rowsPerThread = 3840
-	for first, block := 0, rowsPerThread*goal.Threads; first == 0 || first < n; first += block {
-		e.codes = Resize(e.codes, min(block, n-first))
-		var report func(done, total int)
-		if progress != nil {
-			report = func(done, _ int) { progress(first+done, n) }
-		}
-		if err := e.solvePart(ctx, rows, first, e.codes, report); err != nil {
+	for first, block := 0, goal.blockRows(); first == 0 || first < n; first += block {
+		e.codes = memory.Resize(e.codes, min(block, n-first))
+		if err := e.solvePart(ctx, rows, first, e.codes, progressFrom(first, n, progress)); err != nil {
 			return err
 		}
 		take(e.codes)

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/sparselex/sparselex/internal/exact"
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/norm"
 	"github.com/sparselex/sparselex/internal/scan"
 	"github.com/sparselex/sparselex/kernels"
@@ -106,7 +107,7 @@ func (w *worker) takeForLadder(ctx context.Context, j *job) bool {
 	case *matrix.Dense:
 		w.taken.Data = rows.Data[w.first*dim : w.end*dim]
 	case *matrix.Dense64:
-		w.narrowed = Resize(w.narrowed, w.taken.Rows*dim)
+		w.narrowed = memory.Resize(w.narrowed, w.taken.Rows*dim)
 		norm.Scale(w.narrowed, rows.Data[w.first*dim:w.end*dim], 1)
 		w.taken.Data = w.narrowed
 	}

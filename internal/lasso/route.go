@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/sparselex/sparselex/internal/exact"
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/norm"
 	"github.com/sparselex/sparselex/matrix"
 )
@@ -122,7 +123,7 @@ func (e *Engine) tryStop(ctx context.Context, rows matrix.Floats) error {
 	}
 	stopped := trialRows
 	if e.goal.unstopped() > 0 {
-		stopped, e.codes = 0, Resize(e.codes, 1)
+		stopped, e.codes = 0, memory.Resize(e.codes, 1)
 		for i := 0; i < trialRows && 2*stopped <= trialRows; i++ {
 			if err := e.solvePart(ctx, rows, i*n/trialRows, e.codes, nil); err != nil {
 				return err

@@ -2,9 +2,9 @@ package lasso
 
 import (
 	"math"
-	"slices"
 
 	"github.com/sparselex/sparselex/internal/exact"
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/scan"
 	"github.com/sparselex/sparselex/kernels"
 )
@@ -49,6 +49,7 @@ type Row struct {
 	squaredError                float32
 	negated, measured, residual []float32
 	looked                      []int32
+	sorter                      exact.Sorter
 }
 
 func newRow(p *Problem) *Row { return &Row{Problem: p, X: NewVector(p.Atoms.Cols)} }
@@ -76,7 +77,7 @@ func safeLength(x []float32) (length float32, safe bool) {
 
 // Residual writes x − Dᵀα. It is computed afresh, so no rounding error builds up in it.
 func (r *Row) Residual(dst []float32) {
-	r.negated = Resize(r.negated, len(r.Coef))
+	r.negated = memory.Resize(r.negated, len(r.Coef))
 	for i, c := range r.Coef {
 		r.negated[i] = -c
 	}
@@ -88,7 +89,7 @@ func (r *Row) Residual(dst []float32) {
 // Examine tests the code against the correlations of its Residual, which it
 // overwrites, and reports whether the code is optimal.
 func (r *Row) Examine(correlations []float32) bool {
-	r.Drift = Resize(r.Drift, len(r.Support))
+	r.Drift = memory.Resize(r.Drift, len(r.Support))
 	var worst, top uint32 // the bits of non-negative floats order like them, with NaN last
 	for i, atom := range r.Support {
 		drift := correlations[atom] - r.Penalty[atom] - r.Ridge[atom]*r.Coef[i]
@@ -105,7 +106,7 @@ func (r *Row) Examine(correlations []float32) bool {
 
 // Propose stands in for Examine, without a pass: it makes up to scan.Lanes unused atoms the candidates.
 func (r *Row) Propose(atoms []int32) {
-	r.residual = Resize(r.residual, len(r.X))
+	r.residual = memory.Resize(r.residual, len(r.X))
 	r.Residual(r.residual)
 	r.looked = append(r.looked[:0], atoms...)
 	r.Candidates.Reset()
@@ -118,11 +119,3 @@ func (r *Row) Propose(atoms []int32) {
 }
 
 func (r *Row) violation() float32 { return max(r.WorstDrift, r.TopScore) / r.Length }
-
-// Resize returns s with length n, and allocates only if it has never been as long.
-func Resize[T any](s []T, n int) []T {
-	if n <= cap(s) {
-		return s[:n]
-	}
-	return slices.Grow(s, n-len(s))[:n]
-}

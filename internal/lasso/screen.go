@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/scan"
 	"github.com/sparselex/sparselex/kernels"
 )
@@ -58,7 +59,7 @@ func (r *Row) ExamineEstimate(e Estimate, wantDrift bool) bool {
 }
 
 func (r *Row) correlateLooked(residual []float32) []float32 {
-	r.measured = Resize(r.measured, len(r.looked))
+	r.measured = memory.Resize(r.measured, len(r.looked))
 	kernels.DotRows(r.measured, residual, &r.Atoms, r.looked)
 	return r.measured
 }

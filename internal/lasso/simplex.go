@@ -55,16 +55,30 @@ func (d *Dictionary) encodeOnSimplex(ctx context.Context, rows matrix.Floats, go
 	lifted := *d.lifted.get(func(lifted **Dictionary) {
 		*lifted = NewDictionary(lift(d.source, func(int) float64 { return d.height() }), d.threads)
 	})
-	above := func(i int) float64 { return exact.LengthOf(rows, i) + 2*d.height() + goal.Lambda2/d.height() }
+	n, _ := rows.Shape()
+	above := &matrix.Dense64{Rows: n, Cols: 1, Data: make([]float64, n)} // how far each row stands above the atoms
+	for i := range n {
+		above.Data[i] = exact.LengthOf(rows, i) + 2*d.height() + goal.Lambda2/d.height()
+	}
+	if err := CheckFinite(above, goal.Threads); err != nil {
+		return err
+	}
 	goal.Form, goal.Lambda = Form{Form: exact.Form{Kind: exact.MaxL1, Bound: 1}}, 0
 	done := 0
-	return lifted.Encode(ctx, lift(rows, func(i int) float64 { return d.height() + above(i) }), goal, progress, func(codes []Code) {
+	lower := func(codes []Code) {
 		for i := range codes {
 			d.putOnSimplex(&codes[i], rows, done+i, goal.Wide)
-			missed := above(done + i)
+			missed := above.Data[done+i]
 			codes[i].Error, codes[i].Objective = max(codes[i].Error-missed*missed, 0), max(codes[i].Objective-missed*missed/2, 0)
 		}
 		done += len(codes)
 		take(codes)
-	})
+	}
+	for first := 0; first == 0 || first < n; first += goal.blockRows() {
+		block := lift(rows.Part(first, min(first+goal.blockRows(), n)), func(i int) float64 { return d.height() + above.Data[first+i] })
+		if err := lifted.Encode(ctx, block, goal, progressFrom(first, n, progress), lower); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/sparselex/sparselex/internal/exact"
 	"github.com/sparselex/sparselex/internal/fixed"
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/matrix"
 )
@@ -39,14 +40,12 @@ type tabled struct {
 	atoms                kernels.Block // without their mirror
 	doubtful             []int32       // atoms outside the code, and perhaps some in it
 	correlations         []float32     // theirs
-	sorter               sorter
-	unsorted             []Entry
 }
 
 func newTabled(p *Problem, rows int) *tabled {
 	table, atoms := p.fixedTable(), p.padded(false)
 	return &tabled{
-		Problem: p, atoms: atoms, sorter: newSorter(p.Count()),
+		Problem: p, atoms: atoms,
 		rows: table.NewRows(rows), pass: table.NewPass(p.Signed), tableau: table.NewTableau(p.Signed), residual: fixed.NewResidual(atoms),
 	}
 }
@@ -162,7 +161,7 @@ func (t *tabled) polish(aim float32) Outcome {
 // violation. It fails if there is no room for an atom that turns out to be violated.
 func (t *tabled) measureDoubtful() bool {
 	b := t.tableau
-	t.violation, t.correlations = t.residual.WorstDrift, Resize(t.correlations, len(t.doubtful))
+	t.violation, t.correlations = t.residual.WorstDrift, memory.Resize(t.correlations, len(t.doubtful))
 	kernels.DotRows(t.correlations, t.residual.Values, &t.atoms, t.doubtful)
 	for i, correlation := range t.correlations {
 		atom, sign := t.doubtful[i], uint32(0)
@@ -192,14 +191,13 @@ func (t *tabled) measureDoubtful() bool {
 
 // code returns that of a row that solve found optimal, if float32 can vouch for it.
 func (t *tabled) code(r *Row, buffer []Entry) (code Code, certified bool) {
-	entries, norms, b, length := t.unsorted[:0], t.norms, t.tableau, float64(r.Length)
+	norms, b, length := t.norms, t.tableau, float64(r.Length)
 	for _, lane := range b.Active() {
 		if atom, value := b.Entry(lane); value != 0 {
-			entries = append(entries, Entry{Atom: atom, Value: float64(float32(float64(value) * length / norms[atom]))})
+			buffer = append(buffer, Entry{Atom: atom, Value: float64(float32(float64(value) * length / norms[atom]))})
 		}
 	}
-	t.unsorted, buffer = entries, Resize(buffer, len(entries))
-	t.sorter.sort(buffer, entries)
+	r.sorter.Sort(buffer, t.Count())
 	code = Code{Entries: buffer, Violation: t.violation, Rung: exact.Table}
 	certified = r.certify(&code, t.residual.Squared, t.pass.Mass())
 	return code, certified

@@ -4,7 +4,7 @@ import "unsafe"
 
 // Number is a type whose slices are plain storage.
 type Number interface {
-	float32 | float64 | int32 | int | byte
+	float32 | float64 | int16 | int32 | uint32 | int | byte
 }
 
 // Bytes returns the storage of values, in the machine's byte order. It is not a copy.

@@ -32,7 +32,8 @@ func Compress(indices []int32, values, x []float32) ([]int32, []float32) {
 
 func shrinkGo(x, penalty []float32, step float32) {
 	for j, v := range x {
-		if x[j] = v - step*penalty[j]; !(x[j] > 0) {
+		x[j] = v - step*penalty[j]
+		if !(x[j] > 0) {
 			x[j] = 0
 		}
 	}

@@ -3,9 +3,9 @@ package scan
 import (
 	"encoding/binary"
 	"math"
-	"unsafe"
 
 	"github.com/sparselex/sparselex/internal/cpu"
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/kernels"
 )
 
@@ -71,8 +71,7 @@ func (s *Screen) Set(atoms kernels.Block, dim int) {
 	checkPadded(atoms, dim)
 	s.atoms, s.dim, s.length, s.loss = atoms.Rows, dim, 0, 0
 	if size := s.chunkCount() * Pad(s.atoms) * (2 + chunkLength/4); size > len(s.data) {
-		aligned := kernels.NewBlock(1, size).Data
-		s.data = unsafe.Slice((*uint32)(unsafe.Pointer(&aligned[0])), size)
+		s.data = memory.Aligned[uint32](size)
 	}
 	chunks := make([]chunk, s.chunkCount())
 	for j := range s.atoms {
@@ -96,7 +95,8 @@ func (s *Screen) Set(atoms kernels.Block, dim int) {
 // Mul sets out to about rows·atomsᵀ, and fills p.Bounds. A row's results depend on that row alone.
 func (s *Screen) Mul(out, rows kernels.Block, p *Probes) {
 	n := rows.Rows
-	if checkPadded(rows, s.dim); out.Rows != n || out.Cols != s.atoms || s.atoms%Lanes != 0 || len(out.Data) < (n-1)*out.Stride+out.Cols {
+	checkPadded(rows, s.dim)
+	if out.Rows != n || out.Cols != s.atoms || s.atoms%Lanes != 0 || len(out.Data) < (n-1)*out.Stride+out.Cols {
 		panic("scan: Screen.Mul: shapes do not match")
 	}
 	if len(p.chunks) < n*s.chunkCount() || len(p.Bounds) < n {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sparselex/sparselex/internal/lasso"
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/moves"
 	"github.com/sparselex/sparselex/internal/scan"
 	"github.com/sparselex/sparselex/kernels"
@@ -68,7 +69,8 @@ func (a *activeSet) StepScreened(estimate lasso.Estimate) lasso.Outcome {
 }
 
 func (a *activeSet) improve() lasso.Outcome {
-	if a.passes++; a.passes > 50+2*a.set.Size || a.idle > maxIdlePasses {
+	a.passes++
+	if a.passes > 50+2*a.set.Size || a.idle > maxIdlePasses {
 		return lasso.Stalled
 	}
 	best := a.takeCandidates()
@@ -109,7 +111,7 @@ func (a *activeSet) takeCandidates() (best int) {
 		}
 		return best
 	}
-	a.scratch = lasso.Resize(a.scratch, set.Size)
+	a.scratch = memory.Resize(a.scratch, set.Size)
 	for lane, atom := range a.candidates {
 		a.Gram(a.scratch, atom, a.Support)
 		for i, entry := range a.scratch {

@@ -2,6 +2,7 @@ package trackers
 
 import (
 	"github.com/sparselex/sparselex/internal/lasso"
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/moves"
 	"github.com/sparselex/sparselex/internal/scan"
 	"github.com/sparselex/sparselex/kernels"
@@ -36,7 +37,8 @@ func (d *descent) Step(correlations []float32) lasso.Outcome {
 	if d.Examine(correlations) {
 		return lasso.Optimal
 	}
-	if d.passes++; d.passes > 50+len(d.Support) {
+	d.passes++
+	if d.passes > 50+len(d.Support) {
 		return lasso.Stalled
 	}
 	d.widen()
@@ -110,5 +112,5 @@ func (d *descent) reserve(size int) {
 	for i := range d.Support {
 		copy(d.gram.Row(i), old.Row(i))
 	}
-	d.score, d.step = lasso.NewVector(size), lasso.Resize(d.step, size)
+	d.score, d.step = lasso.NewVector(size), memory.Resize(d.step, size)
 }

@@ -42,11 +42,13 @@ func (f *fista) Step(correlations []float32) lasso.Outcome {
 	if f.feasible && f.Examine(correlations) {
 		return lasso.Optimal
 	}
-	if f.passes++; f.passes > maxFISTAPasses {
+	f.passes++
+	if f.passes > maxFISTAPasses {
 		return lasso.Stalled
 	}
 	// This mode does not look at the value.
-	if f.feasible = f.it.Advance(0) <= f.Aim*f.Length; f.feasible {
+	f.feasible = f.it.Advance(0) <= f.Aim*f.Length
+	if f.feasible {
 		f.it.Settle()
 	}
 	return lasso.Continue

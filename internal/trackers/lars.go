@@ -5,6 +5,7 @@ import (
 
 	"github.com/sparselex/sparselex/internal/exact"
 	"github.com/sparselex/sparselex/internal/lasso"
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/scan"
 	"github.com/sparselex/sparselex/kernels"
 )
@@ -70,7 +71,7 @@ func (t *lars) Probe(dst []float32) {
 
 // direction sets the rates, and returns them in float32.
 func (t *lars) direction() []float32 {
-	t.rate, t.scratch = lasso.Resize(t.rate, len(t.Support)), lasso.Resize(t.scratch, len(t.Support))
+	t.rate, t.scratch = memory.Resize(t.rate, len(t.Support)), memory.Resize(t.scratch, len(t.Support))
 	for i, atom := range t.Support {
 		t.rate[i] = float64(t.Weight[atom])
 	}
@@ -86,7 +87,8 @@ func (t *lars) Step(correlations []float32) lasso.Outcome {
 	case starting:
 		t.begin(correlations)
 	case following:
-		if t.segments++; t.segments > 100+20*len(t.Support) {
+		t.segments++
+		if t.segments > 100+20*len(t.Support) {
 			return lasso.Stalled
 		}
 		t.follow(correlations)
@@ -157,7 +159,7 @@ func (t *lars) follow(change []float32) {
 
 func (t *lars) enter(atom int32) {
 	t.slack[atom] = lasso.Inf
-	t.rate, t.scratch = lasso.Resize(t.rate, len(t.Support)), lasso.Resize(t.scratch, len(t.Support))
+	t.rate, t.scratch = memory.Resize(t.rate, len(t.Support)), memory.Resize(t.scratch, len(t.Support))
 	t.Gram(t.scratch, atom, t.Support)
 	for i, entry := range t.scratch {
 		t.rate[i] = float64(entry)

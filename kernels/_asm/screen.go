@@ -75,7 +75,8 @@ func quantize(s isa) {
 
 func screens(s isa) {
 	for _, rows := range []int{6, 1} {
-		if s.screen("screen", rows, false); s.wide() {
+		s.screen("screen", rows, false)
+		if s.wide() {
 			s.screen("screenVNNI", rows, true)
 		}
 	}
@@ -117,7 +118,8 @@ func (s isa) screen(name string, rows int, vnni bool) {
 			for row := range rows {
 				VBROADCASTSS(at(chunks).Offset(row*chunkBytes+chunkUnit), s.v(probe))
 				for v := range 2 {
-					if VPSLLD(U8(16), sum(row, v), s.v(product)); !vnni {
+					VPSLLD(U8(16), sum(row, v), s.v(product))
+					if !vnni {
 						VPADDD(sum(row, v), s.v(product), s.v(product))
 					}
 					VPSRAD(U8(16), s.v(product), s.v(product))

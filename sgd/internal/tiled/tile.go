@@ -22,12 +22,11 @@ func checkRows(m *kernels.Block, which []int32) {
 	}
 }
 
-func roundUp(n, unit int) int { return (n + unit - 1) / unit * unit }
-
 // ScoreRows sets row i of the tile out to the dot products of row which[i] of m
 // with each column of panel, which has m.Stride rows of Lanes.
 func ScoreRows(out, panel []float32, m *kernels.Block, which []int32) {
-	if checkRows(m, which); len(out) < len(which)*Lanes || len(panel) < m.Stride*Lanes {
+	checkRows(m, which)
+	if len(out) < len(which)*Lanes || len(panel) < m.Stride*Lanes {
 		panic("tiled: ScoreRows: an array is too short")
 	}
 	if len(which) > 0 {
@@ -96,7 +95,8 @@ func scoreRowsGo(out, panel []float32, m *kernels.Block, which []int32) {
 func sigmoidRowsGo(scores []float32, band *Band, scale float32) {
 	for at, score := range scores[:len(scores)/Lanes*Lanes] {
 		row, lane := float32(at/Lanes), at%Lanes
-		if scores[at] = 0; row >= band[First][lane] && row <= band[Last][lane] && row != band[Skip][lane] {
+		scores[at] = 0
+		if row >= band[First][lane] && row <= band[Last][lane] && row != band[Skip][lane] {
 			scores[at] = band[Weight][lane] / float32(1+math.Exp(math.Ln2*float64(min(max(scale*score, -40), 40))))
 		}
 	}

@@ -4,15 +4,16 @@ package tiled
 
 import (
 	"github.com/sparselex/sparselex/internal/cpu"
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/kernels"
 )
 
 func scoreRows(out, panel []float32, m *kernels.Block, which []int32) {
 	switch cpu.Active {
 	case cpu.AVX512:
-		scoreRowsAVX512(&out[0], &panel[0], roundUp(m.Cols, 4), &m.Data[0], 4*m.Stride, &which[0], len(which))
+		scoreRowsAVX512(&out[0], &panel[0], memory.RoundUp(m.Cols, 4), &m.Data[0], 4*m.Stride, &which[0], len(which))
 	case cpu.AVX2:
-		scoreRowsAVX2(&out[0], &panel[0], roundUp(m.Cols, 4), &m.Data[0], 4*m.Stride, &which[0], len(which))
+		scoreRowsAVX2(&out[0], &panel[0], memory.RoundUp(m.Cols, 4), &m.Data[0], 4*m.Stride, &which[0], len(which))
 	default:
 		scoreRowsGo(out, panel, m, which)
 	}
@@ -44,13 +45,13 @@ func scatter(dst *kernels.Block, to []int32, tile []float32, src *kernels.Block,
 	d, s, stride := &dst.Data[0], &src.Data[0], 4*dst.Stride
 	switch {
 	case cpu.Active == cpu.AVX512 && transposed:
-		scatterTAVX512(d, &to[0], len(to), &tile[0], s, &from[0], len(from), roundUp(dst.Cols, 16), stride)
+		scatterTAVX512(d, &to[0], len(to), &tile[0], s, &from[0], len(from), memory.RoundUp(dst.Cols, 16), stride)
 	case cpu.Active == cpu.AVX512:
-		scatterAVX512(d, &to[0], len(to), &tile[0], s, &from[0], len(from), roundUp(dst.Cols, 16), stride)
+		scatterAVX512(d, &to[0], len(to), &tile[0], s, &from[0], len(from), memory.RoundUp(dst.Cols, 16), stride)
 	case cpu.Active == cpu.AVX2 && transposed:
-		scatterTAVX2(d, &to[0], len(to), &tile[0], s, &from[0], len(from), roundUp(dst.Cols, 8), stride)
+		scatterTAVX2(d, &to[0], len(to), &tile[0], s, &from[0], len(from), memory.RoundUp(dst.Cols, 8), stride)
 	case cpu.Active == cpu.AVX2:
-		scatterAVX2(d, &to[0], len(to), &tile[0], s, &from[0], len(from), roundUp(dst.Cols, 8), stride)
+		scatterAVX2(d, &to[0], len(to), &tile[0], s, &from[0], len(from), memory.RoundUp(dst.Cols, 8), stride)
 	default:
 		scatterGo(dst, to, tile, src, from, transposed)
 	}

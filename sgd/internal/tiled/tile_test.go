@@ -7,12 +7,13 @@ import (
 	"testing"
 
 	"github.com/sparselex/sparselex/internal/kerneltest"
+	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/testkit"
 	"github.com/sparselex/sparselex/kernels"
 )
 
 func paddedRows(t *testing.T, rng *rand.Rand, rows, cols int) kernels.Block {
-	stride := roundUp(cols, Lanes)
+	stride := memory.RoundUp(cols, Lanes)
 	m := kernels.Block{Data: kerneltest.Floats(t, rng, rows*stride), Rows: rows, Cols: cols, Stride: stride}
 	for i := range rows {
 		clear(m.Data[i*stride+cols : (i+1)*stride])
