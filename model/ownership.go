@@ -12,6 +12,7 @@ import (
 
 	"github.com/sparselex/sparselex/internal/checkpoint"
 	"github.com/sparselex/sparselex/internal/files"
+	lists "github.com/sparselex/sparselex/internal/labels"
 )
 
 // Files returns the paths of the files that make up the model in folder, or nil
@@ -55,7 +56,7 @@ func readListing(folder string) *listing {
 
 // languageFiles returns every file that a language may have.
 func languageFiles(folder, language string) (paths []string) {
-	for _, kind := range []string{wordsFile, vectorsFile, mapFile, contextsFile, codesFile, dictionaryFile} {
+	for _, kind := range []string{wordsFile, lists.AsJSON, vectorsFile, mapFile, contextsFile, codesFile, dictionaryFile} {
 		paths = append(paths, languageFile(folder, language, kind))
 	}
 	return paths

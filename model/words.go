@@ -3,13 +3,13 @@ package model
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/sparselex/sparselex/internal/files"
-	"github.com/sparselex/sparselex/vectors"
+	lists "github.com/sparselex/sparselex/internal/labels"
 )
 
 // Words returns a language's words, in row order.
@@ -21,19 +21,39 @@ func (m *Model) Words(language string) ([]string, error) {
 	if m.held != nil {
 		return slices.Clone(m.held[language].Words), nil
 	}
-	path := languageFile(m.Path, language, wordsFile)
+	path := record.wordsPath(m.Path, language)
 	text, err := os.ReadFile(path)
 	if err = cmp.Or(record.verify(path), err); err != nil {
 		return nil, err
 	}
-	words := strings.Split(string(text), "\n")
-	words = words[:len(words)-1]
+	words, err := parseWords(path, text)
+	if err != nil {
+		return nil, damaged(path, err)
+	}
 	if len(words) != record.Statistics.Words {
 		return nil, damaged(path, fmt.Errorf("it has %d words, but %s says %d", len(words), manifestFile, record.Statistics.Words))
 	}
 	return words, nil
 }
 
+// wordsPath goes by the checksums, so that a missing list is called by its own name. They are optional.
+func (l *Language) wordsPath(folder, language string) string {
+	lines, asJSON := languageFile(folder, language, wordsFile), languageFile(folder, language, lists.AsJSON)
+	if l.Checksums[filepath.Base(asJSON)] != "" || len(l.Checksums) == 0 && !files.Exists(lines) && files.Exists(asJSON) {
+		return asJSON
+	}
+	return lines
+}
+
+// parseWords takes lines byte for byte, as no editor has been at them.
+func parseWords(path string, text []byte) ([]string, error) {
+	if strings.HasSuffix(path, lists.AsJSON) {
+		return lists.ParseJSON(text)
+	}
+	words := strings.Split(string(text), "\n")
+	return words[:len(words)-1], nil
+}
+
 func wordsOutput(folder, language string, words []string) files.Output {
-	return files.Output{Path: languageFile(folder, language, wordsFile), Content: func(w io.Writer) error { return vectors.WriteWords(w, words) }}
+	return lists.Output(filepath.Join(folder, language), words)
 }

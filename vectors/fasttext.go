@@ -1,10 +1,12 @@
 package vectors
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/sparselex/sparselex/internal/files"
@@ -46,55 +48,95 @@ func isOldFastText(source *files.Source) bool {
 	return err == nil && min(settings.Dim, settings.Loss, settings.Model) >= 1 && settings.Dim <= maxDim && max(settings.Loss, settings.Model) <= 3
 }
 
+// fastTextWords are the words that are wanted of a model, and how to find their rows.
+type fastTextWords struct {
+	words  []string
+	scheme subword.Scheme
+	all    int // the model's words, whose rows come before those of the n-grams
+}
+
+// parts appends the rows of word i and of its n-grams.
+func (v fastTextWords) parts(rows []int32, i int) []int32 {
+	rows = append(rows, int32(i))
+	if v.words[i] == endOfSentence {
+		return rows
+	}
+	return v.scheme.Append(rows, v.words[i], v.all)
+}
+
+// readRows reads the rows that the words need. If that is not the whole matrix, kept lists them.
+func (v fastTextWords) readRows(source *files.Source, h npy.Header) (input *matrix.Dense, kept []int32, err error) {
+	input = &matrix.Dense{Rows: h.Shape[0], Cols: h.Shape[1]}
+	if len(v.words) == v.all {
+		input.Data, err = npy.ReadValues[float32](source, h, source.SizeHint)
+		return input, nil, err
+	}
+	for i := range v.words {
+		kept = v.parts(kept, i)
+	}
+	slices.Sort(kept)
+	kept = slices.Compact(kept)
+	input.Rows = len(kept)
+	input.Data, err = npy.PickRows(source, h, kept, source.SizeHint)
+	return input, kept, err
+}
+
 // readFastText composes each word's vector: the mean of its own row and its n-grams' rows.
 func readFastText(ctx context.Context, source *files.Source, opts ReadOptions) (*Set, error) {
-	words, scheme, input, err := readFastTextParts(source)
+	v, h, err := readFastTextWords(source, cmp.Or(opts.MaxWords, math.MaxInt))
 	if err != nil {
 		return nil, source.Explain(err)
 	}
-	c, block := newCollector(input.Cols, len(words), opts), input.Block()
+	input, kept, err := v.readRows(source, h)
+	if err != nil {
+		return nil, source.Explain(err)
+	}
+	c, block := newCollector(input.Cols, len(v.words), opts), input.Block()
 	row := make([]float32, input.Cols)
 	var parts []int32
 	var weights []float32
-	for i := 0; i < len(words) && !c.full(); i++ {
-		if parts, weights = append(parts[:0], int32(i)), weights[:0]; words[i] != endOfSentence {
-			parts = scheme.Append(parts, words[i], len(words))
-		}
-		for range parts {
+	for i := 0; i < len(v.words) && !c.full(); i++ {
+		parts, weights = v.parts(parts[:0], i), weights[:0]
+		for j, part := range parts {
 			weights = append(weights, 1/float32(len(parts)))
+			if place, found := slices.BinarySearch(kept, part); found {
+				parts[j] = int32(place)
+			}
 		}
 		clear(row)
 		kernels.AddRows(row, weights, &block, parts)
-		if err := c.addDecoded(ctx, source, words[i], row); err != nil {
+		if err := c.addDecoded(ctx, source, v.words[i], row); err != nil {
 			return nil, err
 		}
 	}
 	return c.finish(source.Path, -1)
 }
 
-func readFastTextParts(source *files.Source) (words []string, scheme subword.Scheme, input *matrix.Dense, err error) {
+// readFastTextWords reads up to the first value of the input matrix, and describes that.
+func readFastTextWords(source *files.Source, maxWords int) (v fastTextWords, input npy.Header, err error) {
 	var h fastTextHeader
 	if err = binary.Read(source, binary.LittleEndian, &h); err != nil {
-		return nil, scheme, nil, err
+		return v, input, err
 	}
-	if h.Version < 11 || h.Version > 12 || h.Dim < 1 || h.Dim > maxDim || h.Words < 0 || h.Buckets < 0 || h.Words > math.MaxInt32-h.Buckets {
-		return nil, scheme, nil, errDamagedFastText
+	if h.Version < 11 || h.Version > 12 || h.Dim < 1 || h.Dim > maxDim || h.Words < 0 || h.Words > h.Entries || h.Buckets < 0 || h.Words > math.MaxInt32-h.Buckets {
+		return v, input, errDamagedFastText
 	}
-	scheme = subword.Scheme{Shortest: int(h.Shortest), Longest: int(h.Longest), Buckets: int(h.Buckets)}
+	v.all = int(h.Words)
+	v.scheme = subword.Scheme{Shortest: int(h.Shortest), Longest: int(h.Longest), Buckets: int(h.Buckets)}
 	if h.Version == 11 && h.Model == fastTextSupervised {
-		scheme.Longest = 0 // such classifiers had no n-grams, whatever their header says
+		v.scheme.Longest = 0 // such classifiers had no n-grams, whatever their header says
 	}
 	for i := range h.Entries {
 		const countAndType = 9
 		word, err := source.ReadSlice(0)
-		if err == nil {
-			if i < h.Words {
-				words = append(words, strings.TrimSuffix(string(word), "\x00"))
-			}
-			_, err = source.Discard(countAndType)
-		}
 		if err != nil {
-			return nil, scheme, nil, err
+			return v, input, err
+		}
+		if int(i) < min(v.all, maxWords) {
+			v.words = append(v.words, strings.TrimSuffix(string(word), "\x00"))
+		}
+		if _, err := source.Discard(countAndType); err != nil {
+			return v, input, err
 		}
 	}
 	var shape struct {
@@ -102,15 +144,13 @@ func readFastTextParts(source *files.Source) (words []string, scheme subword.Sch
 		Rows, Cols int64
 	}
 	if err = binary.Read(source, binary.LittleEndian, &shape); err != nil {
-		return nil, scheme, nil, err
+		return v, input, err
 	}
 	if h.PrunedEntries >= 0 || shape.Quantised {
-		return nil, scheme, nil, errors.New("quantised fastText models (.ftz) are not read; use the .bin or .vec file")
+		return v, input, errors.New("quantised fastText models (.ftz) are not read; use the .bin or .vec file")
 	}
-	if shape.Rows != int64(len(words)+scheme.Buckets) || shape.Cols != int64(h.Dim) {
-		return nil, scheme, nil, errDamagedFastText
+	if shape.Rows != int64(h.Words+h.Buckets) || shape.Cols != int64(h.Dim) {
+		return v, input, errDamagedFastText
 	}
-	input = &matrix.Dense{Rows: int(shape.Rows), Cols: int(shape.Cols)}
-	input.Data, err = npy.ReadValues[float32](source, npy.Header{Type: "<f4", Shape: []int{input.Rows, input.Cols}}, source.SizeHint)
-	return words, scheme, input, err
+	return v, npy.Header{Type: "<f4", Shape: []int{int(shape.Rows), int(shape.Cols)}}, nil
 }

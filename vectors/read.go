@@ -9,8 +9,10 @@ import (
 	"strconv"
 
 	"github.com/sparselex/sparselex/internal/files"
+	"github.com/sparselex/sparselex/internal/labels"
 	"github.com/sparselex/sparselex/internal/npy"
 	"github.com/sparselex/sparselex/internal/parallel"
+	"github.com/sparselex/sparselex/internal/safetensors"
 	"github.com/sparselex/sparselex/matrix"
 )
 
@@ -31,8 +33,8 @@ type ReadOptions struct {
 
 	Tensor string // the matrix of a .safetensors file; if empty, its only one
 	Words  string // a file that names rows which have no words of their own, in place of X.words.txt
-	// Labels keeps every row that a list names, so that row i stays label i, even if that is blank or
-	// repeated. Files that hold their own words are not affected.
+	// Labels keeps every row that X.words.txt names, so that row i stays label i, even if that is blank
+	// or repeated. Words always does. Files that hold their own words are not affected.
 	Labels bool
 }
 
@@ -58,10 +60,12 @@ func (o ReadOptions) announce(rows *matrix.Dense) {
 }
 
 // Read reads word vectors, and tells their format from the content: word2vec or
-// fastText text, GloVe text, word2vec binary, a fastText model, or .npy, each
-// plain or packed with gzip, zstd or zip. X.npy takes its words from
-// X.words.txt, if that exists. A text table of numbers alone has no words.
-// Of a repeated word, the first row is kept. Rows with a blank word are skipped.
+// fastText text, GloVe text, word2vec binary, a fastText model, .npy or
+// .safetensors, each plain or packed with gzip, zstd or zip. X.npy takes its
+// words from the list at WordsPath, if that exists. A tensor, and a text table of
+// numbers alone, have no words but opts.Words: a tokenizer.json, a vocab.json, a
+// JSON array, or a label a line. Unless opts.Words or opts.Labels keeps them, the
+// later rows of a repeated word are skipped, and so are rows with a blank word.
 func Read(ctx context.Context, path string, opts ReadOptions) (*Set, error) {
 	words, rows, err := read(ctx, path, opts, false)
 	if err != nil {
@@ -70,7 +74,7 @@ func Read(ctx context.Context, path string, opts ReadOptions) (*Set, error) {
 	return &Set{words, rows.(*matrix.Dense)}, nil
 }
 
-// ReadAsGiven is Read, but that a .npy file of float64 gives a *matrix.Dense64, and does not tell opts.Arrived.
+// ReadAsGiven is Read, but that an array of float64 gives a *matrix.Dense64, and does not tell opts.Arrived.
 func ReadAsGiven(ctx context.Context, path string, opts ReadOptions) (words []string, rows matrix.Floats, err error) {
 	return read(ctx, path, opts, true)
 }
@@ -87,14 +91,49 @@ func read(ctx context.Context, path string, opts ReadOptions, keep64 bool) ([]st
 		return nil, nil, err
 	}
 	defer source.Close()
-	if source.HasPrefix(npy.Magic) {
+	isNPY := source.HasPrefix(npy.Magic)
+	if !isNPY && safetensors.Is(source) {
+		return readTensor(ctx, source, opts, keep64)
+	}
+	if err := refuseForeign(source, opts.Tensor); err != nil {
+		return nil, nil, source.Explain(err)
+	}
+	if opts.Tensor != "" {
+		return nil, nil, fmt.Errorf("%s is not a .safetensors file, so it has no tensor %q; leave that name out", path, opts.Tensor)
+	}
+	if isNPY {
 		return readNPY(ctx, source, opts, keep64)
+	}
+	list, err := labels.ReadNamed(opts.Words)
+	if err != nil {
+		return nil, nil, err
 	}
 	set, err := readWordsAndRows(ctx, source, opts)
 	if err != nil {
 		return nil, nil, err
 	}
-	return set.Words, set.Rows, nil
+	if list == nil {
+		return set.Words, set.Rows, nil
+	}
+	words, err := labelTable(path, set, list, opts)
+	if err != nil {
+		return nil, nil, err
+	}
+	return words, set.Rows, nil
+}
+
+// labelTable returns the labels of a table whose rows have no words, or only their own numbers, as pandas writes them.
+func labelTable(path string, table *Set, list *labels.List, opts ReadOptions) ([]string, error) {
+	for i, word := range table.Words {
+		if word != strconv.Itoa(i) {
+			return nil, fmt.Errorf("%s has words of its own, such as %q, so %s cannot name its rows; leave that out", path, word, list.Path)
+		}
+	}
+	rows := table.Rows.Rows
+	if rows == opts.MaxWords && list.Reaches(rows) { // the rest was not counted
+		return list.First(rows), nil
+	}
+	return list.For(path, rows, opts.Warn)
 }
 
 // readWordsAndRows reads the formats that hold both.

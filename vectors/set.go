@@ -16,7 +16,7 @@ const tooLargeRemedy = "keep the most frequent words with --max-words"
 
 // Set is a list of words with one row each.
 type Set struct {
-	Words []string // distinct; nil for rows that came without words
+	Words []string // distinct, unless ReadOptions asked for labels; nil for rows that came without words
 	Rows  *matrix.Dense
 }
 

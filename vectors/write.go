@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"strconv"
 	"strings"
 
@@ -65,39 +64,6 @@ func (s *Set) Save(ctx context.Context, path string, format Format, threads int)
 		}
 		return WriteLines(ctx, w, s.Words, s.Rows.Cols, func(dst []float32, i int) { copy(dst, s.Rows.Row(i)) }, threads)
 	})
-}
-
-// SaveWithWords writes an array to path, and its words to WordsPath(path).
-// Neither appears until both are complete. If words is nil, the list of the
-// array that is replaced goes too, unless another array shares it. A pipe or
-// device gets the array alone.
-func SaveWithWords(path string, array func(io.Writer) error, words []string) error {
-	if files.IsStream(path) {
-		return files.Write(path, array)
-	}
-	list := WordsPath(path)
-	if words != nil {
-		return files.WriteAll(files.Output{Path: path, Content: array},
-			files.Output{Path: list, Content: func(w io.Writer) error { return WriteWords(w, words) }})
-	}
-	stale := files.Exists(list) && files.Exists(path) && files.Namesakes(path) == nil
-	if err := files.Write(path, array); err != nil || !stale {
-		return err
-	}
-	return os.Remove(list)
-}
-
-// WriteWords writes one word a line.
-func WriteWords(w io.Writer, words []string) error {
-	for _, word := range words {
-		if strings.Contains(word, "\n") {
-			return fmt.Errorf("the word %q holds a line break", word)
-		}
-		if _, err := io.WriteString(w, word+"\n"); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func (s *Set) writeBinary(w io.Writer) error {

@@ -11,7 +11,7 @@ import (
 )
 
 type convertCommand struct {
-	Input  string `arg:"" help:"Word vectors: word2vec, fastText or GloVe text, word2vec binary, a fastText .bin model, or .npy."`
+	Input  string `arg:"" help:"Word vectors: word2vec, fastText or GloVe text, word2vec binary, a fastText .bin model, .npy, .safetensors, or a table of numbers."`
 	Output string `short:"o" type:"output" required:"" placeholder:"FILE" help:"The extension sets the format: .vec or .txt (word2vec text), .bin (word2vec binary), .glove or .npy. Add .gz or .zst to compress. - prints word2vec text."`
 	maxWordsFlag
 	tensorFlags
@@ -30,14 +30,20 @@ func (c *convertCommand) run(ctx context.Context, e *environment) (*outcome, err
 	if err != nil {
 		return nil, usage(err)
 	}
-	set, err := e.readVectors(ctx, c.Input, c.MaxWords)
-	if err == nil && format == vectors.NPY {
-		err = wordListOf(c.Output, c.Input).check(e, set.Words)
-	}
-	if err == nil {
-		err = set.Save(ctx, c.Output, format, e.threads)
-	}
+	opts := c.labelled(e.readOptions(c.MaxWords))
+	opts.Labels = format == vectors.NPY // the other formats hold each word once
+	set, err := vectors.Read(ctx, c.Input, opts)
 	if err != nil {
+		return nil, withTensorFlag(err)
+	}
+	if format == vectors.NPY {
+		if err := wordListOf(c.Output, c.Input).check(e, set.Words); err != nil {
+			return nil, err
+		}
+	} else if set.Words == nil {
+		return nil, fmt.Errorf("cannot write %s: the rows of %s have no words; name them with --words, or write .npy", c.Output, c.Input)
+	}
+	if err := set.Save(ctx, c.Output, format, e.threads); err != nil {
 		return nil, err
 	}
 	return &outcome{

@@ -2,10 +2,13 @@ package main
 
 import (
 	"context"
+	"errors"
+	"fmt"
 
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/mapped"
 	"github.com/sparselex/sparselex/internal/norm"
+	"github.com/sparselex/sparselex/internal/safetensors"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/vectors"
 )
@@ -22,6 +25,14 @@ func (f tensorFlags) labelled(opts vectors.ReadOptions) vectors.ReadOptions {
 	return opts
 }
 
+// withTensorFlag says how to choose from a list of tensors.
+func withTensorFlag(err error) error {
+	if errors.Is(err, safetensors.ErrChoice) {
+		return fmt.Errorf("%w\nPass one of these names with --tensor", err)
+	}
+	return err
+}
+
 type rowsFlags struct {
 	Rows       string `arg:"" help:"A matrix with one vector a row (.npy, .safetensors or a table of numbers), or any file of word vectors."`
 	Preprocess steps  `help:"none, unit, center, or a list such as unit,center,unit." default:"none"`
@@ -31,7 +42,7 @@ type rowsFlags struct {
 
 // read maps or reads the rows in float32, and does not preprocess them. Words may be nil.
 func (f rowsFlags) read(ctx context.Context, e *environment, space *mapped.Space) (words []string, rows *matrix.Dense, err error) {
-	words, large, err := space.Rows(ctx, f.Rows, f.mapping(false))
+	words, large, err := space.Rows(ctx, f.Rows, f.mapping(e, false))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -40,24 +51,25 @@ func (f rowsFlags) read(ctx context.Context, e *environment, space *mapped.Space
 	}
 	set, err := vectors.Read(ctx, f.Rows, f.labelled(e.readOptions(f.MaxWords)))
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, withTensorFlag(err)
 	}
 	return set.Words, set.Rows, nil
 }
 
 // loadAsGiven maps or reads the rows, and keeps float64. arrived may be nil.
 func (f rowsFlags) loadAsGiven(ctx context.Context, e *environment, space *mapped.Space, arrived func(matrix.Dense)) ([]string, matrix.Floats, error) {
-	words, rows, err := space.Rows(ctx, f.Rows, f.mapping(true))
+	words, rows, err := space.Rows(ctx, f.Rows, f.mapping(e, true))
 	if rows != nil || err != nil {
 		return words, rows, err
 	}
 	opts := f.labelled(e.readOptions(f.MaxWords))
 	opts.Arrived = arrived
-	return vectors.ReadAsGiven(ctx, f.Rows, opts)
+	words, rows, err = vectors.ReadAsGiven(ctx, f.Rows, opts)
+	return words, rows, withTensorFlag(err)
 }
 
-func (f rowsFlags) mapping(keep64 bool) mapped.Options {
-	return mapped.Options{MaxRows: int(f.MaxWords), Writable: len(f.Preprocess.list) > 0, Keep64: keep64}
+func (f rowsFlags) mapping(e *environment, keep64 bool) mapped.Options {
+	return mapped.Options{MaxRows: int(f.MaxWords), Tensor: f.Tensor, Words: f.Words, Warn: e.Warn, Writable: len(f.Preprocess.list) > 0, Keep64: keep64}
 }
 
 func (f rowsFlags) preprocess(rows matrix.Floats) {

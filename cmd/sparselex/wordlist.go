@@ -5,11 +5,12 @@ import (
 	"slices"
 
 	"github.com/sparselex/sparselex/internal/files"
+	"github.com/sparselex/sparselex/internal/labels"
 	"github.com/sparselex/sparselex/vectors"
 )
 
-// wordList is the X.words.txt of an array that is to be written. X.npy and X.npz
-// share it, so whether it may be written depends on the words.
+// wordList is the X.words.txt or X.words.json of an array that is to be written. X.npy and
+// X.npz share it, so whether it may be written depends on the words.
 type wordList struct {
 	path, array string
 	sharers     []string // the other arrays that take their words from it
@@ -46,6 +47,9 @@ func (l *wordList) check(e *environment, words []string) error {
 			e.Warn(l.array + " gets the rows without their words; write to a file to keep both")
 		}
 		return nil
+	}
+	if err := labels.CheckSingle(l.array); err != nil {
+		return err
 	}
 	present, _ := vectors.ReadWords(l.path) // one that cannot be read differs from any words
 	switch {

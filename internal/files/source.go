@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -32,6 +33,7 @@ type Source struct {
 	SizeHint int64
 
 	file    countingFile
+	direct  *bufio.Reader // of the file's own bytes
 	size    int64
 	release func()
 }
@@ -87,6 +89,7 @@ func Open(path string) (*Source, error) {
 		s.size, s.SizeHint = info.Size(), info.Size()
 	}
 	s.Reader = bufio.NewReaderSize(&s.file, bufferSize)
+	s.direct = s.Reader
 	if err := s.unpack(); err != nil {
 		s.Close()
 		return nil, s.Explain(err)
@@ -94,22 +97,37 @@ func Open(path string) (*Source, error) {
 	return s, nil
 }
 
-// Stored returns the bytes of the file as they lie on disk, packed or not. A pipe has none.
-func (s *Source) Stored() *io.SectionReader { return io.NewSectionReader(&s.file, 0, s.size) }
+const (
+	gzipMagic = "\x1f\x8b\x08"
+	zstdMagic = "\x28\xb5\x2f\xfd"
+	zipMagic  = "PK\x03\x04"
+	lfsMagic  = "version https://git-lfs."
+)
+
+// ErrPickle refuses what torch.save and Python's pickle write.
+var ErrPickle = errors.New("this is a Python pickle, such as PyTorch saves, which only Python can open; take the model's .safetensors file, or save the matrix with numpy.save")
+
+// StartsAsText reports whether a file that starts so is read as it is, and not taken for packed or for having a byte-order mark.
+func StartsAsText(start string) bool {
+	marks := []string{gzipMagic, zstdMagic, zipMagic, lfsMagic, "\ufeff", "\xff\xfe", "\xfe\xff"}
+	return otherPacking(start) == "" && !slices.ContainsFunc(marks, func(mark string) bool { return strings.HasPrefix(start, mark) })
+}
 
 func (s *Source) unpack() (err error) {
 	const generousRatio = 5
 	var content io.Reader
 	switch {
-	case s.HasPrefix("\x1f\x8b"):
+	case s.HasPrefix(gzipMagic):
 		content, err = gzip.NewReader(s.Reader)
-	case s.HasPrefix("\x28\xb5\x2f\xfd"):
+	case s.HasPrefix(zstdMagic):
 		var decoder *zstd.Decoder
 		if decoder, err = zstd.NewReader(s.Reader, zstd.WithDecoderConcurrency(1)); err == nil {
 			content, s.release = decoder, decoder.Close
 		}
-	case s.HasPrefix("PK\x03\x04"):
+	case s.HasPrefix(zipMagic):
 		content, err = s.onlyMember()
+	case s.HasPrefix(lfsMagic):
+		return errors.New("this is a Git LFS pointer, which only stands for the file; fetch that with git lfs pull, or download it")
 	default:
 		return s.refuseOtherPacking()
 	}
@@ -129,12 +147,19 @@ var otherPackings = []struct {
 	{"lz4", "\x04\x22\x4d\x18", 0}, {"tar", "ustar\x0000", 257}, {"tar", "ustar  \x00", 257},
 }
 
+func otherPacking(start string) (name string) {
+	for _, packing := range otherPackings {
+		if strings.HasPrefix(start[min(packing.offset, len(start)):], packing.magic) {
+			return packing.name
+		}
+	}
+	return ""
+}
+
 func (s *Source) refuseOtherPacking() error {
 	start, err := s.Peek(512)
-	for _, packing := range otherPackings {
-		if bytes.HasPrefix(start[min(packing.offset, len(start)):], []byte(packing.magic)) {
-			return fmt.Errorf("%s files are not read; unpack it, or pack the file alone with gzip or zstd", packing.name)
-		}
+	if name := otherPacking(string(start)); name != "" {
+		return fmt.Errorf("%s files are not read; unpack it, or pack the file alone with gzip or zstd", name)
 	}
 	if errors.Is(err, io.EOF) {
 		return nil
@@ -166,6 +191,9 @@ func (s *Source) onlyMember() (io.Reader, error) {
 	}
 	var members []*zip.File
 	for _, member := range archive.File {
+		if strings.HasSuffix(member.Name, "/data.pkl") {
+			return nil, ErrPickle
+		}
 		if !member.FileInfo().IsDir() && !strings.HasPrefix(member.Name, "__MACOSX/") {
 			members = append(members, member)
 		}

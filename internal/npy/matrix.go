@@ -24,21 +24,88 @@ func ReadMatrix[T float32 | float64](r io.Reader, sizeHint int64) (rows, cols in
 	if err != nil {
 		return 0, 0, nil, err
 	}
+	h, err = h.AsMatrix()
+	if err != nil {
+		return 0, 0, nil, err
+	}
+	values, err = ReadRows(whole{r}, h, h.Shape[0], sizeHint, func([]T) {})
+	return h.Shape[0], h.Shape[1], values, err
+}
+
+// AsMatrix makes a vector one row, and rejects other shapes than a matrix's.
+func (h Header) AsMatrix() (Header, error) {
 	if len(h.Shape) == 1 {
 		h.Shape = []int{1, h.Shape[0]}
 	}
 	if len(h.Shape) != 2 || h.Shape[1] == 0 {
-		return 0, 0, nil, fmt.Errorf("the array has shape %v; reshape it to a matrix with one vector a row", h.Shape)
+		return h, fmt.Errorf("the array has shape %v; reshape it to a matrix with one vector a row", h.Shape)
 	}
-	rows, cols = h.Shape[0], h.Shape[1]
-	values, err = ReadValues[T](r, h, sizeHint)
-	if err != nil || !h.Fortran {
-		return rows, cols, values, err
+	return h, nil
+}
+
+// Skipper is a reader that can pass over bytes.
+type Skipper interface {
+	io.Reader
+	Skip(n int64) error
+}
+
+// whole is the Skipper of an array of which nothing is left out.
+type whole struct{ io.Reader }
+
+func (whole) Skip(int64) error { return nil }
+
+// ReadRows returns the first rows of the matrix that r is at, in C order, and needs no memory for the others.
+// Where the file holds the rows one after another, arrived is passed the values so far. See ReadValues for sizeHint.
+func ReadRows[T float32 | float64](r Skipper, h Header, rows int, sizeHint int64, arrived func([]T)) ([]T, error) {
+	cols := h.Shape[1]
+	values, err := reserve[T](h, rows*cols, sizeHint)
+	if err != nil {
+		return nil, err
+	}
+	if !h.Fortran || rows == 0 {
+		return appendValues(values, r, h, span{0, rows * cols}, rows*cols, arrived)
+	}
+	for col := range cols {
+		values, err = appendValues(values, r, h, span{col * h.Shape[0], col*h.Shape[0] + rows}, rows*cols, func([]T) {})
+		if err != nil {
+			return nil, err
+		}
+		if err := r.Skip(h.bytes(h.Shape[0] - rows)); err != nil {
+			return nil, err
+		}
 	}
 	if err := memory.Check(float64(len(values))*float64(unsafe.Sizeof(T(0))), "transposing it", "save it with numpy.ascontiguousarray"); err != nil {
-		return 0, 0, nil, err
+		return nil, err
 	}
-	return rows, cols, Transposed(values, cols, rows), nil
+	return Transposed(values, cols, rows), nil
+}
+
+// PickRows returns some rows of the C-ordered matrix that r is at, and needs no memory for the others. They must ascend.
+func PickRows(r Skipper, h Header, rows []int32, sizeHint int64) ([]float32, error) {
+	cols, total := h.Shape[1], len(rows)*h.Shape[1]
+	values, err := reserve[float32](h, total, sizeHint)
+	if err != nil {
+		return nil, err
+	}
+	at := 0
+	for _, row := range rows {
+		from := int(row) * cols
+		if err := r.Skip(h.bytes(from - at)); err != nil {
+			return nil, err
+		}
+		at = from + cols
+		values, err = appendValues(values, r, h, span{from, at}, total, func([]float32) {})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return values, nil
+}
+
+// bytes returns the size of n values, whose kind has been checked.
+func (h Header) bytes(n int) int64 {
+	_, width, _ := h.Kind()
+	return int64(n) * int64(width)
 }
 
 // Transposed returns the values of a matrix by columns.

@@ -18,8 +18,11 @@ import (
 
 const (
 	chunkValues    = 1 << 14
-	tooLargeRemedy = "save it in parts"
+	tooLargeRemedy = "read fewer rows, or save it in parts"
 )
+
+// BFloat16 is the Type of the upper halves of float32 values, for which NumPy has no name.
+const BFloat16 = "<b2"
 
 var le = binary.LittleEndian
 
@@ -39,26 +42,30 @@ var halves = sync.OnceValue(func() *[1 << 16]float32 {
 // ReadValues reads the values that follow h, in the file's order. It takes a
 // header's word for no more than sizeHint bytes; past that, memory grows as values arrive.
 func ReadValues[T Number](r io.Reader, h Header, sizeHint int64) ([]T, error) {
-	return WatchValues(r, h, sizeHint, func([]T) {})
+	values, err := reserve[T](h, h.Len(), sizeHint)
+	if err != nil {
+		return nil, err
+	}
+	return AppendValues(values, r, h)
 }
 
-// WatchValues is ReadValues, and passes arrived the values so far whenever there are more.
-func WatchValues[T Number](r io.Reader, h Header, sizeHint int64, arrived func([]T)) ([]T, error) {
+// reserve returns an empty slice with room for n of the array's values, or for as many as sizeHint bytes hold.
+func reserve[T Number](h Header, n int, sizeHint int64) ([]T, error) {
 	_, width, err := h.Kind()
 	if err != nil {
 		return nil, err
 	}
-	expected := min(int64(h.Len()), sizeHint/int64(width))
+	expected := min(int64(n), sizeHint/int64(width))
 	if err := memory.Check(float64(unsafe.Sizeof(T(0)))*float64(expected), "reading it", tooLargeRemedy); err != nil {
 		return nil, err
 	}
-	return appendValues(memory.Large[T](int(expected))[:0], r, h, arrived)
+	return memory.Large[T](int(expected))[:0], nil
 }
 
 // Kind returns the type without its byte order, such as "f4", and its size in bytes. It rejects types that are not read.
 func (h Header) Kind() (kind string, width int, err error) {
 	kind = strings.TrimLeft(h.Type, "<>=|")
-	if !slices.Contains([]string{"f2", "f4", "f8", "i4", "i8"}, kind) {
+	if !slices.Contains([]string{"b2", "f2", "f4", "f8", "i4", "i8"}, kind) {
 		return "", 0, fmt.Errorf("the array has type %q; save it with .astype(numpy.float32)", h.Type)
 	}
 	return kind, int(kind[1] - '0'), nil
@@ -66,21 +73,24 @@ func (h Header) Kind() (kind string, width int, err error) {
 
 // AppendValues is ReadValues into the storage of an empty slice.
 func AppendValues[T Number](values []T, r io.Reader, h Header) ([]T, error) {
-	return appendValues(values, r, h, func([]T) {})
+	return appendValues(values, r, h, span{0, h.Len()}, h.Len(), func([]T) {})
 }
 
-func appendValues[T Number](values []T, r io.Reader, h Header, arrived func([]T)) ([]T, error) {
+// span is a run of an array's values, in the file's order.
+type span struct{ from, to int }
+
+// appendValues appends the span that r is at. Storage grows up to total values, and arrived is told whenever there are more.
+func appendValues[T Number](values []T, r io.Reader, h Header, s span, total int, arrived func([]T)) ([]T, error) {
 	kind, width, err := h.Kind()
 	if err != nil {
 		return nil, err
 	}
-	total := h.Len()
-	buffer := make([]byte, min(total, chunkValues)*width)
-	for len(values) < total {
-		n := min(total-len(values), chunkValues)
+	buffer := make([]byte, min(s.to-s.from, chunkValues)*width)
+	for at := s.from; at < s.to; at += chunkValues {
+		n := min(s.to-at, chunkValues)
 		raw := buffer[:n*width]
 		if got, err := io.ReadFull(r, raw); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-			return nil, fmt.Errorf("the file is truncated: its header declares %d values but it holds %d; copy or save it again", total, len(values)+got/width)
+			return nil, fmt.Errorf("the file is truncated: its header declares %d values but it holds %d; copy or save it again", h.Len(), at+got/width)
 		} else if err != nil {
 			return nil, err
 		}
@@ -123,6 +133,10 @@ func Decode[T Number](dst []T, raw []byte, kind string) {
 		return
 	}
 	switch kind {
+	case "b2":
+		for i := range dst {
+			dst[i] = T(math.Float32frombits(uint32(le.Uint16(raw[2*i:])) << 16))
+		}
 	case "f2":
 		table := halves()
 		for i := range dst {

@@ -11,6 +11,9 @@ import (
 	"strings"
 
 	"github.com/sparselex/sparselex/internal/files"
+	"github.com/sparselex/sparselex/internal/npy"
+	"github.com/sparselex/sparselex/internal/safetensors"
+	"github.com/sparselex/sparselex/vectors"
 )
 
 // Fact is one figure, under its JSON key.
@@ -51,11 +54,16 @@ func (f *Findings) report(o oddity, what string) {
 }
 
 // Path reads all of path as the given kind or, if that is empty, as what it looks like.
-func Path(ctx context.Context, path, kind string, threads int) (f *Findings, err error) {
+// Vectors are read with opts.
+func Path(ctx context.Context, path, kind string, opts vectors.ReadOptions) (f *Findings, err error) {
 	if kind == "" {
-		if kind, err = guess(path); err != nil {
+		kind, err = guess(path, opts)
+		if err != nil {
 			return nil, err
 		}
+	}
+	if kind != "vectors" && kind != "tensors" && opts.Tensor+opts.Words != "" {
+		return nil, fmt.Errorf("--tensor and --words are for vectors, but %s is read as %s; leave them out", path, kind)
 	}
 	f = &Findings{Kind: kind, Oddities: []string{}}
 	switch kind {
@@ -66,14 +74,16 @@ func Path(ctx context.Context, path, kind string, threads int) (f *Findings, err
 	case "codes":
 		return f, f.codes(path)
 	case "vectors":
-		return f, f.vectors(ctx, path, threads)
+		return f, f.vectors(ctx, path, opts)
+	case "tensors":
+		return f, f.tensors(path, opts.Words)
 	case "lexicon":
 		return f, f.lexicon(path)
 	}
 	return f, f.corpus(ctx, path)
 }
 
-func guess(path string) (string, error) {
+func guess(path string, opts vectors.ReadOptions) (string, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err == nil && info.IsDir():
@@ -91,9 +101,12 @@ func guess(path string) (string, error) {
 		return "", err
 	}
 	defer source.Close()
+	if opts.Tensor == "" && !source.HasPrefix(npy.Magic) && safetensors.Is(source) {
+		return "tensors", nil
+	}
 	source.DecodeText()
 	start, _ := source.Peek(source.Size()) // the reader of that kind will meet any error again
-	if bytes.ContainsAny(start, "\x00\x01\x02\x03\x04\x05") {
+	if opts.Tensor+opts.Words != "" || bytes.ContainsAny(start, "\x00\x01\x02\x03\x04\x05") || bytes.Contains(start, []byte(`"weight_map":`)) {
 		return "vectors", nil
 	}
 	var lines, numeric, short int

@@ -31,8 +31,9 @@ func (f *Findings) words(words []string) {
 	f.report(decomposed, "words that are not in Unicode's NFC form")
 }
 
-func (f *Findings) vectors(ctx context.Context, path string, threads int) error {
-	set, err := vectors.Read(ctx, path, vectors.ReadOptions{Threads: threads, Warn: f.warn})
+func (f *Findings) vectors(ctx context.Context, path string, opts vectors.ReadOptions) error {
+	opts.Warn, opts.Labels = f.warn, true
+	set, err := vectors.Read(ctx, path, opts)
 	if err != nil {
 		return err
 	}
@@ -50,8 +51,25 @@ func (f *Findings) vectors(ctx context.Context, path string, threads int) error 
 		f.fact("median_length", min(lengths[len(lengths)/2], math.MaxFloat32))
 	}
 	f.report(zero, "vectors of zeros")
+	f.labels(set.Words)
 	f.words(set.Words)
 	return nil
+}
+
+// labels reports the rows that learn and encode keep, and the methods for word vectors skip.
+func (f *Findings) labels(words []string) {
+	var blank, repeated oddity
+	seen := make(map[string]bool, len(words))
+	for i, word := range words {
+		if word == "" {
+			blank.see(true, fmt.Sprint("row ", i))
+		} else {
+			repeated.see(seen[word], word)
+		}
+		seen[word] = true
+	}
+	f.report(blank, "rows whose word is blank")
+	f.report(repeated, "rows that repeat an earlier word")
 }
 
 func (f *Findings) lexicon(path string) error {
