@@ -8,6 +8,7 @@ import (
 
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/internal/job"
+	"github.com/sparselex/sparselex/internal/mapping"
 	"github.com/sparselex/sparselex/internal/parallel"
 	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/vectors"
@@ -34,26 +35,70 @@ func (o AlignOptions) Check() error {
 	return errors.Join(o.mapping().Check(), parallel.CheckThreads(o.Threads))
 }
 
-func (o AlignOptions) mapping() job.Mapping {
-	return job.Mapping{Method: o.Map, Refine: o.Refine, Supervision: o.Supervision, Seed: o.Seed}
+func (o AlignOptions) mapping() align.Mapping {
+	return align.Mapping{Method: o.Map, Refine: o.Refine, Supervision: o.Supervision, Seed: o.Seed}
 }
 
-// Align builds a model at path that holds every target's vectors, mapped into the source's space.
-func Align(ctx context.Context, path string, source vectors.Files, targets []vectors.Files, opts AlignOptions) (*model.Model, error) {
+func (o AlignOptions) loader() *job.Loader {
+	return &job.Loader{BuildOptions: o.BuildOptions, Threads: o.Threads}
+}
+
+func alignHeader(source string) model.Manifest {
+	return model.Manifest{Method: "align", Source: source, Aligned: true}
+}
+
+// FitAlign returns a model in memory that holds every target's vectors, mapped into the source's space.
+func FitAlign(ctx context.Context, source vectors.Language, targets []vectors.Language, opts AlignOptions) (*model.Model, error) {
 	if err := opts.Check(); err != nil {
 		return nil, err
 	}
-	loader := &job.Loader{BuildOptions: opts.BuildOptions, Threads: opts.Threads}
-	record := func(_ context.Context, language, _ *job.Language) error {
-		opts.mapping().Record(&language.Record.Settings)
-		return nil
+	loader := opts.loader()
+	if err := loader.Prepare(append([]vectors.Language{source}, targets...)...); err != nil {
+		return nil, err
 	}
-	return loader.Build(ctx, path, job.Method{
-		Name: "align", Aligned: true, Settings: opts.mapping().Identity(),
-		Source: func(ctx context.Context, source *job.Language) error { return record(ctx, source, source) },
-		Prepare: func(ctx context.Context, target, source *job.Language) error {
-			return loader.Map(ctx, target, source, opts.mapping())
+	fixed, err := loader.Load(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	mapping.Record(&fixed.Record.Settings, opts.mapping())
+	languages := []*job.Language{fixed}
+	for _, input := range targets {
+		target, err := loader.Load(ctx, input)
+		if err != nil {
+			return nil, err
+		}
+		if err := mapping.Run(ctx, loader, target, fixed, opts.mapping()); err != nil {
+			return nil, err
+		}
+		languages = append(languages, target)
+	}
+	return job.Hold(alignHeader(source.Name), languages...)
+}
+
+// Align is BuildAlign for inputs that are all files.
+func Align(ctx context.Context, path string, source vectors.Files, targets []vectors.Files, opts AlignOptions) (*model.Model, error) {
+	return BuildAlign(ctx, path, job.Inputs(source)[0], job.Inputs(targets...), opts)
+}
+
+// BuildAlign is FitAlign for a model at path, as mamus.Build is mamus.Fit.
+func BuildAlign(ctx context.Context, path string, source vectors.Language, targets []vectors.Language, opts AlignOptions) (*model.Model, error) {
+	if err := opts.Check(); err != nil {
+		return nil, err
+	}
+	loader, header, inputs := opts.loader(), alignHeader(source.Name), append([]vectors.Language{source}, targets...)
+	header.Run = mapping.Identity(opts.mapping())
+	builder, err := loader.Create(ctx, path, header, inputs)
+	if err != nil {
+		return nil, err
+	}
+	defer builder.Close()
+	return loader.Complete(ctx, builder, inputs, job.Steps{
+		Source: func(_ context.Context, source, _ *job.Language) error {
+			mapping.Record(&source.Record.Settings, opts.mapping())
+			return nil
 		},
-		Finish: record,
-	}, append([]vectors.Files{source}, targets...))
+		Ahead: func(ctx context.Context, target, source *job.Language) error {
+			return mapping.Run(ctx, loader, target, source, opts.mapping())
+		},
+	})
 }

@@ -52,7 +52,9 @@ func BenchmarkTokenize(b *testing.B) {
 			for b.Loop() {
 				cache := corpus.Cache{Tokenizer: tokenize.Words, Threads: 1}
 				testkit.Check(b, cache.Open(b.TempDir()))
-				testkit.Must(cache.Add(b.Context(), path, &corpus.Vocabulary{}, nil))
+				source := testkit.Must(files.Open(path))
+				testkit.Must(cache.Add(b.Context(), source, &corpus.Vocabulary{}, nil))
+				source.Close()
 				cache.Close()
 			}
 		})

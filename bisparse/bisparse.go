@@ -14,7 +14,6 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/sparselex/sparselex/internal/checkpoint"
 	"github.com/sparselex/sparselex/internal/job"
 	"github.com/sparselex/sparselex/internal/parallel"
 	"github.com/sparselex/sparselex/model"
@@ -68,78 +67,92 @@ func (o Options) learning() solver.LearnOptions {
 
 type run struct {
 	Options
-	loader *job.Loader
+	loader      *job.Loader
+	checkpoints solver.Checkpoints
 }
 
-func newRun(opts Options, name string) (*run, job.Method) {
-	return &run{opts, &job.Loader{BuildOptions: opts.BuildOptions, Threads: opts.Threads}}, job.Method{
-		Name: name, Settings: checkpoint.Settings("--atoms", opts.Atoms, "--lambda", opts.Lambda, "--lambda-target", opts.LambdaTarget,
-			"--lambda-cross", opts.LambdaCross, "--iterations", opts.Iterations, "--tolerance", opts.Tolerance, "--mode", opts.Mode, "--seed", opts.Seed),
+func newRun(opts Options) *run {
+	return &run{Options: opts, loader: &job.Loader{BuildOptions: opts.BuildOptions, Threads: opts.Threads}}
+}
+
+func (r *run) check(inputs ...vectors.Language) error {
+	if err := r.Check(); err != nil {
+		return err
 	}
+	return r.loader.Prepare(inputs...)
 }
 
-// RunMulti builds a MultiSparse model at path: the source alone, and then each target against the source's fixed codes.
-func RunMulti(ctx context.Context, path string, source vectors.Files, targets []vectors.Files, opts Options) (*model.Model, error) {
-	if err := opts.Check(); err != nil {
+// FitMulti is MultiSparse, in memory: the source alone, and then each target against the source's fixed codes.
+func FitMulti(ctx context.Context, source vectors.Language, targets []vectors.Language, opts Options) (*model.Model, error) {
+	r, inputs := newRun(opts), append([]vectors.Language{source}, targets...)
+	if err := r.check(inputs...); err != nil {
 		return nil, err
 	}
-	r, method := newRun(opts, MultiMethod)
-	method.Source = func(ctx context.Context, source *job.Language) error {
-		s, err := r.newSide(ctx, source, r.Lambda)
+	var languages []*job.Language
+	for _, input := range inputs {
+		language, err := r.loader.Load(ctx, input)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		return r.optimize(ctx, s)
-	}
-	method.Finish = func(ctx context.Context, target, source *job.Language) error {
-		t, err := r.newTarget(ctx, target, &side{Language: source})
-		if err != nil {
-			return err
+		languages = append(languages, language)
+		if err := r.fitAgainst(ctx, language, languages[0]); err != nil {
+			return nil, err
 		}
-		return r.optimize(ctx, t)
 	}
-	return r.loader.Build(ctx, path, method, append([]vectors.Files{source}, targets...))
+	return job.Hold(model.Manifest{Method: MultiMethod, Source: source.Name}, languages...)
 }
 
-// RunPair builds a BiSparse model at path: both dictionaries and both languages' codes, jointly.
-func RunPair(ctx context.Context, path string, source, target vectors.Files, opts Options) (*model.Model, error) {
-	if err := opts.Check(); err != nil {
+// fitAgainst solves equation 4 for the source itself, and equation 5 for a target.
+func (r *run) fitAgainst(ctx context.Context, language, source *job.Language) (err error) {
+	var s *side
+	if language == source {
+		s, err = r.newSide(ctx, source, r.Lambda)
+	} else {
+		s, err = r.newTarget(ctx, language, &side{Language: source})
+	}
+	if err != nil {
+		return err
+	}
+	return r.optimize(ctx, s)
+}
+
+// FitPair is BiSparse, in memory: both dictionaries and both languages' codes, jointly.
+func FitPair(ctx context.Context, source, target vectors.Language, opts Options) (*model.Model, error) {
+	r := newRun(opts)
+	if err := r.check(source, target); err != nil {
 		return nil, err
 	}
-	r, method := newRun(opts, PairMethod)
-	builder, err := r.loader.Create(ctx, path, method, []vectors.Files{source, target})
+	languages, err := r.fitJointly(ctx, source, target)
 	if err != nil {
 		return nil, err
 	}
-	defer builder.Close()
-	if builder.HasAllOrNone([]string{source.Language, target.Language}) {
-		return builder.Commit()
-	}
+	return job.Hold(model.Manifest{Method: PairMethod, Source: source.Name}, languages...)
+}
+
+func (r *run) fitJointly(ctx context.Context, source, target vectors.Language) ([]*job.Language, error) {
 	s, t, err := r.loadPair(ctx, source, target)
-	if err == nil {
-		err = r.optimize(builder.Context(), s, t)
-	}
-	if err == nil {
-		err = errors.Join(job.Put(builder, s.Language), job.Put(builder, t.Language))
-	}
 	if err != nil {
 		return nil, err
 	}
-	return builder.Commit()
+	return []*job.Language{s.Language, t.Language}, r.optimize(ctx, s, t)
 }
 
-func (r *run) loadPair(ctx context.Context, inputs ...vectors.Files) (s, t *side, err error) {
-	var languages [2]*job.Language
-	for i, input := range inputs {
-		if languages[i], err = r.loader.Load(ctx, input); err != nil {
-			return nil, nil, err
-		}
+// loadPair returns two sides that are linked to each other.
+func (r *run) loadPair(ctx context.Context, source, target vectors.Language) (s, t *side, _ error) {
+	first, err := r.loader.Load(ctx, source)
+	if err != nil {
+		return nil, nil, err
 	}
-	if s, err = r.newSide(ctx, languages[0], r.Lambda); err == nil {
-		t, err = r.newTarget(ctx, languages[1], s)
+	second, err := r.loader.Load(ctx, target)
+	if err != nil {
+		return nil, nil, err
 	}
-	if err == nil {
-		s.partner, s.links = t, t.links.Transposed()
+	if s, err = r.newSide(ctx, first, r.Lambda); err != nil {
+		return nil, nil, err
 	}
-	return s, t, err
+	if t, err = r.newTarget(ctx, second, s); err != nil {
+		return nil, nil, err
+	}
+	s.partner, s.links = t, t.links.Transposed()
+	return s, t, nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/internal/demo"
 	"github.com/sparselex/sparselex/internal/job"
+	"github.com/sparselex/sparselex/internal/measure"
 	"github.com/sparselex/sparselex/internal/norm"
 	"github.com/sparselex/sparselex/internal/splitting"
 	"github.com/sparselex/sparselex/internal/testkit"
@@ -29,9 +30,9 @@ func smallOptions() Options {
 
 // startedPair returns two linked sides of the planted sample, after one round.
 func startedPair(t testing.TB, opts Options, inputs []vectors.Files) (r *run, source, target *side) {
-	r, _ = newRun(opts, PairMethod)
-	testkit.Check(t, r.loader.Prepare(inputs[:2]...))
-	source, target, err := r.loadPair(t.Context(), inputs[:2]...)
+	r, pair := newRun(opts), job.Inputs(inputs[:2]...)
+	testkit.Check(t, r.loader.Prepare(pair...))
+	source, target, err := r.loadPair(t.Context(), pair[0], pair[1])
 	testkit.Check(t, err)
 	testkit.Must(r.improveCodes(t.Context(), source, 5))
 	testkit.Must(r.improveCodes(t.Context(), target, 5))
@@ -94,7 +95,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 		}
 		p.Smooth(gradient, scaled)
 		for i := 0; i < len(scaled); i += 17 {
-			want := difference(s.Dictionary.Data, i, func() float64 { return job.SquaredError(s.Vectors, s.Codes, s.Dictionary) / 2 })
+			want := difference(s.Dictionary.Data, i, func() float64 { return measure.SquaredError(s.Vectors, s.Codes, s.Dictionary) / 2 })
 			testkit.WantNear(t, "an atom's derivative", float64(gradient[i])*p.scale[i/s.Dictionary.Cols], want, 2e-3)
 		}
 	}
@@ -175,7 +176,7 @@ func BenchmarkIteration(b *testing.B) {
 			b.Run(fmt.Sprint(method, "/", mode), func(b *testing.B) {
 				opts := smallOptions()
 				opts.Atoms, opts.Mode, opts.Threads = 1200, mode, 1
-				r, _ := newRun(opts, method)
+				r := newRun(opts)
 				var sides []*side
 				for seed := range uint64(2) {
 					language := &job.Language{Arrays: model.Arrays{Vectors: testkit.UnitRows(testkit.Rand(seed), words, dim)}}

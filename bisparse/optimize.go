@@ -8,6 +8,7 @@ import (
 
 	"github.com/sparselex/sparselex/internal/checkpoint"
 	"github.com/sparselex/sparselex/internal/job"
+	"github.com/sparselex/sparselex/internal/measure"
 	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/norm"
 	"github.com/sparselex/sparselex/kernels"
@@ -30,7 +31,7 @@ func (r *run) optimize(ctx context.Context, sides ...*side) error {
 	for _, s := range sides {
 		s.addState(state)
 	}
-	store, stage, report := checkpoint.From(ctx), "optimize "+last.Name, r.loader.Reporter().Stage(last.Name, "optimising")
+	store, stage, report := checkpoint.StoreOf(ctx, r.checkpoints), "optimize "+last.Name, r.loader.Reporter().Stage(last.Name, "optimising")
 	if _, err := store.Load(stage, state); err != nil {
 		return err
 	}
@@ -41,14 +42,10 @@ func (r *run) optimize(ctx context.Context, sides ...*side) error {
 	residuals := make([]float64, len(sides))
 	for progress.Iterations < r.Iterations && progress.Status != string(solver.Converged) {
 		// An iteration that is cut short cannot be saved, so Ctrl-C goes back to the last checkpoint.
-		err := store.Pause(ctx, stage, func() checkpoint.State { return state })
-		for i := 0; i < len(sides) && err == nil; i++ {
-			sides[i].extrapolate(momentum)
-			if residuals[i], err = r.improveCodes(ctx, sides[i], codeSteps); err == nil {
-				err = r.improveDictionary(ctx, sides[i])
-			}
+		if err := store.Pause(ctx, stage, func() checkpoint.State { return state }); err != nil {
+			return err
 		}
-		if err != nil {
+		if err := r.iterate(ctx, sides, momentum, residuals); err != nil {
 			return err
 		}
 		before, words := objective, 0
@@ -80,9 +77,23 @@ func (r *run) optimize(ctx context.Context, sides ...*side) error {
 	return nil
 }
 
+// iterate improves each side's codes and then its dictionary, and leaves how far its codes are from optimal in residuals.
+func (r *run) iterate(ctx context.Context, sides []*side, momentum float32, residuals []float64) (err error) {
+	for i, s := range sides {
+		s.extrapolate(momentum)
+		if residuals[i], err = r.improveCodes(ctx, s, codeSteps); err != nil {
+			return err
+		}
+		if err := r.improveDictionary(ctx, s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // fit returns ½‖X − A·D‖² + λ‖A‖₁.
 func (s *side) fit() float64 {
-	sum := job.SquaredError(s.Vectors, s.Codes, s.Dictionary) / 2
+	sum := measure.SquaredError(s.Vectors, s.Codes, s.Dictionary) / 2
 	for _, value := range s.Codes.Values {
 		sum += s.lambda * float64(value)
 	}

@@ -27,7 +27,7 @@ type side struct {
 
 // newSide starts from empty codes, and atoms that are random rows.
 func (r *run) newSide(ctx context.Context, language *job.Language, lambda float64) (*side, error) {
-	start, err := solver.Learn(checkpoint.With(ctx, nil), language.Vectors, r.learning())
+	start, err := solver.Learn(ctx, language.Vectors, r.learning())
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", language.Name, err)
 	}
@@ -40,21 +40,23 @@ func (r *run) newSide(ctx context.Context, language *job.Language, lambda float6
 // the source's, rotated by Procrustes, which reaches a far lower objective than random ones.
 func (r *run) newTarget(ctx context.Context, language *job.Language, source *side) (*side, error) {
 	t, err := r.newSide(ctx, language, r.LambdaTarget)
-	if err == nil {
-		t.pairs, err = r.loader.Pair(language, source.Language)
+	if err != nil {
+		return nil, err
 	}
-	if err == nil {
-		t.partner = source
-		t.links, err = linkMatrix(t, float32(r.LambdaCross))
+	t.partner = source
+	if t.pairs, err = r.loader.Pair(language, source.Language); err != nil {
+		return nil, err
 	}
+	t.links, err = linkMatrix(t, float32(r.LambdaCross))
 	if err != nil || r.LambdaCross == 0 {
 		return t, err
 	}
 	to, from := align.PairedRows(t.pairs, t.Vectors, source.Vectors)
 	rotation, err := align.Fit(from, to, align.Procrustes)
-	if err == nil {
-		t.Dictionary, err = align.Apply(ctx, source.Dictionary, rotation, r.Threads)
+	if err != nil {
+		return nil, err
 	}
+	t.Dictionary, err = align.Apply(ctx, source.Dictionary, rotation, r.Threads)
 	return t, err
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/internal/checkpoint"
 	"github.com/sparselex/sparselex/internal/files"
-	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/solver"
 	"github.com/sparselex/sparselex/vectors"
 )
 
@@ -27,16 +27,6 @@ type BuildOptions struct {
 	// Either may be nil, and Warn may be called from several goroutines.
 	Warn     func(message string)
 	Progress func(language, stage string, done, total int)
-}
-
-// Arrays are one language's data. Words and Vectors are required.
-type Arrays struct {
-	Words      []string
-	Vectors    *matrix.Dense
-	Map        *matrix.Dense // preprocessed rows × Map = Vectors
-	Contexts   *matrix.Dense
-	Codes      *matrix.CSR
-	Dictionary *matrix.Dense // the source's is the model's; a target has one only if it is its own
 }
 
 // Builder writes a model. Readers see nothing of its work before Commit, and it
@@ -128,13 +118,19 @@ func Extend(ctx context.Context, path string) (*Builder, error) {
 	return &Builder{Model: *m, extending: true, target: path, ctx: ctx, unlock: unlock}, nil
 }
 
+// Checkpoints returns the place, in the unfinished model, for the options of solver.Learn and sgd.Train.
+func (b *Builder) Checkpoints() solver.Checkpoints { return b.store.Handle() }
+
 // Context returns the builder's context. Long loops that get it keep their checkpoints in the unfinished model.
-func (b *Builder) Context() context.Context { return checkpoint.With(b.ctx, b.store) }
+//
+// Deprecated: Put Checkpoints in the loop's options.
+func (b *Builder) Context() context.Context { return checkpoint.InContext(b.ctx, b.store) }
 
 // HasAllOrNone reports whether a resumed builder has all of some languages that
 // are trained together. If not, it forgets those that it has, so that all come from one training.
 func (b *Builder) HasAllOrNone(languages []string) (all bool) {
-	if all = !slices.ContainsFunc(languages, func(name string) bool { return b.Languages[name] == nil }); !all {
+	all = !slices.ContainsFunc(languages, func(name string) bool { return b.Languages[name] == nil })
+	if !all {
 		maps.DeleteFunc(b.Languages, func(name string, _ *Language) bool { return slices.Contains(languages, name) })
 	}
 	return all
@@ -158,24 +154,17 @@ func (b *Builder) Put(language string, record *Language, arrays Arrays) error {
 	if err := b.CheckNew(language); err != nil {
 		return err
 	}
-	if arrays.Vectors.Rows != len(arrays.Words) || arrays.Codes != nil && arrays.Codes.Rows != len(arrays.Words) {
-		return fmt.Errorf("%s: the numbers of words, vectors and codes differ", language)
+	if err := arrays.check(language); err != nil {
+		return err
 	}
-	path := func(kind string) string { return languageFile(b.Path, language, kind) }
 	outputs := []files.Output{wordsOutput(b.Path, language, arrays.Words)}
-	dictionaryPath := path(dictionaryFile)
-	if language == b.Source {
-		dictionaryPath = filepath.Join(b.Path, dictionaryFile)
-	}
-	for path, array := range map[string]*matrix.Dense{
-		path(vectorsFile): arrays.Vectors, path(mapFile): arrays.Map, path(contextsFile): arrays.Contexts, dictionaryPath: arrays.Dictionary,
-	} {
-		if array != nil {
-			outputs = append(outputs, files.Output{Path: path, Content: array.WriteNPY})
+	for _, kind := range []string{vectorsFile, mapFile, contextsFile, dictionaryFile} {
+		if array := arrays.matrix(kind); array != nil {
+			outputs = append(outputs, files.Output{Path: b.matrixFile(language, kind), Content: array.WriteNPY})
 		}
 	}
 	if arrays.Codes != nil {
-		outputs, b.Atoms = append(outputs, files.Output{Path: path(codesFile), Content: arrays.Codes.WriteNPZ}), arrays.Codes.Cols
+		outputs = append(outputs, files.Output{Path: languageFile(b.Path, language, codesFile), Content: arrays.Codes.WriteNPZ})
 	}
 	record.Checksums = map[string]string{}
 	for i, output := range outputs {
@@ -192,8 +181,9 @@ func (b *Builder) Put(language string, record *Language, arrays Arrays) error {
 	for _, output := range outputs {
 		b.keepMode(output.Path)
 	}
-	record.Dim, record.Statistics.Words = arrays.Vectors.Cols, len(arrays.Words)
-	if b.Languages[language], b.changed = record, true; b.store == nil {
+	b.list(language, record, arrays)
+	b.changed = true
+	if b.store == nil {
 		return nil
 	}
 	return b.store.SetDone(b.Manifest)

@@ -1,27 +1,21 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"hash"
-	"hash/crc32"
 	"io"
-	"os"
 	"path/filepath"
 
 	"github.com/sparselex/sparselex/internal/files"
 )
 
-func newSum() hash.Hash32 { return crc32.New(crc32.MakeTable(crc32.Castagnoli)) }
-
-func sumText(sum hash.Hash32) string { return fmt.Sprintf("crc32c:%08x", sum.Sum32()) }
-
 // summing writes an output, and records its checksum.
 func (l *Language) summing(output files.Output) func(io.Writer) error {
 	return func(w io.Writer) error {
-		sum := newSum()
-		err := output.Content(io.MultiWriter(w, sum))
-		l.Checksums[filepath.Base(output.Path)] = sumText(sum)
+		var sum files.Sum
+		err := output.Content(io.MultiWriter(w, &sum))
+		l.Checksums[filepath.Base(output.Path)] = sum.String()
 		return err
 	}
 }
@@ -32,16 +26,14 @@ func (l *Language) verify(path string) error {
 	if want == "" {
 		return nil
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return damaged(path, errors.Unwrap(err))
+	sum, err := files.SumFile(path)
+	switch {
+	case err != nil:
+		return damaged(path, cmp.Or(errors.Unwrap(err), err))
+	case sum.String() != want:
+		return damaged(path, fmt.Errorf("its checksum is %s, but %s has %s", sum, manifestFile, want))
 	}
-	defer file.Close()
-	sum := newSum()
-	if _, err := io.Copy(sum, file); err != nil || sumText(sum) == want {
-		return err
-	}
-	return damaged(path, fmt.Errorf("its checksum is %s, but %s has %s", sumText(sum), manifestFile, want))
+	return nil
 }
 
 // Verify reads every file, and reports each one that is damaged.

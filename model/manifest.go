@@ -90,16 +90,6 @@ type Training struct {
 	Seed     uint64  `json:"seed"`
 }
 
-// Coding is the objective of the codes, and the solver that found them.
-type Coding struct {
-	Lambda  float64 `json:"lambda"`
-	Lambda2 float64 `json:"lambda2"`
-	Signed  bool    `json:"signed"`
-	Solver  string  `json:"solver"`
-	// NonZeros, if above 0, is the mean number of non-zeros that Lambda was chosen to give.
-	NonZeros float64 `json:"nonzeros,omitempty"`
-}
-
 // Coupling holds the options of BiSparse and MultiSparse.
 type Coupling struct {
 	LambdaCross float64 `json:"lambda_cross"`

@@ -1,22 +1,26 @@
 package sgd
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"github.com/sparselex/sparselex/internal/corpus"
 	"github.com/sparselex/sparselex/internal/files"
 	"github.com/sparselex/sparselex/matrix"
 )
 
-// Text is a file with one sentence a line, plain or compressed. A line may be of any length.
+// Text is a file with one sentence a line, plain or compressed, or sentences in memory. A sentence may be of any length.
 type Text struct {
 	Language, Path string
 	// Rename, if not nil, replaces each word of the text. Words that get one name share one vector.
 	Rename func(word string) string
+	// Sentences, if not nil, stand in for the file. Path then only names them, and may be empty.
+	Sentences []string
 }
 
 // Corpus is all the text of a run. Every file, even if it is named many times,
@@ -38,7 +42,22 @@ type Embedding struct {
 }
 
 func (t Text) same(other Text) bool {
+	if t.Sentences != nil || other.Sentences != nil {
+		return t.Language == other.Language && slices.Equal(t.Sentences, other.Sentences)
+	}
 	return t.Language == other.Language && (t.Path == other.Path || files.Same(t.Path, other.Path))
+}
+
+func (t Text) open() (*files.Source, error) {
+	if t.Sentences == nil {
+		return files.Open(t.Path)
+	}
+	var text strings.Builder
+	for _, sentence := range t.Sentences {
+		text.WriteString(strings.ReplaceAll(sentence, "\n", " "))
+		text.WriteByte('\n')
+	}
+	return files.Held(cmp.Or(t.Path, "the text of "+t.Language), text.String()), nil
 }
 
 // distinct lists each file once.
@@ -57,19 +76,31 @@ func (c Corpus) distinct() (texts []Text) {
 
 // Check reports every file that cannot be read, and any other fault that shows without reading one.
 func (c Corpus) Check() error {
-	var problems []error
-	for _, text := range c.distinct() {
-		problems = append(problems, files.CheckInput(text.Path))
-	}
-	if problems == nil {
+	texts := c.distinct()
+	if len(texts) == 0 {
 		return errors.New("the corpus has no texts")
 	}
+	var problems []error
+	for _, text := range texts {
+		if text.Sentences == nil {
+			problems = append(problems, files.CheckInput(text.Path))
+		}
+	}
 	for _, pair := range c.Pairs {
-		if files.Same(pair[0].Path, pair[1].Path) {
+		if pair[0].Sentences == nil && pair[1].Sentences == nil && files.Same(pair[0].Path, pair[1].Path) {
 			problems = append(problems, fmt.Errorf("%s is named as both the %s and the %s side of a pair; give each its own file", pair[0].Path, pair[0].Language, pair[1].Language))
 		}
 	}
 	return errors.Join(problems...)
+}
+
+func (t *trainer) tokenize(ctx context.Context, text Text, vocabulary *corpus.Vocabulary) (*corpus.Text, error) {
+	source, err := text.open()
+	if err != nil {
+		return nil, err
+	}
+	defer source.Close()
+	return t.cache.Add(ctx, source, vocabulary, func(done, total int) { t.report(Progress{Reading: source.Path, Done: done, Total: total}) })
 }
 
 // load tokenises the corpus, and sets up the languages and the schedule.
@@ -82,7 +113,7 @@ func (t *trainer) load(ctx context.Context, c Corpus) error {
 			byName[l.name], t.languages = l, append(t.languages, l)
 		}
 		l.vocabulary.Rename = text.Rename
-		cached, err := t.cache.Add(ctx, text.Path, l.vocabulary, func(done, total int) { t.report(Progress{Reading: text.Path, Done: done, Total: total}) })
+		cached, err := t.tokenize(ctx, text, l.vocabulary)
 		if err != nil {
 			return err
 		}

@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/sparselex/sparselex/internal/checkpoint"
 	"github.com/sparselex/sparselex/internal/parallel"
 	"github.com/sparselex/sparselex/internal/tokenize"
 )
@@ -66,13 +67,17 @@ type Options struct {
 	Subwords            bool
 	MinN, MaxN, Buckets int
 
-	Seed     uint64
-	Threads  int
-	CacheDir string // where the tokens are kept during training; empty for the system's temporary folder
+	Seed        uint64
+	Threads     int
+	CacheDir    string // where the tokens are kept during training; empty for the system's temporary folder
+	Checkpoints Checkpoints
 
 	Warn     func(message string) // may be nil
 	Progress func(Progress)       // may be nil; called from one goroutine at a time
 }
+
+// Checkpoints is the type that package solver has too. The zero value saves nothing.
+type Checkpoints = checkpoint.Handle
 
 // Progress says how far a run is.
 type Progress struct {

@@ -42,7 +42,7 @@ func Train(ctx context.Context, c Corpus, opts Options) (*Result, error) {
 	if err := errors.Join(opts.Check(), c.Check()); err != nil {
 		return nil, err
 	}
-	t := &trainer{opts: opts, store: checkpoint.From(ctx)}
+	t := &trainer{opts: opts, store: checkpoint.StoreOf(ctx, opts.Checkpoints)}
 	tokenizer, err := corpus.ChooseTokenizer(opts.Tokenizer, t.store)
 	if err != nil {
 		return nil, err
@@ -108,7 +108,8 @@ func (t *trainer) exchange(ctx context.Context, done tally, err error) (step int
 	t.tokens, t.longPairs = t.tokens+done.tokens, t.longPairs+done.longPairs
 	t.loss = loss{memory*t.loss.sum + done.loss.sum, memory*t.loss.pairs + done.loss.pairs}
 	if t.err == nil {
-		if t.err = err; !(t.loss.mean() < 100*t.chance()) {
+		t.err = err
+		if !(t.loss.mean() < 100*t.chance()) {
 			t.err = t.diverged()
 		}
 	}

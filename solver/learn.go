@@ -36,7 +36,15 @@ type LearnOptions struct {
 	KeepUnused    bool    // atoms that no code uses are not reseeded
 	// FullBatches makes each batch all the rows, and has it replace the statistics of the one before.
 	FullBatches bool
+
+	// Sums, if not nil, are the statistics to start from, and get those of the end. Initial is then the dictionary that goes with them.
+	Sums        *Sums
+	Checkpoints Checkpoints
 }
+
+// Checkpoints is where a long run saves its state, and finds that of a run that was stopped.
+// model.Builder hands them out. The zero value saves nothing.
+type Checkpoints = checkpoint.Handle
 
 // DefaultLearnOptions returns the MAMUS paper's 1,200 atoms, and an effort that
 // matches its objective. The cost does not depend on the number of rows.
@@ -98,8 +106,7 @@ func Learn(ctx context.Context, rows *matrix.Dense, opts LearnOptions) (*Learned
 	if err != nil {
 		return nil, err
 	}
-	store, start := checkpoint.From(ctx), time.Now()
-	sums := lasso.SumsFrom(ctx)
+	store, sums, start := checkpoint.StoreOf(ctx, opts.Checkpoints), opts.Sums, time.Now()
 	if err := cmp.Or(l.takeSums(sums), l.resume(store)); err != nil {
 		return nil, err
 	}
@@ -118,7 +125,8 @@ func Learn(ctx context.Context, rows *matrix.Dense, opts LearnOptions) (*Learned
 		if err != nil {
 			return nil, err
 		}
-		if l.Trace = append(l.Trace, [2]float64{time.Since(start).Seconds(), l.Objective}); opts.Progress != nil {
+		l.Trace = append(l.Trace, [2]float64{time.Since(start).Seconds(), l.Objective})
+		if opts.Progress != nil {
 			opts.Progress(l.batches, opts.Batches)
 		}
 	}

@@ -3,10 +3,15 @@ package solver
 import (
 	"errors"
 
-	"github.com/sparselex/sparselex/internal/lasso"
 	"github.com/sparselex/sparselex/internal/norm"
 	"github.com/sparselex/sparselex/matrix"
 )
+
+// Sums are the running means of ααᵀ and αxᵀ, which let one call of Learn go on from another, on other rows.
+type Sums struct {
+	A, B    *matrix.Dense // k×k and k×m, or nil to start afresh
+	Batches int           // that went into them
+}
 
 // totalWeight is the sum of the weights of all rows in the statistics.
 func (l *learner) totalWeight() float64 {
@@ -17,12 +22,12 @@ func (l *learner) totalWeight() float64 {
 	return max(batches, 1) * float64(l.batch.Rows) * l.stats.weight
 }
 
-func (l *learner) takeSums(sums *lasso.Sums) error {
+func (l *learner) takeSums(sums *Sums) error {
 	if sums == nil || sums.A == nil {
 		return nil
 	}
 	k, m := l.Dictionary.Rows, l.Dictionary.Cols
-	if sums.A.Rows != k || sums.A.Cols != k || sums.B.Rows != k || sums.B.Cols != m || sums.Batches < 0 {
+	if sums.B == nil || sums.A.Rows != k || sums.A.Cols != k || sums.B.Rows != k || sums.B.Cols != m || sums.Batches < 0 {
 		return errors.New("the model's A and B do not fit the dictionary; pass both as one call returned them")
 	}
 	l.batches, l.deck.drawn, l.stats.weight = sums.Batches, sums.Batches*l.batch.Rows, 1
@@ -38,7 +43,7 @@ func (l *learner) takeSums(sums *lasso.Sums) error {
 	return nil
 }
 
-func (l *learner) leaveSums(sums *lasso.Sums) {
+func (l *learner) leaveSums(sums *Sums) {
 	if sums == nil {
 		return
 	}

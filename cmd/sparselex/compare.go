@@ -98,7 +98,7 @@ func (c *compareCommand) setup(e *environment) (setup compare.Setup, err error) 
 			}
 		}
 	}
-	return setup, (&job.Loader{Threads: e.threads}).Prepare(setup.Inputs...)
+	return setup, (&job.Loader{Threads: e.threads}).Prepare(job.Inputs(setup.Inputs...)...)
 }
 
 func (c *compareCommand) run(ctx context.Context, e *environment) (*outcome, error) {

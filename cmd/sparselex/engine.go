@@ -76,12 +76,12 @@ func (c *learnCommand) run(ctx context.Context, e *environment) (*outcome, error
 	}
 	identify := func() (checkpoint.Identity, error) {
 		run := job.LearningIdentity(opts).With("--preprocess", c.Preprocess.list, "--max-words", c.MaxWords)
-		if form != (solver.Form{}) || c.PositiveAtoms { // a plain run keeps the identity that it has always had
-			run.With("--positive-atoms", c.PositiveAtoms, "the kind of code", form.Kind, "its bound", form.Bound, "--nonzeros", form.NonZeros, "--refit", form.Refit)
-		}
 		return run, errors.Join(run.AddFile("the file of rows", c.Rows), run.AddFile("--initial", c.Initial), run.AddFile("--weights", c.Weights))
 	}
-	return c.checkpointed(ctx, e, checkpoint.Receipt{Output: c.Output}, identify, func(ctx context.Context) (*outcome, error) { return c.learn(ctx, e, opts) })
+	return c.checkpointed(ctx, e, checkpoint.Receipt{Output: c.Output}, identify, func(checkpoints solver.Checkpoints) (*outcome, error) {
+		opts.Checkpoints = checkpoints
+		return c.learn(ctx, e, opts)
+	})
 }
 
 func (c *learnCommand) learn(ctx context.Context, e *environment, opts solver.LearnOptions) (*outcome, error) {

@@ -13,10 +13,10 @@ type resumeFlag struct {
 }
 
 // checkpointed runs work, which writes the receipt's output, with its checkpoints in OUTPUT.partial.
-func (f resumeFlag) checkpointed(ctx context.Context, e *environment, receipt checkpoint.Receipt, identify func() (checkpoint.Identity, error), work func(context.Context) (*outcome, error)) (*outcome, error) {
+func (f resumeFlag) checkpointed(ctx context.Context, e *environment, receipt checkpoint.Receipt, identify func() (checkpoint.Identity, error), work func(checkpoint.Handle) (*outcome, error)) (*outcome, error) {
 	output, folder := receipt.Output, checkpoint.Folder(receipt.Output)
 	if files.IsStream(output) {
-		return work(ctx)
+		return work(checkpoint.Handle{})
 	}
 	unlock, err := files.TryLock(output)
 	if err != nil {
@@ -41,7 +41,7 @@ func (f resumeFlag) checkpointed(ctx context.Context, e *environment, receipt ch
 	if err != nil {
 		return nil, err
 	}
-	result, err := work(checkpoint.With(ctx, store))
+	result, err := work(store.Handle())
 	if err != nil {
 		store.Abandon(ctx)
 		return result, err

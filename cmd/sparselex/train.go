@@ -88,7 +88,10 @@ func (c *trainCommand) run(ctx context.Context, e *environment) (*outcome, error
 		corpus.Texts = append(corpus.Texts, sgd.Text{Language: "the corpus", Path: path})
 	}
 	identify := func() (checkpoint.Identity, error) { return job.TrainingIdentity(corpus, opts) }
-	return c.checkpointed(ctx, e, receipt, identify, func(ctx context.Context) (*outcome, error) { return c.train(ctx, e, corpus, opts, format) })
+	return c.checkpointed(ctx, e, receipt, identify, func(checkpoints sgd.Checkpoints) (*outcome, error) {
+		opts.Checkpoints = checkpoints
+		return c.train(ctx, e, corpus, opts, format)
+	})
 }
 
 func (c *trainCommand) train(ctx context.Context, e *environment, corpus sgd.Corpus, opts sgd.Options, format vectors.Format) (*outcome, error) {

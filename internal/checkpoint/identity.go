@@ -1,14 +1,14 @@
 package checkpoint
 
 import (
-	"errors"
 	"fmt"
-	"hash/crc32"
 	"io"
 	"maps"
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/sparselex/sparselex/internal/files"
 )
 
 const stream = "a pipe, which cannot be compared"
@@ -36,14 +36,18 @@ func (id Identity) AddFile(name, path string) error {
 		id[name] = stream
 		return err
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	sum := crc32.New(crc32.MakeTable(crc32.Castagnoli))
-	size, err := io.Copy(sum, file)
-	id[name] = fmt.Sprintf("%d bytes with crc32c %08x", size, sum.Sum32())
-	return errors.Join(err, file.Close())
+	sum, err := files.SumFile(path)
+	id.addSum(name, sum)
+	return err
+}
+
+// AddContent records data in memory, as AddFile would record the file that content writes.
+func (id Identity) AddContent(name string, content func(io.Writer) error) {
+	id.addSum(name, files.SumOf(content))
+}
+
+func (id Identity) addSum(name string, sum files.Sum) {
+	id[name] = fmt.Sprintf("%d bytes with crc32c %08x", sum.Size, sum.CRC)
 }
 
 // Free lets the next run differ in what the names stand for, which no work so far depends on.

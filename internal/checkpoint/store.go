@@ -1,6 +1,6 @@
 // Package checkpoint lets a long run go on after it is stopped. A run keeps a
 // Store in the folder OUTPUT.partial, and hands it to its loops in their
-// context. docs/formats.md defines the files.
+// options. docs/formats.md defines the files.
 package checkpoint
 
 import (
@@ -160,15 +160,4 @@ func (s *Store) Abandon(ctx context.Context) {
 	if ctx.Err() == nil && time.Since(s.start).Seconds() < precious {
 		_ = Remove(s.Folder)
 	}
-}
-
-type key struct{}
-
-// With returns a context that carries s, which may be nil.
-func With(ctx context.Context, s *Store) context.Context { return context.WithValue(ctx, key{}, s) }
-
-// From returns the context's store, or nil.
-func From(ctx context.Context) *Store {
-	s, _ := ctx.Value(key{}).(*Store)
-	return s
 }

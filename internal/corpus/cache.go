@@ -97,7 +97,8 @@ func (p *piece) tokenize() {
 				break
 			}
 			token := rest[start:end]
-			if rest = rest[end:]; len(token) > MaxWordBytes {
+			rest = rest[end:]
+			if len(token) > MaxWordBytes {
 				p.tooLong++
 				continue
 			}
@@ -115,17 +116,12 @@ func (p *piece) tokenize() {
 	}
 }
 
-// Add tokenises a file, plain or packed, and counts its words in vocabulary. progress, in bytes, may be nil.
-func (c *Cache) Add(ctx context.Context, path string, vocabulary *Vocabulary, progress func(done, total int)) (*Text, error) {
-	source, err := files.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer source.Close()
+// Add tokenises a text, and counts its words in vocabulary. progress, in bytes, may be nil.
+func (c *Cache) Add(ctx context.Context, source *files.Source, vocabulary *Vocabulary, progress func(done, total int)) (*Text, error) {
 	source.DecodeText()
-	w := &writer{Cache: c, vocabulary: vocabulary, text: &Text{Path: path, Start: c.size, runs: []int64{c.size}}}
+	w := &writer{Cache: c, vocabulary: vocabulary, text: &Text{Path: source.Path, Start: c.size, runs: []int64{c.size}}}
 	blocks := files.Blocks{Reader: source, Cut: c.Tokenizer.Cut}
-	err = parallel.Pipeline(ctx, c.Threads, func(p *piece) (more bool, err error) {
+	err := parallel.Pipeline(ctx, c.Threads, func(p *piece) (more bool, err error) {
 		p.tokenizer = c.Tokenizer
 		p.text, err = blocks.Next(p.text)
 		return len(p.text) > 0, source.Explain(err)
@@ -173,7 +169,8 @@ func (w *writer) inspect(p *piece) error {
 func (w *writer) write(p *piece) error {
 	for _, word := range p.fresh {
 		known := len(w.vocabulary.Words)
-		if p.numbers = append(p.numbers, w.vocabulary.number(word)); len(w.vocabulary.Words) > known {
+		p.numbers = append(p.numbers, w.vocabulary.number(word))
+		if len(w.vocabulary.Words) > known {
 			w.text.Checksum += crc32.ChecksumIEEE([]byte(word)) * uint32(2*known+1)
 		}
 	}
@@ -187,7 +184,8 @@ func (w *writer) write(p *piece) error {
 			continue
 		}
 		encoded = append(encoded, lineEnd)
-		if w.lineEnds++; w.lineEnds%LinesPerRun == 0 {
+		w.lineEnds++
+		if w.lineEnds%LinesPerRun == 0 {
 			t.runs = append(t.runs, w.size+int64(len(encoded)))
 		}
 	}
@@ -201,7 +199,8 @@ func (w *writer) write(p *piece) error {
 
 func (w *writer) finish() (*Text, error) {
 	t := w.text
-	if t.End, t.BlankTail = w.size, w.lineEnds-t.Lines; w.openLine {
+	t.End, t.BlankTail = w.size, w.lineEnds-t.Lines
+	if w.openLine {
 		t.BlankTail++
 	}
 	if t.Tokens == 0 {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sparselex/sparselex/internal/files"
 	"github.com/sparselex/sparselex/internal/testkit"
 	"github.com/sparselex/sparselex/internal/tokenize"
 )
@@ -15,7 +16,7 @@ func cached(t *testing.T, content string) (*Cache, *Text, *Vocabulary) {
 	cache, vocabulary := &Cache{Tokenizer: tokenize.Words, Threads: 3}, &Vocabulary{}
 	testkit.Check(t, cache.Open(t.TempDir()))
 	t.Cleanup(cache.Close)
-	return cache, testkit.Must(cache.Add(t.Context(), testkit.File(t, "text", content), vocabulary, nil)), vocabulary
+	return cache, testkit.Must(cache.Add(t.Context(), files.Held("text", content), vocabulary, nil)), vocabulary
 }
 
 func TestStretchesOfOneUnbrokenLineHoldEachWordOnce(t *testing.T) {

@@ -1,7 +1,7 @@
 package job
 
 import (
-	"github.com/sparselex/sparselex/kernels"
+	"github.com/sparselex/sparselex/internal/measure"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/solver"
@@ -26,20 +26,14 @@ func (r Reporter) WarnIfEmpty(name string, codes *matrix.CSR, rows matrix.Floats
 	if 2*empty <= codes.Rows {
 		return
 	}
-	meanLength := MeanLength(rows)
+	meanLength := measure.MeanLength(rows)
 	r.Warnf("%s: %d of %d codes are empty, because λ = %g is large for rows of mean length %.3g; try %s %.2g",
 		name, empty, codes.Rows, lambda, meanLength, flag, meanLength/10)
 }
 
-// SquaredError returns ‖rows − codes·dictionary‖².
-func SquaredError(rows *matrix.Dense, codes *matrix.CSR, dictionary *matrix.Dense) (sum float64) {
-	residual, atoms := make([]float32, rows.Cols), dictionary.Block()
-	for i := range rows.Rows {
-		indices, values := codes.Row(i)
-		clear(residual)
-		kernels.AddRows(residual, values, &atoms, indices)
-		kernels.Axpy(-1, rows.Row(i), residual)
-		sum += float64(kernels.Dot(residual, residual))
+// WarnIfUnmet tells of rows that no code brings within the bound on the error.
+func (r Reporter) WarnIfUnmet(name string, rows int, bound float64) {
+	if rows > 0 {
+		r.Warnf("%s: no code brings %d rows within --max-error %g, so they have the nearest; allow more error, --signed, or more atoms", name, rows, bound)
 	}
-	return sum
 }

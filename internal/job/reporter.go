@@ -1,5 +1,5 @@
-// Package job holds the steps that the methods share on the way from the user's
-// files to a model: checking, reading, pairing, timing and reporting.
+// Package job takes languages from the user's inputs to a model, around a method's own steps:
+// it checks, reads ahead, pairs, times, reports, writes behind and resumes. It holds no mathematics.
 package job
 
 import (

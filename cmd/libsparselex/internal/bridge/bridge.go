@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"strings"
 
-	"github.com/sparselex/sparselex/internal/lasso"
 	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/parallel"
 	"github.com/sparselex/sparselex/matrix"
@@ -106,12 +105,12 @@ func (q request) learn(ctx context.Context, given []matrix.Floats, reply *Reply)
 	if len(inputs) > 1 {
 		q.Initial = inputs[1]
 	}
-	sums := &lasso.Sums{Batches: q.BatchesDone}
+	sums := &solver.Sums{Batches: q.BatchesDone}
 	if len(inputs) > 2 {
 		sums.A, sums.B = inputs[2], inputs[3]
 	}
 	if q.KeepSums || sums.A != nil {
-		ctx = lasso.WithSums(ctx, sums)
+		q.Sums = sums
 	}
 	learned, err := solver.Learn(ctx, inputs[0], q.LearnOptions)
 	if err != nil {

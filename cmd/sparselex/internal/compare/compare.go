@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/sparselex/sparselex/eval"
-	"github.com/sparselex/sparselex/internal/job"
+	"github.com/sparselex/sparselex/internal/measure"
 	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/norm"
 	"github.com/sparselex/sparselex/model"
@@ -132,7 +132,7 @@ func (s Setup) describe(ctx context.Context, m *model.Model, name string) (Langu
 		return language, err
 	}
 	if length := norm.Length(rows.Data); length > 0 {
-		language.RelativeError = math.Sqrt(job.SquaredError(rows, codes, dictionary)) / length
+		language.RelativeError = math.Sqrt(measure.SquaredError(rows, codes, dictionary)) / length
 	}
 	if s.Tests[name] == nil {
 		return language, nil

@@ -8,7 +8,6 @@ import (
 
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/eval"
-	"github.com/sparselex/sparselex/internal/job"
 	"github.com/sparselex/sparselex/mamus"
 	"github.com/sparselex/sparselex/model"
 )
@@ -28,7 +27,7 @@ func Sweep(ctx context.Context, m *model.Model, lambdas []float64, oracles []eva
 		return table, fmt.Errorf("%s is a %s model; only one that sparselex mamus built can be swept", m.Path, m.Method)
 	}
 	opts.Preprocess, opts.Force = nil, true
-	opts.Solver.Atoms, opts.Solver.Options = m.Atoms, opts.Solver.With(job.Objective(settings.Coding))
+	opts.Solver.Atoms, opts.Solver.Options = m.Atoms, opts.Solver.With(settings.Coding.Objective())
 	if l := settings.Learning; l != nil {
 		opts.Solver.Batches, opts.Solver.BatchSize, opts.Solver.Seed = l.Batches, l.BatchSize, l.Seed
 	}

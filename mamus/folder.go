@@ -1,0 +1,125 @@
+package mamus
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/sparselex/sparselex/align"
+	"github.com/sparselex/sparselex/internal/checkpoint"
+	"github.com/sparselex/sparselex/internal/job"
+	"github.com/sparselex/sparselex/internal/mapping"
+	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/vectors"
+)
+
+// Run is Build for inputs that are all files.
+func Run(ctx context.Context, path string, source vectors.Files, targets []vectors.Files, opts Options) (*model.Model, error) {
+	return Build(ctx, path, job.Inputs(source)[0], job.Inputs(targets...), opts)
+}
+
+// Build is Fit for a model at path, which appears whole or not at all. Every input is checked before work
+// starts, a run that is stopped can be resumed, and memory does not grow with the number of files.
+func Build(ctx context.Context, path string, source vectors.Language, targets []vectors.Language, opts Options) (*model.Model, error) {
+	return newRun(Method, opts).build(ctx, path, append([]vectors.Language{source}, targets...))
+}
+
+// FromAligned builds a model at path with codes for a model whose dense vectors
+// share one space already, such as Trans-gram's. It needs no lexicon, and maps nothing.
+func FromAligned(ctx context.Context, path string, dense *model.Model, opts Options) (*model.Model, error) {
+	if !dense.Aligned {
+		return nil, fmt.Errorf("the dense vectors of %s are not aligned across languages; run mamus on its inputs, with lexicons", cmp.Or(dense.Path, "the model"))
+	}
+	var inputs []vectors.Language
+	for _, name := range dense.Names() {
+		inputs = append(inputs, vectors.Language{Name: name, SetPath: dense.VectorsPath(name)})
+	}
+	opts.Supervision = ""
+	r := newRun(Method, opts)
+	r.loader.From = dense
+	return r.build(ctx, path, inputs)
+}
+
+// build takes the source first.
+func (r *run) build(ctx context.Context, path string, inputs []vectors.Language) (_ *model.Model, err error) {
+	if err := r.checkOptions(); err != nil {
+		return nil, err
+	}
+	header := r.header(inputs[0].Name)
+	header.Run, err = r.identity()
+	if err != nil {
+		return nil, err
+	}
+	builder, err := r.loader.Create(ctx, path, header, inputs)
+	if err != nil {
+		return nil, err
+	}
+	defer builder.Close()
+	return r.complete(ctx, builder, inputs)
+}
+
+func (r *run) complete(ctx context.Context, builder *model.Builder, inputs []vectors.Language) (*model.Model, error) {
+	r.Solver.Checkpoints = builder.Checkpoints()
+	steps := job.Steps{Ahead: r.rotate, Target: r.code}
+	if r.loader.From != nil {
+		steps.Ahead = nil
+	}
+	steps.Source = func(ctx context.Context, source, _ *job.Language) error {
+		if err := r.learn(ctx, source); err != nil {
+			return err
+		}
+		return r.code(ctx, source, source)
+	}
+	return r.loader.Complete(ctx, builder, inputs, steps)
+}
+
+func (r *run) identity() (checkpoint.Identity, error) {
+	run := job.LearningIdentity(r.Solver).With("--nonzeros", r.NonZeros)
+	maps.Copy(run, mapping.Identity(r.mapping()))
+	if r.Blend.Share > 0 {
+		run.With("--blend", r.Blend)
+	}
+	return run, run.AddFile("--dictionary", r.Dictionary)
+}
+
+// Add maps and codes more languages into the MAMUS model at path. The objective,
+// the preprocessing, the refinement, the blend and the dictionary are the model's, whatever
+// opts says, and so are the kind of map and the supervision if those are empty.
+// An unsupervised model self-learns if any target has a lexicon. A seed of 0 stands for the model's.
+func Add(ctx context.Context, path string, targets []vectors.Files, opts Options) (*model.Model, error) {
+	builder, err := model.Extend(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	defer builder.Close()
+	settings := builder.Languages[builder.Source].Settings
+	if builder.Method != Method || settings.Coding == nil {
+		return nil, fmt.Errorf("%s is a %s model; vectors can be added only to one that sparselex mamus built", path, builder.Method)
+	}
+	hasLexicon := slices.ContainsFunc(targets, func(target vectors.Files) bool { return target.Lexicon != "" })
+	r, inputs := newRun(Method, opts.following(settings, hasLexicon)), job.Inputs(targets...)
+	if err := r.check(inputs); err != nil {
+		return nil, err
+	}
+	for _, input := range inputs {
+		if err := builder.CheckNew(input.Name); err != nil {
+			return nil, err
+		}
+	}
+	return r.complete(ctx, builder, inputs)
+}
+
+// following returns the options that Add describes, for a model whose source has these settings.
+func (o Options) following(settings model.Settings, hasLexicon bool) Options {
+	o.Solver.Options, o.NonZeros = o.Solver.With(settings.Coding.Objective()), settings.Coding.NonZeros
+	o.Preprocess, o.Dictionary = settings.Preprocess, ""
+	o.Map, o.Refine = cmp.Or(o.Map, settings.Map), settings.Refine
+	o.Solver.Seed, o.Blend = cmp.Or(o.Solver.Seed, settings.Seed, 1), *cmp.Or(settings.Blend, &align.Blend{})
+	if o.Supervision == "" && settings.Supervision.Learns() && hasLexicon {
+		o.Supervision = align.SelfLearning
+	}
+	o.Supervision = cmp.Or(o.Supervision, settings.Supervision)
+	return o
+}

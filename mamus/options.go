@@ -1,0 +1,54 @@
+package mamus
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/sparselex/sparselex/align"
+	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/solver"
+)
+
+// Options configure a run. Start from DefaultOptions or AlignedOptions.
+type Options struct {
+	model.BuildOptions
+	// Solver holds the objective, the effort of learning and the number of threads. Its Progress is not used.
+	Solver solver.LearnOptions
+	// Dictionary, if not empty, is a .npy file of atoms to use instead of learning them.
+	Dictionary string
+	Map        align.Method
+	Refine     int // rounds of fitting the map again, to mutual nearest neighbours as well
+	// Supervision says whether more pairs are found by self-learning, which takes Solver.Seed.
+	Supervision align.Supervision
+	// Blend, if its Share is above 0, mixes each target's rows with their neighbours in the source before they are coded.
+	Blend align.Blend
+	// NonZeros, if above 0, gives each language the λ that leaves a word about so many. Solver.Lambda then serves learning alone.
+	NonZeros float64
+}
+
+// DefaultOptions returns the settings of the paper.
+func DefaultOptions() Options {
+	return Options{BuildOptions: model.BuildOptions{Preprocess: []align.Step{align.Unit}}, Solver: solver.DefaultLearnOptions(), Map: align.Procrustes}
+}
+
+// AlignedOptions returns settings under which translations share more of their atoms. docs/methods.md and docs/alignment.md say why.
+func AlignedOptions() Options {
+	opts := DefaultOptions()
+	opts.Preprocess, opts.NonZeros = []align.Step{align.Unit, align.Center, align.Unit}, 48
+	opts.Supervision = align.SelfLearning
+	opts.Solver.Lambda, opts.Solver.Lambda2 = 0.3, 2
+	opts.Solver.Atoms, opts.Solver.Batches = 2400, 20
+	return opts
+}
+
+// Check reports what is wrong with the options, if anything.
+func (o Options) Check() error {
+	if o.Refine < 0 || !(o.NonZeros >= 0) {
+		return fmt.Errorf("refine (%d) and nonzeros (%v) must not be negative", o.Refine, o.NonZeros)
+	}
+	return errors.Join(o.Solver.Check(), o.mapping().Check(), o.Blend.Check())
+}
+
+func (o Options) mapping() align.Mapping {
+	return align.Mapping{Method: o.Map, Refine: o.Refine, Supervision: o.Supervision, Seed: o.Solver.Seed}
+}

@@ -1,0 +1,119 @@
+package mamus
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/sparselex/sparselex/internal/files"
+	"github.com/sparselex/sparselex/internal/job"
+	"github.com/sparselex/sparselex/internal/mapping"
+	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/solver"
+	"github.com/sparselex/sparselex/vectors"
+)
+
+type run struct {
+	Options
+	method string
+	loader *job.Loader
+	// atoms is the source's dictionary, prepared once for all languages, which are coded one at a time.
+	atoms *solver.Dictionary
+}
+
+func newRun(method string, opts Options) *run {
+	return &run{Options: opts, method: method, loader: &job.Loader{BuildOptions: opts.BuildOptions, Threads: opts.Solver.Threads}}
+}
+
+func (r *run) header(source string) model.Manifest {
+	return model.Manifest{Method: r.method, Source: source, Aligned: true}
+}
+
+func (r *run) checkOptions() error {
+	if err := r.Check(); err != nil || r.Dictionary == "" {
+		return err
+	}
+	return files.CheckInput(r.Dictionary)
+}
+
+func (r *run) check(inputs []vectors.Language) error {
+	if err := r.checkOptions(); err != nil {
+		return err
+	}
+	return r.loader.Prepare(inputs...)
+}
+
+// learn gives the source its dictionary.
+func (r *run) learn(ctx context.Context, source *job.Language) (err error) {
+	record, opts := source.Record, r.Solver
+	if r.Dictionary != "" {
+		source.Dictionary, err = r.loader.Reporter().LoadDictionary(r.Dictionary, source.Vectors.Cols)
+		if err != nil {
+			return err
+		}
+		record.Inputs = append(record.Inputs, job.Describe("dictionary", r.Dictionary, source.Dictionary.WriteNPY))
+		return nil
+	}
+	defer job.Time(&record.Statistics, "learn")()
+	opts.Progress = r.loader.Reporter().Stage(source.Name, "learning")
+	learned, err := solver.Learn(ctx, source.Vectors, opts)
+	if err != nil {
+		return err
+	}
+	source.Dictionary = learned.Dictionary
+	record.Settings.Learning = &model.Learning{Batches: opts.Batches, BatchSize: opts.BatchSize, Seed: opts.Seed}
+	record.Statistics.Optimization = &model.Optimization{Iterations: opts.Batches, Status: string(solver.IterationLimit), Trace: learned.Trace}
+	return nil
+}
+
+// rotate moves a target into the source's space.
+func (r *run) rotate(ctx context.Context, target, source *job.Language) error {
+	return mapping.Run(ctx, r.loader, target, source, r.mapping())
+}
+
+// code gives a language that is in the source's space its codes.
+func (r *run) code(ctx context.Context, language, source *job.Language) (err error) {
+	opts, record := r.Solver.Options, language.Record
+	defer job.Time(&record.Statistics, "encode")()
+	if r.atoms == nil {
+		r.atoms, err = solver.Prepare(source.Dictionary)
+		if err != nil {
+			return err
+		}
+	}
+	rows, err := r.rowsToCode(ctx, language, source)
+	if err != nil {
+		return err
+	}
+	if r.NonZeros > 0 {
+		opts.Lambda, err = findLambda(ctx, rows, r.atoms, opts, r.NonZeros)
+		if err != nil {
+			return err
+		}
+	}
+	opts.Progress = r.loader.Reporter().Stage(language.Name, "coding")
+	result, err := r.atoms.Encode(ctx, rows, opts)
+	if err != nil {
+		return fmt.Errorf("%s: %w", language.Name, err)
+	}
+	r.loader.Reporter().WarnIfEmpty(language.Name, result.Codes, rows, opts.Lambda, "--lambda")
+	r.recordSettings(&record.Settings, opts)
+	language.Codes, record.Statistics.Codes = result.Codes, job.CodeStatistics(result)
+	return nil
+}
+
+func (r *run) rowsToCode(ctx context.Context, language, source *job.Language) (*matrix.Dense, error) {
+	if language == source || r.Blend.Share == 0 {
+		return language.Vectors, nil
+	}
+	return r.Blend.Apply(ctx, language.Vectors, language.Vectors, source.Vectors, r.Solver.Threads)
+}
+
+// recordSettings gives the source the targets' settings too, for Add to find.
+func (r *run) recordSettings(settings *model.Settings, opts solver.Options) {
+	mapping.Record(settings, r.mapping())
+	if r.Blend.Share > 0 {
+		settings.Blend = new(r.Blend)
+	}
+	settings.Coding = &model.Coding{Lambda: opts.Lambda, Lambda2: opts.Lambda2, Signed: opts.Signed, Solver: string(opts.Method), NonZeros: r.NonZeros}
+}

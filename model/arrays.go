@@ -1,0 +1,77 @@
+package model
+
+import (
+	"fmt"
+
+	"github.com/sparselex/sparselex/internal/files"
+	"github.com/sparselex/sparselex/matrix"
+)
+
+// Arrays are one language's data. Words and Vectors are required.
+type Arrays struct {
+	Words      []string
+	Vectors    *matrix.Dense
+	Map        *matrix.Dense // preprocessed rows × Map = Vectors
+	Contexts   *matrix.Dense
+	Codes      *matrix.CSR
+	Dictionary *matrix.Dense // the source's is the model's; a target has one only if it is its own
+}
+
+func (a Arrays) check(language string) error {
+	if a.Vectors == nil || a.Vectors.Rows != len(a.Words) || a.Codes != nil && a.Codes.Rows != len(a.Words) {
+		return fmt.Errorf("%s: the numbers of words, vectors and codes differ", language)
+	}
+	return nil
+}
+
+// list enters a language in the manifest, with the sizes of its arrays.
+func (m *Manifest) list(language string, record *Language, arrays Arrays) {
+	record.Dim, record.Statistics.Words = arrays.Vectors.Cols, len(arrays.Words)
+	if arrays.Codes != nil {
+		m.Atoms = arrays.Codes.Cols
+	}
+	m.Languages[language] = record
+}
+
+// Arrays returns all that the model has of a language, as Builder.Put takes it.
+func (m *Model) Arrays(language string) (arrays Arrays, err error) {
+	if arrays.Words, err = m.Words(language); err != nil {
+		return Arrays{}, err
+	}
+	if arrays.Vectors, err = m.Vectors(language); err != nil {
+		return Arrays{}, err
+	}
+	if arrays.Map, err = m.Map(language); err != nil {
+		return Arrays{}, err
+	}
+	if m.has(language, contextsFile) {
+		if arrays.Contexts, err = m.Contexts(language); err != nil {
+			return Arrays{}, err
+		}
+	}
+	if m.Atoms == 0 {
+		return arrays, nil
+	}
+	if arrays.Codes, err = m.Codes(language); err != nil {
+		return Arrays{}, err
+	}
+	if language == m.Source || !m.Aligned {
+		arrays.Dictionary, err = m.LanguageDictionary(language)
+	}
+	return arrays, err
+}
+
+// has reports whether a language of the model has a matrix of a kind that not all have.
+func (m *Model) has(language, kind string) bool {
+	if m.held != nil {
+		return m.held[language].matrix(kind) != nil
+	}
+	if sums := m.Languages[language].Checksums; len(sums) > 0 {
+		return sums[language+"."+kind] != ""
+	}
+	return files.Exists(languageFile(m.Path, language, kind))
+}
+
+func (a Arrays) matrix(kind string) *matrix.Dense {
+	return map[string]*matrix.Dense{vectorsFile: a.Vectors, mapFile: a.Map, contextsFile: a.Contexts, dictionaryFile: a.Dictionary}[kind]
+}
