@@ -1,6 +1,88 @@
 version: "2"
 linters:
-  enable: [errorlint, misspell, unconvert]
+  enable: [depguard, errorlint, misspell, unconvert]
+  settings:
+    depguard:
+      # The layers of docs/architecture.md. Each rule keeps one layer from the files that are not in it or above it.
+      # A new package joins its layer's pattern and, above layer 0, its deny list.
+      rules:
+        layer-5:
+          files:
+            - &outside5 "!${config-path}/{cmd,bench,examples,internal/demo}/**"
+            - "!$test"
+          deny:
+            - { pkg: github.com/sparselex/sparselex/cmd, desc: &above5 it is in layer 5 above this package }
+            - { pkg: github.com/sparselex/sparselex/internal/demo, desc: *above5 }
+        layer-4:
+          files:
+            - &outside4 "!${config-path}/{mamus,transgram,bisparse,baseline,eval,internal/{mapping,network}}/**"
+            - *outside5
+            - "!$test"
+          deny:
+            - { pkg: github.com/sparselex/sparselex/mamus, desc: &above4 it is in layer 4 above this package }
+            - { pkg: github.com/sparselex/sparselex/transgram, desc: *above4 }
+            - { pkg: github.com/sparselex/sparselex/bisparse, desc: *above4 }
+            - { pkg: github.com/sparselex/sparselex/baseline, desc: *above4 }
+            - { pkg: github.com/sparselex/sparselex/eval, desc: *above4 }
+            - { pkg: github.com/sparselex/sparselex/internal/mapping, desc: *above4 }
+            - { pkg: github.com/sparselex/sparselex/internal/network, desc: *above4 }
+        layer-3:
+          files:
+            - &outside3 "!${config-path}/{model,internal/job}/**"
+            - *outside4
+            - *outside5
+            - "!$test"
+          deny:
+            - { pkg: github.com/sparselex/sparselex/model, desc: &above3 it is in layer 3 above this package }
+            - { pkg: github.com/sparselex/sparselex/internal/job, desc: *above3 }
+        layer-2:
+          files:
+            - &outside2 "!${config-path}/{solver,lars,sgd,internal/{corpus,exact,fixed,lasso,measure,moves,splitting,trackers}}/**"
+            - *outside3
+            - *outside4
+            - *outside5
+            - "!$test"
+          deny:
+            - { pkg: github.com/sparselex/sparselex/solver, desc: &above2 it is in layer 2 above this package }
+            - { pkg: github.com/sparselex/sparselex/lars, desc: *above2 }
+            - { pkg: github.com/sparselex/sparselex/sgd, desc: *above2 }
+            - { pkg: github.com/sparselex/sparselex/internal/corpus, desc: *above2 }
+            - { pkg: github.com/sparselex/sparselex/internal/exact, desc: *above2 }
+            - { pkg: github.com/sparselex/sparselex/internal/fixed, desc: *above2 }
+            - { pkg: github.com/sparselex/sparselex/internal/lasso, desc: *above2 }
+            - { pkg: github.com/sparselex/sparselex/internal/measure, desc: *above2 }
+            - { pkg: github.com/sparselex/sparselex/internal/moves, desc: *above2 }
+            - { pkg: github.com/sparselex/sparselex/internal/splitting, desc: *above2 }
+            - { pkg: github.com/sparselex/sparselex/internal/trackers, desc: *above2 }
+        layer-1:
+          files:
+            - &outside1 "!${config-path}/{matrix,vectors,align,internal/{cca,labels,search,subword,table,testkit,tokenize}}/**"
+            - *outside2
+            - *outside3
+            - *outside4
+            - *outside5
+            - "!$test"
+          deny:
+            - { pkg: github.com/sparselex/sparselex/matrix, desc: &above1 it is in layer 1 above this package }
+            - { pkg: github.com/sparselex/sparselex/vectors, desc: *above1 }
+            - { pkg: github.com/sparselex/sparselex/align, desc: *above1 }
+            - { pkg: github.com/sparselex/sparselex/internal/cca, desc: *above1 }
+            - { pkg: github.com/sparselex/sparselex/internal/labels, desc: *above1 }
+            - { pkg: github.com/sparselex/sparselex/internal/search, desc: *above1 }
+            - { pkg: github.com/sparselex/sparselex/internal/subword, desc: *above1 }
+            - { pkg: github.com/sparselex/sparselex/internal/table, desc: *above1 }
+            - { pkg: github.com/sparselex/sparselex/internal/testkit, desc: *above1 }
+            - { pkg: github.com/sparselex/sparselex/internal/tokenize, desc: *above1 }
+        without-a-layer:
+          files:
+            - &outside0 "!${config-path}/{kernels,internal/{checkpoint,cpu,files,kerneltest,memory,norm,npy,parallel,rounded,safetensors,scan}}/**"
+            - *outside1
+            - *outside2
+            - *outside3
+            - *outside4
+            - *outside5
+          list-mode: strict
+          allow: [nothing]
   exclusions:
     presets: [std-error-handling]
 formatters:
