@@ -24,6 +24,8 @@ func refuseForeign(source *files.Source, tensor string) error {
 		return errors.New("GGUF files are not read; " + remedy)
 	case source.HasPrefix("\x89HDF\r\n"):
 		return errors.New("HDF5 files are not read; " + remedy)
+	case bytes.Contains(start[:min(len(start), 64)], []byte("\n\x05<")) && files.Extension(source.Path) == ".model":
+		return errors.New("this is a SentencePiece tokenizer, which holds no vectors; " + remedy)
 	case files.Extension(source.Path) == ".onnx", files.Extension(source.Path) == ".msgpack":
 		return fmt.Errorf("%s files are not read; %s", files.Extension(source.Path), remedy)
 	case jsonStart.Match(start) && bytes.Contains(start, []byte(`"weight_map"`)):

@@ -52,7 +52,7 @@ func FuzzVectors(f *testing.F) {
 		} else if set.Words != nil && len(set.Words) != set.Rows.Rows || len(set.Rows.Data) != set.Rows.Rows*set.Rows.Cols || set.Rows.NonFiniteRow() >= 0 {
 			t.Errorf("read %v", set)
 		}
-	}, clean, ". . . 1e-3 +.5\r\n", "1 1\na \x00\x00\x80\x3f", string(tinyFastText()), zipped(clean))
+	}, clean, ". . . 1e-3 +.5\r\n", "1 1\na \x00\x00\x80\x3f", string(tinyFastText()), zipped(clean), twoMatrices, tensorFile(`"e":`+entry("BF16", "1,1", 0, 2), "\x80\x3f"), ",a,b\n\"x, y\",1,2\n")
 }
 
 func FuzzLexicon(f *testing.F) {

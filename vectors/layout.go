@@ -9,11 +9,11 @@ import (
 // layout says how the lines of a text file hold its rows.
 type layout struct {
 	dim       int
-	wordless  bool  // every column is a dimension
-	separator byte  // the comma or semicolon of a table of numbers, or 0
-	titles    int   // lines to skip, which end with the names of the columns or a comment
-	numbered  bool  // nothing declares the first column, of distinct whole numbers, to be words or values
-	refusal   error // why no row can be read
+	wordless  bool   // every column is a dimension
+	separator byte   // the comma, semicolon or tab between the cells of a table, or 0
+	titles    int    // lines to skip, which end with the names of the columns or a comment
+	doubt     string // a guess that the file does not settle, with the remedy
+	refusal   error  // why no row can be read
 }
 
 // indexNames are what people call the column of words.
@@ -25,15 +25,23 @@ func detectLayout(text []byte, h header) layout {
 	if len(lines) == 0 {
 		return layout{dim: h.dim}
 	}
-	l, isTable := tableLayout(lines, h)
-	if !isTable || l.wordless && l.separator == 0 && hasWords(text, l.titles) {
-		l = wordLayout(lines, h)
-	}
+	l := likeliestLayout(text, lines, h)
 	switch {
 	case bytes.IndexByte(trimSpace(lines[0].text), '\r') >= 0 && bytes.IndexByte(lines[0].text, 0) < 0:
 		l.refusal = errCarriageReturn
 	case l.dim > maxDim:
 		l.refusal = errTooWide
+	}
+	return l
+}
+
+func likeliestLayout(text []byte, lines []sampleLine, h header) layout {
+	if l, isNamed := namedLayout(lines); isNamed && h.rows < 0 {
+		return l
+	}
+	l, isTable := tableLayout(lines, h)
+	if !isTable || l.wordless && l.separator == 0 && hasWords(text, l) {
+		return wordLayout(lines, h)
 	}
 	return l
 }
@@ -77,6 +85,9 @@ func tableLayout(lines []sampleLine, h header) (l layout, ok bool) {
 	for len(lines) > 1 && string(lines[0].fields[0]) == "#" && !isRowOfAHash(lines[0].fields, lines[len(lines)-1].fields) {
 		l.titles, lines = lines[0].number, lines[1:]
 	}
+	for len(lines) > 1 && string(lines[len(lines)-1].fields[0]) == "#" && !isRowOfAHash(lines[len(lines)-1].fields, lines[0].fields) {
+		lines = lines[:len(lines)-1] // a footer
+	}
 	l.separator = tableSeparator(lines[len(lines)-1].text)
 	rows := make([][][]byte, len(lines))
 	for i, line := range lines {
@@ -104,21 +115,32 @@ func tableLayout(lines []sampleLine, h header) (l layout, ok bool) {
 		l.dim, l.wordless = declared, every(rows, func(row [][]byte) bool { return len(row) == declared })
 		return l, true
 	}
-	l.numbered = width > 1 && startWithDistinctWholeNumbers(rows)
-	l.wordless = !l.numbered || every(rows, func(row [][]byte) bool { return every(row, isWhole) })
-	l.dim = width
-	if !l.wordless {
-		l.dim--
+	numbered := width > 1 && startWithDistinctWholeNumbers(rows)
+	l.dim, l.wordless = width, true
+	switch {
+	case numbered && !every(rows, func(row [][]byte) bool { return every(row, isWhole) }):
+		l.dim, l.wordless, l.doubt = width-1, false, "took the first column, of whole numbers, for words"+declareShape
+	case width > 1 && countsFrom(0, rows[0]):
+		l.doubt = "took the first line, which counts from 0, for a row; if it names the columns, remove it"
+	case numbered:
+		l.doubt = "took the first column, of whole numbers, for a dimension" + declareShape
 	}
 	return l, true
 }
 
+const declareShape = `; if that is wrong, start the file with a line "ROWS DIMENSIONS"`
+
 // hasWords looks further than firstLines, since a sorted vocabulary starts with its numerals.
-func hasWords(text []byte, titles int) bool {
+func hasWords(text []byte, table layout) bool {
+	number := 0
 	for line := range bytes.Lines(text) {
-		titles--
+		number++
 		line = trimSpace(line)
-		if end := bytes.IndexAny(line, " \t"); titles < 0 && end > 0 && !isNumber(line[:end]) {
+		end := bytes.IndexAny(line, " \t")
+		if number <= table.titles || end <= 0 || isNumber(line[:end]) {
+			continue
+		}
+		if !table.holdsNoRow(line) || parseNumbers(make([]float32, max(table.dim-1, 1)), line[end:]) { // "#" may be a word
 			return true
 		}
 	}
@@ -201,8 +223,7 @@ func (l layout) warn(path string, linesBefore int, opts ReadOptions) {
 	if l.titles > 0 {
 		opts.warn("%s:%d: skipped this line as a title or the names of the columns", path, linesBefore+l.titles)
 	}
-	if l.numbered {
-		role := map[bool]string{false: "words", true: "a dimension"}[l.wordless]
-		opts.warn(`%s: took the first column, of whole numbers, for %s; if that is wrong, start the file with a line "ROWS DIMENSIONS"`, path, role)
+	if l.doubt != "" {
+		opts.warn("%s: %s", path, l.doubt)
 	}
 }

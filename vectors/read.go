@@ -178,7 +178,7 @@ func readHeader(source *files.Source) (header, error) {
 		}
 		rows, rowsErr := strconv.ParseUint(string(fields[0]), 10, 62)
 		dim, dimErr := strconv.ParseUint(string(fields[1]), 10, 62)
-		if rowsErr != nil || dimErr != nil {
+		if rowsErr != nil || dimErr != nil || dim != 1 && dim != 2 && startsWithTwoWholeNumbers(start[length:]) {
 			break
 		}
 		if dim == 0 || dim > maxDim {
@@ -189,4 +189,11 @@ func readHeader(source *files.Source) (header, error) {
 		return h, source.Explain(err)
 	}
 	return header{rows: -1}, nil
+}
+
+// startsWithTwoWholeNumbers tells a table of two columns from what follows a header.
+func startsWithTwoWholeNumbers(text []byte) bool {
+	line, _, _ := bytes.Cut(text, []byte("\n"))
+	fields := splitFields(line)
+	return len(fields) == 2 && every(fields, isWhole)
 }

@@ -10,7 +10,7 @@ import (
 var (
 	errTooWide        = fmt.Errorf("the line has over %d fields, which is the most dimensions that a vector may have; if this is a corpus, make vectors from it with train", maxDim)
 	errCarriageReturn = errors.New("lines end in a carriage return alone; save the file with Unix or Windows line ends")
-	errSeparator      = errors.New("the fields are separated by commas or semicolons; separate them by spaces or tabs")
+	errSeparator      = errors.New("the fields are separated by commas or semicolons; separate them by spaces or tabs, or start the file with the names of the columns")
 )
 
 // parseUnusualRow reads a row whose word holds spaces, or says what is wrong with the line.
@@ -36,8 +36,8 @@ func parseUnusualRow(row []float32, line []byte) (word []byte, err error) {
 	return word, parseFields(row, fields[1+extra:], quote(word))
 }
 
-// explainTableRow says why parseNumbers refused a line of a table without words.
-func explainTableRow(row []float32, line []byte) error {
+// explainTableRow says why parseNumbers refused the values of a table's line.
+func (l layout) explainTableRow(row []float32, line []byte) error {
 	fields, err := checkedFields(line)
 	if err != nil {
 		return err
@@ -45,7 +45,7 @@ func explainTableRow(row []float32, line []byte) error {
 	if len(fields) != len(row) {
 		return fmt.Errorf("the row has %d values where %d are expected; fix this row or export the file again", len(fields), len(row))
 	}
-	if !looksNumeric(fields[0]) {
+	if l.wordless && !looksNumeric(fields[0]) {
 		return fmt.Errorf(`the row starts with %s but those above hold only numbers; if these are words, start the file with a line "ROWS DIMENSIONS"`, quote(fields[0]))
 	}
 	return parseFields(row, fields, "the row")

@@ -89,7 +89,7 @@ func (b *textBlock) parse() {
 	rest := b.text
 	for line := range bytes.Lines(b.text) {
 		b.lines, rest = b.lines+1, rest[len(line):]
-		if b.lines <= b.titles || len(trimSpace(line)) == 0 {
+		if b.lines <= b.titles || b.holdsNoRow(line) {
 			continue
 		}
 		if b.refusal != nil {
@@ -106,21 +106,24 @@ func (b *textBlock) parse() {
 	}
 }
 
+// holdsNoRow is true of a blank line, a spreadsheet's empty row, and a comment in a table.
+func (l layout) holdsNoRow(line []byte) bool {
+	line = trimSpace(line)
+	isEmpty := !slices.ContainsFunc(line, func(c byte) bool { return l.separator == 0 || c != l.separator })
+	return isEmpty || l.wordless && bytes.HasPrefix(line, []byte("# "))
+}
+
 // parseRow fills row from a line that is not blank, and may overwrite the line. A blank word comes back empty.
 func (l layout) parseRow(row []float32, line []byte) (word []byte, err error) {
 	if l.separator != 0 {
-		for i, c := range line {
-			if c == l.separator {
-				line[i] = ' '
-			}
-		}
+		return l.parseCells(row, line)
 	}
 	trimmed := trimSpace(line)
 	if l.wordless {
 		if parseNumbers(row, trimmed) {
 			return nil, nil
 		}
-		return nil, explainTableRow(row, trimmed)
+		return nil, l.explainTableRow(row, trimmed)
 	}
 	word = trimmed[:max(0, bytes.IndexAny(trimmed, " \t"))]
 	if len(word) > 0 && parseNumbers(row, trimmed[len(word):]) {
@@ -134,5 +137,8 @@ func (l layout) parseRow(row []float32, line []byte) (word []byte, err error) {
 
 func (l layout) isShort(line []byte) bool {
 	fields := len(splitFields(line))
+	if l.separator != 0 && !l.wordless { // parseCells has left the separator after the word
+		fields++
+	}
 	return fields < l.dim || fields == l.dim && !l.wordless
 }

@@ -26,19 +26,20 @@ func WriteWords(w io.Writer, words []string) error { return labels.WriteLines(w,
 
 // SaveWithWords writes an array to path, and its words to X.words.txt or, if they
 // cannot be lines, to X.words.json. Neither file appears until both are complete,
-// and a list in the other form goes. If words is nil, the list of the array that
-// is replaced goes too, unless another array shares it. A pipe or device gets the array alone.
+// and a list in the other form goes, unless it already holds them. If words is nil,
+// the list of the array that is replaced goes too, unless another array shares it.
+// A pipe or device gets the array alone.
 func SaveWithWords(path string, array func(io.Writer) error, words []string) error {
 	if files.IsStream(path) {
 		return files.Write(path, array)
 	}
-	outputs, old := []files.Output{{Path: path, Content: array}}, WordsPath(path)
-	stale := files.Exists(old)
-	if words != nil {
-		list := labels.Output(files.Stem(path), words)
-		outputs, stale = append(outputs, list), stale && list.Path != old
-	} else {
-		stale = stale && files.Exists(path) && files.Namesakes(path) == nil
+	old, list := WordsPath(path), labels.Output(files.Stem(path), words)
+	outputs, stale := []files.Output{{Path: path, Content: array}}, false
+	switch {
+	case words == nil:
+		stale = files.Exists(old) && files.Exists(path) && files.Namesakes(path) == nil
+	case list.Path == old || !labels.AreIn(old, words):
+		outputs, stale = append(outputs, list), list.Path != old && files.Exists(old)
 	}
 	if err := files.WriteAll(outputs...); err != nil || !stale {
 		return err

@@ -69,8 +69,8 @@ func (s *Set) Save(ctx context.Context, path string, format Format, threads int)
 func (s *Set) writeBinary(w io.Writer) error {
 	var record []byte
 	for i, word := range s.Words {
-		if word == "" || strings.ContainsAny(word, " \n") {
-			return fmt.Errorf("word2vec binary cannot hold the word %q, which is empty or has a space; write .npy instead", word)
+		if word == "" || strings.ContainsAny(word, " \n") || isSpace(word[0]) || isSpace(word[len(word)-1]) {
+			return fmt.Errorf("word2vec binary cannot hold the word %q, which is empty or has white space; write .npy instead", word)
 		}
 		record = append(append(record[:0], word...), ' ')
 		record = append(npy.Append(record, s.Rows.Row(i), "f4"), '\n')

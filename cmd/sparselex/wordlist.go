@@ -51,11 +51,10 @@ func (l *wordList) check(e *environment, words []string) error {
 	if err := labels.CheckSingle(l.array); err != nil {
 		return err
 	}
-	present, _ := vectors.ReadWords(l.path) // one that cannot be read differs from any words
 	switch {
 	case words == nil && files.Exists(l.path) && (!files.Exists(l.array) || files.Namesakes(l.array) != nil):
 		return l.mislabels()
-	case words != nil && len(l.sharers) > 0 && !slices.Equal(words, present):
+	case words != nil && len(l.sharers) > 0 && !labels.AreIn(l.path, words):
 		return l.clash()
 	}
 	return nil

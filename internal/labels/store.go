@@ -40,6 +40,12 @@ func CheckSingle(array string) error {
 	return nil
 }
 
+// AreIn reports whether the list at path gives exactly these labels.
+func AreIn(path string, labels []string) bool {
+	list, err := Read(path)
+	return err == nil && list.Fits(len(labels)) && slices.Equal(list.First(len(labels)), labels)
+}
+
 // Output stores labels as stem.words.txt or, if lines would not give them back, as stem.words.json.
 func Output(stem string, labels []string) files.Output {
 	if fitInLines(labels) {

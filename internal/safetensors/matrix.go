@@ -64,7 +64,7 @@ func choose(tensors []Tensor, name string, hasWords func(rows int) bool) (Tensor
 	case at < 0:
 		fault = fmt.Sprintf("it has no tensor %q", name)
 	case !tensors[at].IsMatrix():
-		fault = fmt.Sprintf("the tensor %q is %s, which is no matrix of vectors", name, tensors[at].Size())
+		fault = fmt.Sprintf("the tensor %q has shape %v, and is no matrix of vectors", name, tensors[at].Shape)
 	default:
 		return tensors[at], nil
 	}
