@@ -110,14 +110,19 @@ func (l layout) parseCells(row []float32, line []byte) (word []byte, err error) 
 	if !l.wordless {
 		word, line = cutCell(line, l.separator)
 	}
-	for i, c := range line {
-		if c == l.separator || c == '"' {
-			line[i] = ' '
-		}
-	}
-	line = trimSpace(line)
+	line = trimSpace(blankOut(line, l.separator))
 	if parseNumbers(row, line) {
 		return word, nil
 	}
 	return nil, l.explainTableRow(row, line)
+}
+
+// blankOut overwrites the separators and quotes between numbers with spaces.
+func blankOut(line []byte, separator byte) []byte {
+	for i, c := range line {
+		if c == separator || c == '"' {
+			line[i] = ' '
+		}
+	}
+	return line
 }

@@ -82,6 +82,10 @@ func firstLines(text []byte) (lines []sampleLine) {
 
 // tableLayout recognises lines of numbers alone, as numpy.savetxt and pandas write them.
 func tableLayout(lines []sampleLine, h header) (l layout, ok bool) {
+	lines = slices.DeleteFunc(slices.Clone(lines), func(line sampleLine) bool { return len(bytes.Trim(line.text, ",; \t\r\n")) == 0 })
+	if len(lines) == 0 {
+		return l, false
+	}
 	for len(lines) > 1 && string(lines[0].fields[0]) == "#" && !isRowOfAHash(lines[0].fields, lines[len(lines)-1].fields) {
 		l.titles, lines = lines[0].number, lines[1:]
 	}
@@ -93,7 +97,7 @@ func tableLayout(lines []sampleLine, h header) (l layout, ok bool) {
 	for i, line := range lines {
 		rows[i] = line.fields
 		if l.separator != 0 {
-			rows[i] = splitFields(bytes.ReplaceAll(line.text, []byte{l.separator}, []byte(" ")))
+			rows[i] = splitFields(blankOut(bytes.Clone(line.text), l.separator))
 		}
 		if len(rows[i]) == 0 {
 			return l, false
@@ -159,7 +163,7 @@ func tableSeparator(line []byte) byte {
 		return 0
 	}
 	for cell := range bytes.SplitSeq(bytes.TrimRight(line, ",; \t\r\n"), line[first:first+1]) {
-		if !isNumber(trimSpace(cell)) {
+		if !isNumber(bytes.Trim(cell, " \t\"")) {
 			return 0
 		}
 	}

@@ -32,6 +32,8 @@ func TestTablesAndPhrases(t *testing.T) {
 		{strings.ReplaceAll(table, " ", ","), nil, ""},
 		{strings.ReplaceAll(table, " ", ";"), nil, ""},
 		{strings.NewReplacer(" ", ",", "\n", ",\r\n").Replace(table), nil, ""},
+		{`"` + strings.NewReplacer(" ", `","`, "\n0", "\"\n\"0", "\n", `"`).Replace(table), nil, ""},
+		{strings.NewReplacer(" ", ",", "\n", "\n,,\n").Replace(table), nil, ""},
 		{"# x y z\n" + table, nil, "x.txt:1: skipped"},
 		{"0 1 2\n" + table, nil, "x.txt:1: skipped"},
 		{"word 0 1 2\n" + words, ab, "x.txt:1: skipped"},
