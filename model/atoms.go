@@ -2,11 +2,13 @@ package model
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/sparselex/sparselex/internal/search"
+	"github.com/sparselex/sparselex/matrix"
 )
 
 // Atom is one atom, seen through the words that use it most.
@@ -15,43 +17,21 @@ type Atom struct {
 	Weight float32             `json:"weight,omitempty"` // its coefficient, in the result of WordAtoms
 	Uses   int                 `json:"uses"`             // how many words of all languages use it
 	Words  map[string][]Scored `json:"words"`            // by language, with the largest coefficient first
+	Name   string              `json:"name,omitempty"`   // from the manifest's AtomNames
 }
 
 // TopWords returns every atom with its top words in each language.
 func (m *Model) TopWords(top int) ([]Atom, error) {
-	if top < 1 {
-		return nil, fmt.Errorf("top is %d; it must be at least 1", top)
+	atoms := make([]Atom, m.Atoms)
+	for j := range atoms {
+		atoms[j].Index = j
 	}
-	var atoms []Atom
-	for _, language := range m.Names() {
-		codes, err := m.Codes(language)
-		if err != nil {
-			return nil, err
-		}
-		words, err := m.Words(language)
-		if err != nil {
-			return nil, err
-		}
-		for j := len(atoms); j < m.Atoms; j++ {
-			atoms = append(atoms, Atom{Index: j, Words: map[string][]Scored{}})
-		}
-		best := search.NewBest(m.Atoms, min(top, len(words)))
-		for row := range codes.Rows {
-			indices, values := codes.Row(row)
-			for p, j := range indices {
-				best[j].Offer(row, values[p])
-				atoms[j].Uses++
-			}
-		}
-		for j, hits := range best {
-			atoms[j].Words[language] = (&labels{words: words}).named(hits)
-		}
-	}
-	return atoms, nil
+	return m.describe(atoms, top)
 }
 
 // WordAtoms returns the atoms in one word's code, the heaviest first, each with its top words.
 func (m *Model) WordAtoms(language, word string, top int) ([]Atom, error) {
+	m = m.indexed()
 	l, err := m.labels(language)
 	if err != nil {
 		return nil, err
@@ -60,20 +40,91 @@ func (m *Model) WordAtoms(language, word string, top int) ([]Atom, error) {
 	if err != nil {
 		return nil, err
 	}
-	codes, err := m.Codes(language)
-	if err != nil {
-		return nil, err
-	}
-	all, err := m.TopWords(top)
+	codes, err := keep(context.Background(), m.index, key{kind: "codes", language: m.version(language)}, func() (keptCodes, error) {
+		codes, err := m.Codes(language)
+		return keptCodes{codes}, err
+	})
 	if err != nil {
 		return nil, err
 	}
 	indices, values := codes.Row(row)
 	atoms := make([]Atom, len(indices))
 	for p, j := range indices {
-		atoms[p] = all[j]
-		atoms[p].Weight = values[p]
+		atoms[p] = Atom{Index: int(j), Weight: values[p]}
 	}
 	slices.SortStableFunc(atoms, func(a, b Atom) int { return cmp.Compare(math.Abs(float64(b.Weight)), math.Abs(float64(a.Weight))) })
+	return m.describe(atoms, top)
+}
+
+// keptCodes are a language's codes as they are stored, where a side has them at unit length.
+type keptCodes struct{ *matrix.CSR }
+
+func (c keptCodes) Bytes() int64 { return 8 * int64(len(c.Values)+c.Rows) }
+
+// describe gives atoms, which have their indices, their names, uses and top words.
+func (m *Model) describe(atoms []Atom, top int) ([]Atom, error) {
+	if top < 1 {
+		return nil, fmt.Errorf("top is %d; it must be at least 1", top)
+	}
+	for i := range atoms {
+		atoms[i].Words = make(map[string][]Scored, len(m.Languages))
+		if atoms[i].Index < len(m.AtomNames) {
+			atoms[i].Name = m.AtomNames[atoms[i].Index]
+		}
+	}
+	for _, language := range m.Names() {
+		users, err := keep(context.Background(), m.index, key{kind: "users", language: m.version(language), top: top}, func() (*atomUsers, error) {
+			return m.findUsers(language, top)
+		})
+		if err != nil {
+			return nil, err
+		}
+		for i, atom := range atoms {
+			atoms[i].Uses += users.counts[atom.Index]
+			atom.Words[language] = slices.Clone(users.top[atom.Index])
+		}
+	}
 	return atoms, nil
+}
+
+// atomUsers holds, for each atom, how many words of one language use it, and those that use it most.
+type atomUsers struct {
+	counts []int
+	top    [][]Scored
+}
+
+func (u *atomUsers) Bytes() (bytes int64) {
+	for _, words := range u.top {
+		bytes += 32 * int64(1+len(words))
+	}
+	return bytes
+}
+
+func (m *Model) findUsers(language string, top int) (*atomUsers, error) {
+	codes, err := m.Codes(language)
+	if err != nil {
+		return nil, err
+	}
+	words, err := m.Words(language)
+	if err != nil {
+		return nil, err
+	}
+	users := &atomUsers{make([]int, m.Atoms), make([][]Scored, m.Atoms)}
+	for _, j := range codes.Indices[codes.Offsets[0]:codes.Offsets[codes.Rows]] {
+		users.counts[j]++
+	}
+	best := make([]search.Best, m.Atoms)
+	for j, count := range users.counts {
+		best[j] = make(search.Best, 0, min(top, count))
+	}
+	for row := range codes.Rows {
+		indices, values := codes.Row(row)
+		for p, j := range indices {
+			best[j].Offer(row, values[p])
+		}
+	}
+	for j, hits := range best {
+		users.top[j] = named(hits, words)
+	}
+	return users, nil
 }

@@ -20,10 +20,18 @@ type index struct {
 // key names a part of the index. Fields that a kind of part does not depend on stay zero.
 type key struct {
 	kind           string
-	language, home string
+	language, home version
 	space          Space
 	top            int
 }
+
+// version tells a language from one of the same name that a Builder has put in its place.
+type version struct {
+	name   string
+	record *Language
+}
+
+func (m *Model) version(language string) version { return version{language, m.Languages[language]} }
 
 type entry struct {
 	turn        chan struct{} // full while one goroutine reads or makes the part
@@ -45,7 +53,7 @@ var defaultBudget = sync.OnceValue(func() int64 {
 // keep returns a part of the index, which it builds unless that has been done. A failure is not kept.
 // Callers share the part, and must not change it.
 func keep[P part](ctx context.Context, x *index, k key, build func() (P, error)) (P, error) {
-	if x == nil {
+	if x == nil || k.language.record == nil { // without a record, build only says so
 		return build()
 	}
 	var none P
@@ -113,7 +121,7 @@ func (m *Model) Forget(language string) {
 	}
 	m.index.mutex.Lock()
 	defer m.index.mutex.Unlock()
-	maps.DeleteFunc(m.index.entries, func(k key, _ *entry) bool { return k.language == language || k.home == language })
+	maps.DeleteFunc(m.index.entries, func(k key, _ *entry) bool { return k.language.name == language || k.home.name == language })
 }
 
 // indexed returns m, or if m keeps nothing, a copy that keeps its index for the length of one call.

@@ -20,7 +20,7 @@ type labels struct {
 }
 
 func (m *Model) labels(language string) (*labels, error) {
-	return keep(context.Background(), m.index, key{kind: "labels", language: language}, func() (*labels, error) {
+	return keep(context.Background(), m.index, key{kind: "labels", language: m.version(language)}, func() (*labels, error) {
 		words, err := m.Words(language)
 		if err != nil {
 			return nil, err
@@ -95,10 +95,10 @@ func (l *labels) find(word string) (int, error) {
 	return 0, fmt.Errorf("%s has no word %q; did you mean %s?", l.vocabulary().Language, word, strings.Join(near, " or "))
 }
 
-func (l *labels) named(hits search.Best) []Scored {
+func named(hits search.Best, words []string) []Scored {
 	scored := make([]Scored, len(hits))
 	for i, hit := range hits {
-		scored[i] = Scored{l.words[hit.Row], hit.Score}
+		scored[i] = Scored{words[hit.Row], hit.Score}
 	}
 	return scored
 }

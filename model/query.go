@@ -132,7 +132,7 @@ func (m *Model) NearestTo(ctx context.Context, rows *matrix.Dense, codes *matrix
 		if queries.IsZero(i) {
 			answers[i].Err = nothingNear(fmt.Sprint("query ", i))
 		} else {
-			answers[i].Neighbors = target.labels.named(hits)
+			answers[i].Neighbors = named(hits, target.labels.words)
 		}
 	}
 	return answers, nil

@@ -20,12 +20,10 @@ type searcher struct {
 
 // side is one language in one space, with its rows at unit length.
 type side struct {
-	search.Points
+	*search.Index
 	language string
 	labels   *labels
 }
-
-func (s *side) Bytes() int64 { return int64(s.Len()) }
 
 // sum is a query whose words have been found.
 type sum struct {
@@ -60,7 +58,7 @@ func (s *searcher) load(ctx context.Context, language string) (*side, error) {
 	if loaded := s.sides[language]; loaded != nil {
 		return loaded, nil
 	}
-	loaded, err := keep(ctx, s.model.index, key{kind: "side", language: language, space: s.Space}, func() (*side, error) {
+	loaded, err := keep(ctx, s.model.index, key{kind: "side", language: s.model.version(language), space: s.Space}, func() (*side, error) {
 		l, err := s.model.labels(language)
 		if err != nil {
 			return nil, err
@@ -74,7 +72,7 @@ func (s *searcher) load(ctx context.Context, language string) (*side, error) {
 		if err != nil {
 			return nil, err
 		}
-		return &side{points.Normalized(), language, l}, nil
+		return &side{search.NewIndex(points.Normalized()), language, l}, nil
 	})
 	s.sides[language] = loaded
 	return loaded, err
@@ -125,7 +123,7 @@ func (s *searcher) answer(ctx context.Context, sums []sum, home string, target *
 			continue
 		}
 		hits = slices.DeleteFunc(hits, func(hit search.Hit) bool { return slices.Contains(own[i], hit.Row) })
-		sums[i].answer.Neighbors = target.labels.named(hits[:min(len(hits), top)])
+		sums[i].answer.Neighbors = named(hits[:min(len(hits), top)], target.labels.words)
 	}
 	return nil
 }
@@ -137,13 +135,20 @@ func nothingNear(query string) error {
 // search returns the k best rows of target for each query of the language home.
 func (s *searcher) search(ctx context.Context, queries search.Points, home string, target *side, k int) ([]search.Best, error) {
 	if s.Metric == Cosine {
-		return search.Top(ctx, queries, target.Points, k, nil, s.Threads)
+		return target.Top(ctx, queries, k, nil, s.Threads)
 	}
-	own, err := s.load(ctx, home)
+	pair := key{kind: "csls", language: s.model.version(target.language), home: s.model.version(home), space: s.Space}
+	csls, err := keep(ctx, s.model.index, pair, func() (*search.CSLS, error) {
+		own, err := s.load(ctx, home)
+		if err != nil {
+			return nil, err
+		}
+		return search.NewCSLS(own.Points, target.Index), nil
+	})
 	if err != nil {
 		return nil, err
 	}
-	return search.TopCSLS(ctx, queries, own.Points, target.Points, k, s.Threads)
+	return csls.Top(ctx, queries, k, s.Threads)
 }
 
 // unitQueries checks those of a caller's queries that are in the searcher's space, and copies them at unit length.

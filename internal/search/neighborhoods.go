@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sparselex/sparselex/internal/scan"
+	"github.com/sparselex/sparselex/matrix"
 )
 
 const (
@@ -12,6 +13,8 @@ const (
 	fewestParts, partRows = 16, 3072
 	// A measured cosine costs about as much as this many in a matrix product.
 	measuringCost = 32
+	// So many points for each thread meet a part between two looks at the context.
+	meetingPoints = 8192
 )
 
 // neighborhoods finds the handicaps of points by degrees. Each point meets the other
@@ -25,7 +28,8 @@ type neighborhoods struct {
 
 	screener *screener // nil where integers do not pay
 	screens  []*scan.Screen
-	pairs    int64 // of words that have been compared
+	postings []*matrix.CSR // of sparse parts
+	pairs    int64         // of words that have been compared
 }
 
 // newNeighborhoods has every point meet the first part. others must have ten words for each part.
@@ -44,10 +48,23 @@ func newNeighborhoods(ctx context.Context, points, others Points, threads int) (
 			n.met[point] = count
 		}
 	}
-	if points.Dense == nil || !scan.CanScreen() {
+	if points.Sparse != nil {
+		for _, part := range n.parts {
+			n.postings = append(n.postings, part.Sparse.Transposed())
+		}
+		return n, nil
+	}
+	if !scan.CanScreen() {
 		return n, nil
 	}
 	return n, n.tryScreening(ctx, others.Len())
+}
+
+func (n *neighborhoods) setThreads(threads int) {
+	if n.screener != nil && threads != n.threads {
+		n.screener = newScreener(len(n.screener.noLimits), n.points.Dim(), threads)
+	}
+	n.threads = threads
 }
 
 func strided(first, end, step int) (rows []int) {
@@ -87,18 +104,23 @@ func (n *neighborhoods) complete(ctx context.Context, points []int) error {
 }
 
 // pursue has distinct points meet further parts, until each is complete or settled. It overwrites the slice.
+// It stops only between meetings, so that after an error the neighbourhoods are still sound.
 func (n *neighborhoods) pursue(ctx context.Context, points []int, settled func(point int) bool) error {
 	var due []int
 	for part := range n.parts {
 		points, due = slices.DeleteFunc(points, settled), due[:0]
 		for _, point := range points {
 			if n.met[point] == part {
-				n.met[point]++
 				due = append(due, point)
 			}
 		}
-		if err := n.meet(ctx, due, part); err != nil {
-			return err
+		for group := range slices.Chunk(due, n.threads*meetingPoints) {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if err := n.meet(context.WithoutCancel(ctx), group, part); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -107,14 +129,16 @@ func (n *neighborhoods) pursue(ctx context.Context, points []int, settled func(p
 func (n *neighborhoods) meet(ctx context.Context, points []int, part int) error {
 	others := n.parts[part]
 	n.pairs += int64(len(points)) * int64(others.Len())
-	switch {
-	case len(points) == 0:
-		return nil
-	case n.screener != nil:
+	for _, point := range points {
+		n.met[point]++
+	}
+	if n.screener != nil {
 		return n.screener.offer(ctx, n.lists, n.points.Dense, points, others.Dense, n.screens[part])
 	}
 	none := make([]float32, others.Len())
-	return Scan(ctx, n.points.Select(points), others, n.threads, func(i, first int, cosines []float32) {
-		n.lists[points[i]].offerRun(first, cosines, none)
-	})
+	offer := func(i, first int, cosines []float32) { n.lists[points[i]].offerRun(first, cosines, none) }
+	if n.postings != nil {
+		return scanSparse(ctx, n.points.Sparse.Select(points), n.postings[part], n.threads, offer)
+	}
+	return scanDense(ctx, n.points.Dense.Select(points), others.Dense, n.threads, offer)
 }

@@ -119,34 +119,43 @@ func Scan(ctx context.Context, queries, candidates Points, threads int, visit fu
 	if queries.Dense != nil {
 		return scanDense(ctx, queries.Dense, candidates.Dense, threads, visit)
 	}
-	postings, scores := candidates.Sparse.Transposed(), matrix.NewDense(threads, candidates.Len())
-	return parallel.Ranges(ctx, threads, queries.Len(), 16, func(worker, from, to int) {
-		cosines := scores.Row(worker)
+	return scanSparse(ctx, queries.Sparse, candidates.Sparse.Transposed(), threads, visit)
+}
+
+// scanSparse takes the candidates transposed.
+func scanSparse(ctx context.Context, queries, postings *matrix.CSR, threads int, visit func(query, first int, cosines []float32)) error {
+	scores := matrix.NewDense(threads, postings.Cols)
+	return parallel.Ranges(ctx, threads, queries.Rows, 16, func(worker, from, to int) {
 		for query := from; query < to; query++ {
-			clear(cosines)
-			atoms, weights := queries.Sparse.Row(query)
-			for p, atom := range atoms {
-				Points{Sparse: postings}.AddTo(cosines, weights[p], int(atom))
-			}
-			visit(query, 0, cosines)
+			sparseCosines(scores.Row(worker), queries, query, postings)
+			visit(query, 0, scores.Row(worker))
 		}
 	})
 }
 
+// sparseCosines reads only the postings of the query's own atoms.
+func sparseCosines(cosines []float32, queries *matrix.CSR, query int, postings *matrix.CSR) {
+	clear(cosines)
+	atoms, weights := queries.Row(query)
+	for p, atom := range atoms {
+		Points{Sparse: postings}.AddTo(cosines, weights[p], int(atom))
+	}
+}
+
 func scanDense(ctx context.Context, queries, candidates *matrix.Dense, threads int, visit func(query, first int, cosines []float32)) error {
-	const tileRows, blockRows = 512, 96 // their scores stay in L2
-	tiles := make([]kernels.Packed, (candidates.Rows+tileRows-1)/tileRows)
-	err := parallel.Ranges(ctx, threads, candidates.Rows, tileRows, func(_, from, to int) {
-		tiles[from/tileRows].Set(candidates.RowRange(from, to).Block())
+	const packedRows, blockRows = 512, 96 // their scores stay in L2
+	tiles := make([]kernels.Packed, (candidates.Rows+packedRows-1)/packedRows)
+	err := parallel.Ranges(ctx, threads, candidates.Rows, packedRows, func(_, from, to int) {
+		tiles[from/packedRows].Set(candidates.RowRange(from, to).Block())
 	})
 	if err != nil {
 		return err
 	}
-	scores := kernels.NewBlock(threads*blockRows, tileRows+16) // a stride of 2 KB would share cache sets
+	scores := kernels.NewBlock(threads*blockRows, packedRows+16) // a stride of 2 KB would share cache sets
 	return parallel.Ranges(ctx, threads, queries.Rows, blockRows, func(worker, from, to int) {
 		for t := range tiles {
-			first := t * tileRows
-			out := scores.RowRange(worker*blockRows, worker*blockRows+to-from).ColRange(0, min(tileRows, candidates.Rows-first))
+			first := t * packedRows
+			out := scores.RowRange(worker*blockRows, worker*blockRows+to-from).ColRange(0, min(packedRows, candidates.Rows-first))
 			tiles[t].Mul(out, queries.RowRange(from, to).Block())
 			for i := range out.Rows {
 				visit(from+i, first, out.Row(i))

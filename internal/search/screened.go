@@ -44,13 +44,16 @@ func newScreen(rows *matrix.Dense, padded kernels.Block) *scan.Screen {
 	return screen
 }
 
+func newScreenWorker(width, dim int) screenWorker {
+	const skew = 16 // keeps the rows out of each other's cache sets
+	return screenWorker{rows: paddedBlock(screenedRows, dim), estimates: kernels.NewBlock(screenedRows, width+skew).ColRange(0, width)}
+}
+
 // newScreener serves screens of width rows.
 func newScreener(width, dim, threads int) *screener {
 	s := &screener{workers: make([]screenWorker, threads), noLimits: make([]float32, width)}
 	for i := range s.workers {
-		const skew = 16 // keeps the rows out of each other's cache sets
-		s.workers[i].rows = paddedBlock(screenedRows, dim)
-		s.workers[i].estimates = kernels.NewBlock(screenedRows, width+skew).ColRange(0, width)
+		s.workers[i] = newScreenWorker(width, dim)
 	}
 	return s
 }

@@ -28,7 +28,7 @@ func TestCSLSMatchesItsDefinition(t *testing.T) {
 		theirs[j] = meanOfTop(mat.Col(nil, j, &cosines))
 	}
 	for _, sides := range [][2]Points{{a, b}, {sparse(a), sparse(b)}} {
-		for i, hits := range testkit.Must(TopCSLS(t.Context(), sides[0], sides[0], sides[1], 3, 2)) {
+		for i, hits := range testkit.Must(NewCSLS(sides[0], NewIndex(sides[1])).Top(t.Context(), sides[0], 3, 2)) {
 			scores := mat.Row(nil, i, &cosines)
 			floats.Scale(2, scores)
 			floats.Sub(scores, theirs)

@@ -100,23 +100,3 @@ func Handicap(ctx context.Context, points, others Points, threads int) ([]float3
 	}
 	return handicap, err
 }
-
-// TopCSLS returns each query's k best candidates by CSLS. home is the queries' own language.
-func TopCSLS(ctx context.Context, queries, home, candidates Points, k, threads int) ([]Best, error) {
-	candidates = candidates.Head(CSLSWords)
-	theirs, err := Handicap(ctx, candidates, home, threads)
-	if err != nil {
-		return nil, err
-	}
-	ours, err := Handicap(ctx, queries, candidates, threads)
-	if err != nil {
-		return nil, err
-	}
-	lists, err := Top(ctx, queries, candidates, k, theirs, threads)
-	for query, hits := range lists {
-		for i := range hits {
-			hits[i].Score = 2 * (hits[i].Score - ours[query])
-		}
-	}
-	return lists, err
-}
