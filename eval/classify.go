@@ -18,8 +18,8 @@ import (
 type document struct{ label, text string }
 
 // readDocuments reads lines that end in a label and a text. A first column of train, dev or test picks the lines for a role.
-func (s *Subject) readDocuments(file File, training bool) (documents []document, err error) {
-	role, width, hasOtherRoles := "test", 0, false
+func (s *Subject) readDocuments(file File, training bool) (documents examples[document], err error) {
+	role, width := "test", 0
 	if training {
 		role = "train"
 	}
@@ -39,21 +39,23 @@ func (s *Subject) readDocuments(file File, training bool) (documents []document,
 			return nil
 		}
 		isSplit := width > 2 && slices.Contains([]string{"train", "dev", "validation", "test"}, split)
-		if isSplit && split != role {
-			hasOtherRoles = true
-		} else {
-			documents = append(documents, document{label, fields[width-1]})
-		}
+		documents.add(document{label, fields[width-1]}, !isSplit || split == role)
 		return nil
 	})
-	if err == nil && len(documents) == 0 && hasOtherRoles {
-		err = fmt.Errorf("%s: the first column names splits, and no line is marked %q; remove that column to use every line", file.Path, role)
+	if err != nil {
+		return documents, err
 	}
-	return documents, err
+	if len(documents.items) == 0 && len(documents.used) > 0 {
+		return documents, fmt.Errorf("%s: the first column names splits, and no line is marked %q; remove that column to use every line", file.Path, role)
+	}
+	return documents, nil
 }
 
 // embedDocuments sums each document's rows, weighted by their inverse frequency among these documents, to unit length.
 func (s *Subject) embedDocuments(set dataset[document]) (points search.Points, count tally, err error) {
+	if set.sentences != nil {
+		return *set.sentences, withVectors(*set.sentences), nil
+	}
 	l, err := s.language(set.Language)
 	if err != nil {
 		return points, count, err
@@ -95,8 +97,12 @@ func (s *Subject) Classify(ctx context.Context, train, test []File) (map[string]
 	if err != nil {
 		return nil, err
 	}
+	return s.classify(ctx, sets)
+}
+
+func (s *Subject) classify(ctx context.Context, sets [2][]dataset[document]) (map[string]Accuracy, error) {
 	var topics classes
-	var examples []labelled
+	var training []labelled
 	dim := 0
 	for _, set := range sets[0] {
 		points, _, err := s.embedDocuments(set)
@@ -105,11 +111,11 @@ func (s *Subject) Classify(ctx context.Context, train, test []File) (map[string]
 		}
 		fill := centred(points)
 		for i, d := range set.items {
-			examples, dim = append(examples, labelled{fill, i, topics.add(d.label)}), points.Dim()
+			training, dim = append(training, labelled{fill, i, topics.add(d.label)}), points.Dim()
 		}
 	}
 	topics.warnOfStrays(s)
-	p, err := trainPerceptron(ctx, examples, len(topics.counts), dim, s.opts.Seed)
+	p, err := trainPerceptron(ctx, training, len(topics.counts), dim, s.opts.Seed)
 	if err != nil {
 		return nil, err
 	}

@@ -16,7 +16,7 @@ type token struct {
 }
 
 // readTreebank reads CoNLL-U or CoNLL-X, without multiword ranges and empty nodes.
-func (s *Subject) readTreebank(file File, _ bool) (sentences [][]token, err error) {
+func (s *Subject) readTreebank(file File, _ bool) (sentences examples[[]token], err error) {
 	var sentence []token
 	finish := func() error {
 		for i, word := range sentence {
@@ -25,13 +25,14 @@ func (s *Subject) readTreebank(file File, _ bool) (sentences [][]token, err erro
 			}
 		}
 		if sentence != nil {
-			sentences, sentence = append(sentences, sentence), nil
+			sentences.add(sentence, true)
+			sentence = nil
 		}
 		return nil
 	}
 	lines, err := files.ReadLines(file.Path, s.opts.Warn)
 	if err != nil {
-		return nil, err
+		return sentences, err
 	}
 	err = visitLines(file.Path, append(lines, ""), func(line string) error { // the blank line ends the last sentence
 		if isBlank(line) {

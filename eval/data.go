@@ -9,6 +9,7 @@ import (
 
 	"github.com/sparselex/sparselex/internal/files"
 	"github.com/sparselex/sparselex/internal/network"
+	"github.com/sparselex/sparselex/internal/search"
 	"github.com/sparselex/sparselex/internal/table"
 )
 
@@ -44,28 +45,45 @@ func tabFields(line string) []string {
 	return fields
 }
 
+// examples are what a task takes from a file.
+type examples[T any] struct {
+	items []T
+	used  []bool // for each example in the file, whether it is among the items
+}
+
+func (e *examples[T]) add(item T, used bool) {
+	e.used = append(e.used, used)
+	if used {
+		e.items = append(e.items, item)
+	}
+}
+
+// A reader is told whether its file is for training.
+type reader[T any] func(file File, training bool) (examples[T], error)
+
 // dataset is what was read from a File.
 type dataset[T any] struct {
 	File
-	items []T
+	examples[T]
+	sentences *search.Points // the items' ready rows, or nil if they are made from words
 }
 
-// readTask reads a supervised task's files, all before any work. read is told whether a file is for training.
-func readTask[T any](s *Subject, train, test []File, read func(file File, training bool) ([]T, error)) (sets [2][]dataset[T], err error) {
+// readTask reads a supervised task's files, all before any work.
+func readTask[T any](s *Subject, train, test []File, read reader[T]) (sets [2][]dataset[T], err error) {
 	if len(train) == 0 || len(test) == 0 {
 		return sets, errors.New("give at least one file to train on, and one to test on")
 	}
 	var names []string
 	for role, group := range [][]File{train, test} {
 		for _, file := range group {
-			items, err := read(file, role == 0)
+			found, err := read(file, role == 0)
 			if err != nil {
 				return sets, err
 			}
-			if len(items) == 0 {
+			if len(found.items) == 0 {
 				return sets, fmt.Errorf("%s has nothing to %s on; check the path", file.Path, []string{"train", "test"}[role])
 			}
-			sets[role], names = append(sets[role], dataset[T]{file, items}), append(names, file.Language)
+			sets[role], names = append(sets[role], dataset[T]{File: file, examples: found}), append(names, file.Language)
 		}
 	}
 	return sets, s.checkShared(names...)
@@ -86,7 +104,8 @@ func (l *language) row(word string) int {
 type tally struct{ known, all int }
 
 func (t *tally) add(row int) {
-	if t.all++; row >= 0 {
+	t.all++
+	if row >= 0 {
 		t.known++
 	}
 }
@@ -118,7 +137,7 @@ func (l *language) knownRows(text string, count *tally) (rows []int32) {
 // Accuracy is the result of a supervised task in one language. Scores are percentages.
 type Accuracy struct {
 	Items    int      `json:"items"`    // documents, sentence pairs or words
-	Coverage float64  `json:"coverage"` // the share of tokens that have a vector
+	Coverage float64  `json:"coverage"` // the share of tokens that have a vector, or of ready vectors that are not zero
 	Score    float64  `json:"score"`
 	Interval Interval `json:"interval"`
 	Baseline float64  `json:"baseline"` // the commonest training label, or each word attached to its neighbour

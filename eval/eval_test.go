@@ -184,7 +184,7 @@ func TestInferenceLayouts(t *testing.T) {
 		"premise\thypo\tlabel\n\"He said\tNo\tcontradictory\n",
 		`{"gold_label": "contradiction", "sentence1": "\"He said", "sentence2": "No", "genre": "g"}`,
 	} {
-		got := testkit.Must(new(Subject).readInferences(File{"en", testkit.File(t, "nli", text)}, true))
+		got := testkit.Must(new(Subject).readInferences(File{"en", testkit.File(t, "nli", text)}, true)).items
 		if len(got) != 1 || got[0].Label != "contradiction" || got[0].Premise != `"He said` || got[0].Hypothesis != "No" {
 			t.Errorf("%q gave %+v", text, got)
 		}
@@ -193,7 +193,7 @@ func TestInferenceLayouts(t *testing.T) {
 
 func TestDocumentsAreSplitByTheirFirstColumn(t *testing.T) {
 	file := File{"en", testkit.File(t, "docs", "split\tid\ttopic\ttext\ntrain\t1\ta\tx\ndev\t2\tb\ty\ntest\t3\tc\tz\n")}
-	if train, test := testkit.Must(new(Subject).readDocuments(file, true)), testkit.Must(new(Subject).readDocuments(file, false)); fmt.Sprint(train, test) != "[{a x}] [{c z}]" {
+	if train, test := testkit.Must(new(Subject).readDocuments(file, true)), testkit.Must(new(Subject).readDocuments(file, false)); fmt.Sprint(train.items, test.items) != "[{a x}] [{c z}]" {
 		t.Error(train, test)
 	}
 	_, err := new(Subject).readDocuments(File{"en", testkit.File(t, "docs", "a\tx\nb\ty\tz\n")}, true)
@@ -203,7 +203,7 @@ func TestDocumentsAreSplitByTheirFirstColumn(t *testing.T) {
 func TestQuotedDocuments(t *testing.T) {
 	file := File{"en", testkit.File(t, "docs", `"train"	"a"	"x ""y"""`+"\n"+`"test"	"b"	"z" or "w"`)}
 	s := new(Subject)
-	if train, test := testkit.Must(s.readDocuments(file, true)), testkit.Must(s.readDocuments(file, false)); fmt.Sprint(train, test) != `[{a x "y"}] [{b "z" or "w"}]` {
+	if train, test := testkit.Must(s.readDocuments(file, true)), testkit.Must(s.readDocuments(file, false)); fmt.Sprint(train.items, test.items) != `[{a x "y"}] [{b "z" or "w"}]` {
 		t.Error(train, test)
 	}
 }
@@ -211,7 +211,7 @@ func TestQuotedDocuments(t *testing.T) {
 func TestQuotedTreebanksAndOracles(t *testing.T) {
 	s := planted(t, false)
 	trees := testkit.File(t, "trees", `"# text"`+"\n"+strings.ReplaceAll(`"1" "w" "_" "X" "_" "_" "0" "root"`, " ", "\t"))
-	if got, err := s.readTreebank(File{"en", trees}, true); fmt.Sprint(got) != "[[{w -1 false}]]" {
+	if got, err := s.readTreebank(File{"en", trees}, true); fmt.Sprint(got.items) != "[[{w -1 false}]]" {
 		t.Error(got, err)
 	}
 	oracle := testkit.File(t, "oracle", strings.Repeat(`"w1"	"{""kind"": 0.5}"`+"\n", 10))
@@ -224,7 +224,7 @@ func TestTreebankAndItsDerivation(t *testing.T) {
 	line := func(id string, head any) string { return fmt.Sprintf("%s\tw\t_\tX\t_\t_\t%v\t_\t_\t_\n", id, head) }
 	text := "# text\n" + line("1-2", "_") + line("1", 2) + line("2", 0) + line("2.1", "_") + line("3", 4) + line("4", 2) + "\n" +
 		line("1", 3) + line("2", 4) + line("3", 0) + line("4", 3)
-	sentences := testkit.Must(new(Subject).readTreebank(File{"en", testkit.File(t, "trees", text)}, true))
+	sentences := testkit.Must(new(Subject).readTreebank(File{"en", testkit.File(t, "trees", text)}, true)).items
 	_, taken := derive(sentences[0])
 	c := newConfiguration(4)
 	for _, move := range taken {
@@ -247,7 +247,8 @@ func FuzzTaskFiles(f *testing.F) {
 		_, documentsErr := new(Subject).readDocuments(File{"en", path}, true)
 		_, inferencesErr := new(Subject).readInferences(File{"en", path}, true)
 		_, ratingsErr := new(Subject).readRatings(path)
-		sentences, treesErr := new(Subject).readTreebank(File{"en", path}, true)
+		trees, treesErr := new(Subject).readTreebank(File{"en", path}, true)
+		sentences := trees.items
 		for _, err := range []error{documentsErr, inferencesErr, ratingsErr, treesErr} {
 			if err != nil {
 				testkit.WantError(t, err, path)

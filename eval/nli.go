@@ -37,7 +37,7 @@ func findInferenceColumns(header []string) (columns inferenceColumns, found bool
 }
 
 // readInferences reads label, premise and hypothesis between tabs, or the .txt, .tsv and .jsonl files of MultiNLI and XNLI.
-func (s *Subject) readInferences(file File, _ bool) (pairs []inference, err error) {
+func (s *Subject) readInferences(file File, _ bool) (pairs examples[inference], err error) {
 	var columns inferenceColumns
 	first, hasHeader := true, false
 	err = s.eachLine(file.Path, func(line string) error {
@@ -52,23 +52,23 @@ func (s *Subject) readInferences(file File, _ bool) (pairs []inference, err erro
 		default:
 			if first {
 				first = false
-				if columns, hasHeader = findInferenceColumns(fields); hasHeader {
+				columns, hasHeader = findInferenceColumns(fields)
+				if hasHeader {
 					return nil
 				}
 			}
 			if len(fields) <= slices.Max(columns[:]) || !hasHeader && len(fields) != 3 {
 				return fmt.Errorf("found %d fields; put tabs between a label, a premise and a hypothesis", len(fields))
 			}
-			if pair = (inference{fields[columns[0]], fields[columns[1]], fields[columns[2]], ""}); columns[3] >= 0 {
+			pair = inference{fields[columns[0]], fields[columns[1]], fields[columns[2]], ""}
+			if columns[3] >= 0 {
 				pair.Language = fields[columns[3]]
 			}
 		}
 		if pair.Label == "contradictory" { // as XNLI's translated training sets spell it
 			pair.Label = "contradiction"
 		}
-		if pair.Label != "-" && (pair.Language == "" || pair.Language == file.Language) { // "-": the annotators disagreed
-			pairs = append(pairs, pair)
-		}
+		pairs.add(pair, pair.Label != "-" && (pair.Language == "" || pair.Language == file.Language)) // "-": the annotators disagreed
 		return nil
 	})
 	return pairs, err
@@ -96,6 +96,12 @@ func (pair sentencePair) fill(dst []float32) {
 }
 
 func (s *Subject) embedInferences(set dataset[inference]) (pairs []sentencePair, count tally, err error) {
+	if set.sentences != nil {
+		for i := range int32(len(set.items)) {
+			pairs = append(pairs, sentencePair{*set.sentences, [2][]int32{{2 * i}, {2*i + 1}}})
+		}
+		return pairs, withVectors(*set.sentences), nil
+	}
 	l, err := s.language(set.Language)
 	if err != nil {
 		return nil, count, err
@@ -113,6 +119,10 @@ func (s *Subject) NLI(ctx context.Context, train, test []File) (map[string]Accur
 	if err != nil {
 		return nil, err
 	}
+	return s.nli(ctx, sets)
+}
+
+func (s *Subject) nli(ctx context.Context, sets [2][]dataset[inference]) (map[string]Accuracy, error) {
 	var relations classes
 	var all []sentencePair
 	examples := network.Examples{Fill: func(dst []float32, i int) { all[i].fill(dst) }}

@@ -25,17 +25,25 @@ type evalCommands struct {
 }
 
 type subjectFlags struct {
-	Subject   string      `arg:"" name:"model" help:"A model folder, a file of word vectors, or CODES.npz."`
+	Subject string `arg:"" name:"model" help:"A model folder, a file of word vectors, or CODES.npz."`
+	evalFlags
+}
+
+type evalFlags struct {
 	Space     model.Space `help:"Evaluate dense vectors or codes (default: codes, if there are any)." enum:",dense,codes" default:""`
 	Languages []string    `placeholder:"LANG" help:"The languages that a pattern stands for (default: all of the model's)."`
 	seedFlag
 }
 
-func (f subjectFlags) open(ctx context.Context, e *environment) (*eval.Subject, error) {
-	return eval.Open(ctx, f.Subject, eval.Options{
+func (f evalFlags) options(e *environment) eval.Options {
+	return eval.Options{
 		Space: f.Space, Seed: f.Seed, Threads: e.threads, Warn: e.Warn,
 		Progress: func(stage string, done, total int) { e.Progress(stage, done, total, "") },
-	})
+	}
+}
+
+func (f subjectFlags) open(ctx context.Context, e *environment) (*eval.Subject, error) {
+	return eval.Open(ctx, f.Subject, f.options(e))
 }
 
 // inputs resolves a flag against the subject's languages, less some, and checks that the files can be read.
@@ -45,16 +53,23 @@ func (f subjectFlags) inputs(subject *eval.Subject, flag string, values paths, e
 		languages = slices.DeleteFunc(subject.Languages(), func(name string) bool { return slices.Contains(except, name) })
 	}
 	if len(subject.Languages()) == 0 { // a plain file stands for any language
-		for _, value := range values {
-			if name, _, named := strings.Cut(value, "="); named && model.CheckNames(name) == nil {
-				languages = append(languages, name)
-			}
-		}
+		languages = withNamedLanguages(languages, values)
 		if len(languages) == 0 {
 			return nil, usagef("%s does not say which language it holds; write %s LANG=PATH", f.Subject, flag)
 		}
 	}
 	return languageFiles(flag, values, languages)
+}
+
+// withNamedLanguages adds to languages those that values name as in LANG=PATH.
+func withNamedLanguages(languages []string, values paths) []string {
+	languages = slices.Clone(languages)
+	for _, value := range values {
+		if name, _, named := strings.Cut(value, "="); named && model.CheckNames(name) == nil && !slices.Contains(languages, name) {
+			languages = append(languages, name)
+		}
+	}
+	return languages
 }
 
 func languageFiles(flag string, values paths, languages []string) (inputs []eval.File, err error) {
@@ -72,11 +87,15 @@ func languageFiles(flag string, values paths, languages []string) (inputs []eval
 
 // evaluation adds to a task's own fields what was measured.
 func (f subjectFlags) evaluation(task string, subject *eval.Subject, fields object, table *ui.Table) (*outcome, error) {
-	identity, err := report.Identify(f.Subject)
+	return evaluationOf(f.Subject, task, subject.Space(), fields, table)
+}
+
+func evaluationOf(path, task string, space model.Space, fields object, table *ui.Table) (*outcome, error) {
+	identity, err := report.Identify(path)
 	if err != nil {
 		return nil, err
 	}
-	fields["task"], fields["space"], fields["model"] = task, subject.Space(), identity
+	fields["task"], fields["space"], fields["model"] = task, space, identity
 	return &outcome{fields, table.String()}, nil
 }
 
