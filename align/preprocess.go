@@ -3,10 +3,10 @@ package align
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/sparselex/sparselex/internal/norm"
-	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/matrix"
 )
 
@@ -44,52 +44,81 @@ func CheckSteps(steps []Step) error {
 // Preprocess applies the steps to rows, in order and in place. It returns the
 // mean that each Center step subtracted.
 func Preprocess(rows *matrix.Dense, steps ...Step) (means [][]float32, err error) {
-	return preprocess(rows, steps, nil)
+	p := Preprocessing{Steps: steps}
+	err = p.Fit(rows)
+	return p.Means, err
 }
 
-// PreprocessWords is Preprocess for word vectors, where a zero row stands for a word
-// that has none. Such a row stays zero, and does not count towards a mean.
+// PreprocessWords is Preprocess with KeepZeros.
 func PreprocessWords(rows *matrix.Dense, steps ...Step) (means [][]float32, err error) {
+	p := Preprocessing{Steps: steps, KeepZeros: true}
+	err = p.Fit(rows)
+	return p.Means, err
+}
+
+// Preprocessing is a list of steps, with what they found in the rows that they were fitted to.
+type Preprocessing struct {
+	Steps []Step
+	// KeepZeros is for word vectors, where a zero row stands for a word that has none.
+	// Such a row stays zero, and does not count towards a mean.
+	KeepZeros bool
+	Means     [][]float32 // that each Center step subtracts
+}
+
+// Fit applies the steps to rows, in order and in place, and sets the Means to theirs.
+func (p *Preprocessing) Fit(rows matrix.Floats) error {
+	if err := CheckSteps(p.Steps); err != nil {
+		return err
+	}
+	p.Means = nil
+	switch rows := rows.(type) {
+	case *matrix.Dense:
+		fit(p, rows.Data[:rows.Rows*rows.Cols], rows.Cols)
+	case *matrix.Dense64:
+		fit(p, rows.Data[:rows.Rows*rows.Cols], rows.Cols)
+	}
+	return nil
+}
+
+func fit[T norm.Float](p *Preprocessing, values []T, cols int) {
+	eachStep(p, values, cols, func(absent []int) {
+		mean := make([]float32, cols)
+		norm.Scale(mean, norm.Center(values, cols, absent...), 1)
+		p.Means = append(p.Means, mean)
+	})
+}
+
+// Apply is Fit with the Means as they are, so that a row's result does not depend on the others.
+func (p Preprocessing) Apply(rows *matrix.Dense) error {
+	if err := CheckSteps(p.Steps); err != nil {
+		return err
+	}
+	centerings := len(slices.DeleteFunc(slices.Clone(p.Steps), func(step Step) bool { return step != Center }))
+	if len(p.Means) != centerings || slices.ContainsFunc(p.Means, func(mean []float32) bool { return len(mean) != rows.Cols }) {
+		return fmt.Errorf("the steps %v need %d means of %d dimensions", p.Steps, centerings, rows.Cols)
+	}
+	values, means := rows.Data[:rows.Rows*rows.Cols], p.Means
+	eachStep(&p, values, rows.Cols, func(absent []int) {
+		norm.Subtract(values, means[0], absent...)
+		means = means[1:]
+	})
+	return nil
+}
+
+func eachStep[T norm.Float](p *Preprocessing, values []T, cols int, center func(absent []int)) {
 	var absent []int
-	for i := range rows.Rows {
-		if isZero(rows.Row(i)) {
-			absent = append(absent, i)
+	if p.KeepZeros && slices.Contains(p.Steps, Center) {
+		for i := 0; i*cols < len(values); i++ {
+			if norm.IsZero(values[i*cols:][:cols]) {
+				absent = append(absent, i)
+			}
 		}
 	}
-	return preprocess(rows, steps, absent)
-}
-
-func preprocess(rows *matrix.Dense, steps []Step, absent []int) (means [][]float32, err error) {
-	if err := CheckSteps(steps); err != nil {
-		return nil, err
-	}
-	for _, step := range steps {
+	for _, step := range p.Steps {
 		if step == Center {
-			means = append(means, center(rows, absent))
-			continue
-		}
-		norm.UnitRows(rows.Data[:rows.Rows*rows.Cols], rows.Cols)
-	}
-	return means, nil
-}
-
-// center subtracts their mean from the rows other than the absent ones, which are zero.
-func center(rows *matrix.Dense, absent []int) (mean []float32) {
-	if len(absent) == 0 {
-		return norm.Center(rows.Data[:rows.Rows*rows.Cols], rows.Cols)
-	}
-	sums, mean := make([]float64, rows.Cols), make([]float32, rows.Cols)
-	for i := range rows.Rows {
-		for j, value := range rows.Row(i) {
-			sums[j] += float64(value)
+			center(absent)
+		} else {
+			norm.UnitRows(values, cols)
 		}
 	}
-	norm.Scale(mean, sums, 1/float64(max(rows.Rows-len(absent), 1)))
-	for i := range rows.Rows {
-		kernels.Axpy(-1, mean, rows.Row(i))
-	}
-	for _, i := range absent {
-		clear(rows.Row(i))
-	}
-	return mean
 }

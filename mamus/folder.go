@@ -12,6 +12,7 @@ import (
 	"github.com/sparselex/sparselex/internal/job"
 	"github.com/sparselex/sparselex/internal/mapping"
 	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/solver"
 	"github.com/sparselex/sparselex/vectors"
 )
 
@@ -26,20 +27,28 @@ func Build(ctx context.Context, path string, source vectors.Language, targets []
 	return newRun(Method, opts).build(ctx, path, append([]vectors.Language{source}, targets...))
 }
 
-// FromAligned builds a model at path with codes for a model whose dense vectors
-// share one space already, such as Trans-gram's. It needs no lexicon, and maps nothing.
+// FromAligned gives codes to a model whose dense vectors share one space already, such as Trans-gram's.
+// It needs no lexicon, and maps nothing. The new model is built at path or, if that is empty, in memory.
 func FromAligned(ctx context.Context, path string, dense *model.Model, opts Options) (*model.Model, error) {
 	if !dense.Aligned {
 		return nil, fmt.Errorf("the dense vectors of %s are not aligned across languages; run mamus on its inputs, with lexicons", cmp.Or(dense.Path, "the model"))
 	}
 	var inputs []vectors.Language
 	for _, name := range dense.Names() {
-		inputs = append(inputs, vectors.Language{Name: name, SetPath: dense.VectorsPath(name)})
+		input := vectors.Language{Name: name, SetPath: dense.VectorsPath(name)}
+		if input.SetPath == "" { // a resumed run is then compared by the rows themselves
+			rows, err := dense.Vectors(name)
+			if err != nil {
+				return nil, err
+			}
+			input.Set = &vectors.Set{Rows: rows}
+		}
+		inputs = append(inputs, input)
 	}
 	opts.Supervision = ""
 	r := newRun(Method, opts)
 	r.loader.From = dense
-	return r.build(ctx, path, inputs)
+	return r.make(ctx, path, inputs)
 }
 
 // build takes the source first.
@@ -63,20 +72,27 @@ func (r *run) build(ctx context.Context, path string, inputs []vectors.Language)
 func (r *run) complete(ctx context.Context, builder *model.Builder, inputs []vectors.Language) (*model.Model, error) {
 	r.Solver.Checkpoints = builder.Checkpoints()
 	steps := job.Steps{Ahead: r.rotate, Target: r.code}
-	if r.loader.From != nil {
-		steps.Ahead = nil
-	}
 	steps.Source = func(ctx context.Context, source, _ *job.Language) error {
 		if err := r.learn(ctx, source); err != nil {
 			return err
 		}
+		builder.AtomNames = r.AtomNames
 		return r.code(ctx, source, source)
 	}
 	return r.loader.Complete(ctx, builder, inputs, steps)
 }
 
 func (r *run) identity() (checkpoint.Identity, error) {
-	run := job.LearningIdentity(r.Solver).With("--nonzeros", r.NonZeros)
+	run := job.LearningIdentity(r.Solver)
+	if r.Solver.Form.Kind == solver.Penalised {
+		run.With("--nonzeros", r.NonZeros)
+	}
+	if weights := r.Solver.Form.Weights; weights != nil {
+		run.AddValue("--weights", weights)
+	}
+	if r.GivenAtoms != nil {
+		run.AddContent("--dictionary", r.GivenAtoms.WriteNPY)
+	}
 	maps.Copy(run, mapping.Identity(r.mapping()))
 	if r.Blend.Share > 0 {
 		run.With("--blend", r.Blend)
@@ -95,8 +111,8 @@ func Add(ctx context.Context, path string, targets []vectors.Files, opts Options
 	}
 	defer builder.Close()
 	settings := builder.Languages[builder.Source].Settings
-	if builder.Method != Method || settings.Coding == nil {
-		return nil, fmt.Errorf("%s is a %s model; vectors can be added only to one that sparselex mamus built", path, builder.Method)
+	if builder.Method != Method && builder.Method != LearnMethod || settings.Coding == nil {
+		return nil, fmt.Errorf("%s is a %s model; vectors can be added only to one that sparselex mamus or learn built", path, builder.Method)
 	}
 	hasLexicon := slices.ContainsFunc(targets, func(target vectors.Files) bool { return target.Lexicon != "" })
 	r, inputs := newRun(Method, opts.following(settings, hasLexicon)), job.Inputs(targets...)
@@ -114,7 +130,8 @@ func Add(ctx context.Context, path string, targets []vectors.Files, opts Options
 // following returns the options that Add describes, for a model whose source has these settings.
 func (o Options) following(settings model.Settings, hasLexicon bool) Options {
 	o.Solver.Options, o.NonZeros = o.Solver.With(settings.Coding.Objective()), settings.Coding.NonZeros
-	o.Preprocess, o.Dictionary = settings.Preprocess, ""
+	o.Preprocess, o.Solver.Form = settings.Preprocess, settings.Coding.SolverForm()
+	o.Dictionary, o.GivenAtoms = "", nil
 	o.Map, o.Refine = cmp.Or(o.Map, settings.Map), settings.Refine
 	o.Solver.Seed, o.Blend = cmp.Or(o.Solver.Seed, settings.Seed, 1), *cmp.Or(settings.Blend, &align.Blend{})
 	if o.Supervision == "" && settings.Supervision.Learns() && hasLexicon {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/sparselex/sparselex/align"
+	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/solver"
 )
@@ -14,10 +15,13 @@ type Options struct {
 	model.BuildOptions
 	// Solver holds the objective, the effort of learning and the number of threads. Its Progress is not used.
 	Solver solver.LearnOptions
-	// Dictionary, if not empty, is a .npy file of atoms to use instead of learning them.
+	// Dictionary, if not empty, is a .npy file of atoms to use instead of learning them. GivenAtoms is the same, in memory.
 	Dictionary string
-	Map        align.Method
-	Refine     int // rounds of fitting the map again, to mutual nearest neighbours as well
+	GivenAtoms *matrix.Dense
+	// AtomNames, if not nil, has a name for each atom. By default, the atoms of X.npy get those in X.words.txt.
+	AtomNames []string
+	Map       align.Method
+	Refine    int // rounds of fitting the map again, to mutual nearest neighbours as well
 	// Supervision says whether more pairs are found by self-learning, which takes Solver.Seed.
 	Supervision align.Supervision
 	// Blend, if its Share is above 0, mixes each target's rows with their neighbours in the source before they are coded.
@@ -46,7 +50,11 @@ func (o Options) Check() error {
 	if o.Refine < 0 || !(o.NonZeros >= 0) {
 		return fmt.Errorf("refine (%d) and nonzeros (%v) must not be negative", o.Refine, o.NonZeros)
 	}
-	return errors.Join(o.Solver.Check(), o.mapping().Check(), o.Blend.Check())
+	if o.NonZeros > 0 && o.Solver.Form.Kind != solver.Penalised {
+		return fmt.Errorf("nonzeros chooses λ, which codes of the kind %s do not have", o.Solver.Form.Kind)
+	}
+	_, unstorable := model.NewCoding(o.Solver.Options, o.Solver.Form)
+	return errors.Join(o.Solver.Check(), unstorable, o.mapping().Check(), o.Blend.Check())
 }
 
 func (o Options) mapping() align.Mapping {

@@ -7,6 +7,7 @@ import (
 	"github.com/sparselex/sparselex/internal/files"
 	"github.com/sparselex/sparselex/internal/job"
 	"github.com/sparselex/sparselex/internal/mapping"
+	"github.com/sparselex/sparselex/internal/measure"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/solver"
@@ -26,7 +27,7 @@ func newRun(method string, opts Options) *run {
 }
 
 func (r *run) header(source string) model.Manifest {
-	return model.Manifest{Method: r.method, Source: source, Aligned: true}
+	return model.Manifest{Method: r.method, Source: source, AtomNames: r.AtomNames, Aligned: true}
 }
 
 func (r *run) checkOptions() error {
@@ -44,16 +45,17 @@ func (r *run) check(inputs []vectors.Language) error {
 }
 
 // learn gives the source its dictionary.
-func (r *run) learn(ctx context.Context, source *job.Language) (err error) {
-	record, opts := source.Record, r.Solver
-	if r.Dictionary != "" {
-		source.Dictionary, err = r.loader.Reporter().LoadDictionary(r.Dictionary, source.Vectors.Cols)
-		if err != nil {
-			return err
-		}
-		record.Inputs = append(record.Inputs, job.Describe("dictionary", r.Dictionary, source.Dictionary.WriteNPY))
+func (r *run) learn(ctx context.Context, source *job.Language) error {
+	given, err := r.givenAtoms(source.Vectors.Cols)
+	if err != nil {
+		return err
+	}
+	if given != nil {
+		r.useAtoms(source, given)
 		return nil
 	}
+	record, opts := source.Record, r.Solver
+	opts.KeepUnused = opts.KeepUnused || r.AtomNames != nil // a reseeded atom would not be what its name says
 	defer job.Time(&record.Statistics, "learn")()
 	opts.Progress = r.loader.Reporter().Stage(source.Name, "learning")
 	learned, err := solver.Learn(ctx, source.Vectors, opts)
@@ -66,8 +68,11 @@ func (r *run) learn(ctx context.Context, source *job.Language) (err error) {
 	return nil
 }
 
-// rotate moves a target into the source's space.
+// rotate moves a target into the source's space, unless it comes from a model where it is there already.
 func (r *run) rotate(ctx context.Context, target, source *job.Language) error {
+	if r.loader.From != nil {
+		return nil
+	}
 	return mapping.Run(ctx, r.loader, target, source, r.mapping())
 }
 
@@ -76,10 +81,11 @@ func (r *run) code(ctx context.Context, language, source *job.Language) (err err
 	opts, record := r.Solver.Options, language.Record
 	defer job.Time(&record.Statistics, "encode")()
 	if r.atoms == nil {
-		r.atoms, err = solver.Prepare(source.Dictionary)
+		prepared, err := solver.Prepare(source.Dictionary)
 		if err != nil {
 			return err
 		}
+		r.atoms = prepared.With(r.Solver.Form)
 	}
 	rows, err := r.rowsToCode(ctx, language, source)
 	if err != nil {
@@ -96,10 +102,15 @@ func (r *run) code(ctx context.Context, language, source *job.Language) (err err
 	if err != nil {
 		return fmt.Errorf("%s: %w", language.Name, err)
 	}
-	r.loader.Reporter().WarnIfEmpty(language.Name, result.Codes, rows, opts.Lambda, "--lambda")
-	r.recordSettings(&record.Settings, opts)
+	if r.Solver.Form.Kind == solver.Penalised {
+		r.loader.Reporter().WarnIfEmpty(language.Name, result.Codes, rows, opts.Lambda, "--lambda")
+	}
+	r.loader.Reporter().WarnIfUnmet(language.Name, result.Unmet, r.Solver.Form.Bound)
 	language.Codes, record.Statistics.Codes = result.Codes, job.CodeStatistics(result)
-	return nil
+	if r.method == LearnMethod {
+		record.Statistics.VarianceExplained = measure.VarianceExplained(rows, result.SquaredError, opts.Threads)
+	}
+	return r.recordSettings(&record.Settings, opts)
 }
 
 func (r *run) rowsToCode(ctx context.Context, language, source *job.Language) (*matrix.Dense, error) {
@@ -110,10 +121,15 @@ func (r *run) rowsToCode(ctx context.Context, language, source *job.Language) (*
 }
 
 // recordSettings gives the source the targets' settings too, for Add to find.
-func (r *run) recordSettings(settings *model.Settings, opts solver.Options) {
+func (r *run) recordSettings(settings *model.Settings, opts solver.Options) (err error) {
 	mapping.Record(settings, r.mapping())
 	if r.Blend.Share > 0 {
 		settings.Blend = new(r.Blend)
 	}
-	settings.Coding = &model.Coding{Lambda: opts.Lambda, Lambda2: opts.Lambda2, Signed: opts.Signed, Solver: string(opts.Method), NonZeros: r.NonZeros}
+	settings.Coding, err = model.NewCoding(opts, r.Solver.Form)
+	if err != nil {
+		return err
+	}
+	settings.Coding.NonZeros = r.NonZeros
+	return nil
 }

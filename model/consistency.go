@@ -14,6 +14,7 @@ import (
 // layouts holds what each of sparselex's own methods always gives. A caller's method may give anything.
 var layouts = map[string]struct{ aligned, codes bool }{
 	"mamus":        {aligned: true, codes: true},
+	"learn":        {aligned: true, codes: true},
 	"bisparse":     {codes: true},
 	"multisparse":  {codes: true},
 	"transgram":    {aligned: true},
@@ -27,6 +28,8 @@ func (m *Manifest) check() error {
 	switch {
 	case m.Atoms < 0:
 		return fmt.Errorf("atoms is %d", m.Atoms)
+	case m.AtomNames != nil && len(m.AtomNames) != m.Atoms:
+		return fmt.Errorf("it has %d names for %d atoms", len(m.AtomNames), m.Atoms)
 	case known && layout.codes != (m.Atoms > 0):
 		return fmt.Errorf("a %s model cannot have %d atoms", m.Method, m.Atoms)
 	case known && layout.aligned != m.Aligned:

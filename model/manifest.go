@@ -140,6 +140,8 @@ type Codes struct {
 	Violation   float64 `json:"violation"`
 	Unconverged []int   `json:"unconverged_rows,omitempty"`
 	Excess      float64 `json:"excess,omitempty"` // see solver.Result
+	// VarianceExplained is 1 less the squared error over the rows' variance about their mean. Only mamus.Learn works it out.
+	VarianceExplained float64 `json:"variance_explained,omitempty"`
 }
 
 // Optimization says how the learning of a language's dictionary went.
@@ -180,7 +182,11 @@ func readManifest(folder string) (*Manifest, error) {
 	path := filepath.Join(folder, manifestFile)
 	text, err := os.ReadFile(path)
 	if info, statErr := os.Stat(folder); errors.Is(err, fs.ErrNotExist) || statErr == nil && !info.IsDir() {
-		return nil, fmt.Errorf("%s is not a model: there is no %s; name a folder that sparselex wrote", folder, path)
+		remedy := "name a folder that sparselex wrote"
+		if statErr == nil && !info.IsDir() {
+			remedy += ", which sparselex learn --model does for any rows"
+		}
+		return nil, fmt.Errorf("%s is not a model: there is no %s; %s", folder, path, remedy)
 	}
 	if err != nil {
 		return nil, err

@@ -84,10 +84,15 @@ func (m *Model) rows(language, kind string) (*matrix.Dense, error) {
 	return m.load(language, kind, record.Statistics.Words, record.Dim)
 }
 
+// Mapped reports whether the model has a Map for a language.
+func (m *Model) Mapped(language string) bool {
+	return m.Languages[language] != nil && m.has(language, mapFile)
+}
+
 // Map returns the matrix that takes a language's preprocessed rows to its Vectors, or nil if they were not mapped.
 func (m *Model) Map(language string) (*matrix.Dense, error) {
 	record, err := m.Lookup(language)
-	if err != nil || !m.has(language, mapFile) {
+	if err != nil || !m.Mapped(language) {
 		return nil, err
 	}
 	return m.load(language, mapFile, anyRows, record.Dim)

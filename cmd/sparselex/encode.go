@@ -4,24 +4,31 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/blockwise"
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/mapped"
+	"github.com/sparselex/sparselex/internal/files"
 	"github.com/sparselex/sparselex/internal/lasso"
+	"github.com/sparselex/sparselex/internal/measure"
 	"github.com/sparselex/sparselex/internal/npy"
 	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/solver"
 	"github.com/sparselex/sparselex/vectors"
 )
 
 type encodeCommand struct {
 	rowsFlags
-	Dictionary  string `required:"" placeholder:"D.npy" help:"The atoms, as rows or as columns."`
-	Output      string `short:"o" type:"output" required:"" placeholder:"CODES.npz" help:"Where to write the codes, for scipy.sparse.load_npz. Words go to CODES.words.txt."`
+	Dictionary  string `placeholder:"D.npy" help:"The atoms, as rows or as columns."`
+	Model       string `placeholder:"MODEL" help:"In place of --dictionary: code as this model does, with its means, map and objective. For a .npy output, stop at the mapped vectors."`
+	Language    string `placeholder:"LANG" help:"With --model, the language of the rows (default: its only one)."`
+	Output      string `short:"o" type:"output" required:"" placeholder:"CODES.npz" help:"Where to write the codes, for scipy.sparse.load_npz. Words go to CODES.words.txt, or .json if they cannot be lines."`
 	codingFlags `set:"solvers=active,cd,lars,fista,omp"`
 	formFlags
 	Precision int `help:"Bits of the codes' values: ${enum}. A .npy of float64 is solved as it is either way." enum:"32,64" default:"32"`
@@ -29,10 +36,41 @@ type encodeCommand struct {
 
 func (c *encodeCommand) Help() string {
 	return "Each code α minimises ½‖x − Dᵀα‖² + λ‖α‖₁ with α ≥ 0. Examples:\n\n\tsparselex encode en.vec --dictionary D.npy -o codes.npz --preprocess unit" +
-		"\n\tsparselex encode rows.npy --dictionary D.npy -o codes.npz --solver omp --nonzeros 32 --signed"
+		"\n\tsparselex encode rows.npy --dictionary D.npy -o codes.npz --solver omp --nonzeros 32 --signed" +
+		"\n\tsparselex encode new-es.vec --model model --language es -o codes.npz"
 }
 
 func (c *encodeCommand) run(ctx context.Context, e *environment) (*outcome, error) {
+	switch {
+	case (c.Dictionary == "") == (c.Model == ""):
+		return nil, usagef("give either --dictionary or --model")
+	case c.Model != "":
+		return c.transform(ctx, e)
+	case c.Language != "":
+		return nil, usagef("--language goes with --model")
+	}
+	c.warnOfSkippedSteps(e)
+	return c.encode(ctx, e)
+}
+
+// warnOfSkippedSteps tells of two ways in which codes silently differ from those that they will be compared with.
+func (c *encodeCommand) warnOfSkippedSteps(e *environment) {
+	if slices.Contains(c.Preprocess.list, align.Center) {
+		e.Warn(c.Rows + " is centred on its own mean, so each code depends on the other rows; to reuse the mean that the atoms were learned with, run learn --model and encode --model")
+	}
+	folder := filepath.Dir(c.Dictionary)
+	m, err := model.Open(folder)
+	if err != nil || !slices.ContainsFunc(model.Files(folder), func(own string) bool { return files.Same(own, c.Dictionary) }) {
+		return
+	}
+	mapped := slices.DeleteFunc(m.Names(), func(name string) bool { return !m.Mapped(name) })
+	if len(mapped) > 0 {
+		e.Warn(fmt.Sprintf("%s belongs to a model that maps %s before coding, and --dictionary skips the maps; for codes like the model's, give --model %s --language LANG",
+			c.Dictionary, strings.Join(mapped, ", "), folder))
+	}
+}
+
+func (c *encodeCommand) encode(ctx context.Context, e *environment) (*outcome, error) {
 	start, opts := time.Now(), c.options(e.threads)
 	form, err := c.form(e, &opts)
 	if err != nil {
@@ -71,8 +109,7 @@ func (c *encodeCommand) run(ctx context.Context, e *environment) (*outcome, erro
 	if form.Kind == solver.Penalised {
 		e.reporter().WarnIfEmpty(c.Rows, result.Codes, rows, opts.Lambda, "--lambda")
 	}
-	c.warnOfUnmet(e, c.Rows, result.Unmet)
-	share := explained(rows, result.SquaredError)
+	e.reporter().WarnIfUnmet(c.Rows, result.Unmet, form.Bound)
 	write := result.Codes.WriteNPZ
 	if coder.Wide {
 		write = func(w io.Writer) error {
@@ -82,14 +119,20 @@ func (c *encodeCommand) run(ctx context.Context, e *environment) (*outcome, erro
 	if err := vectors.SaveWithWords(c.Output, write, words); err != nil {
 		return nil, err
 	}
+	return c.describe(e, start, words, rows, result)
+}
+
+func (c *encodeCommand) describe(e *environment, start time.Time, words []string, rows matrix.Floats, result *solver.Result) (*outcome, error) {
+	count, dim := rows.Shape()
+	share := measure.VarianceExplained(rows, result.SquaredError, e.threads)
 	return &outcome{
 		e.timed(start, object{
-			"output": c.Output, "rows": count, "dim": dim, "atoms": coder.Atoms(), "solver": c.Solver, "variance_explained": share, "unmet_rows": result.Unmet,
+			"output": c.Output, "rows": count, "dim": dim, "atoms": result.Codes.Cols, "solver": c.Solver, "variance_explained": share, "unmet_rows": result.Unmet,
 			"objective": result.Objective, "nonzeros": result.Codes.MeanNonZeros(), "violation": result.Violation, "excess": result.Excess, "precision": c.Precision,
 			"converged": result.Converged(), "unconverged_rows": append([]int{}, result.Unconverged...), "refined_rows": result.Refined,
 		}),
 		fmt.Sprintf("Wrote %s: %d codes over %d atoms, in %.2f s.\nObjective %.8f, %.1f non-zeros a row, %.2f%% of the variance explained.\nViolation %.1e, excess at most %.1e.\n",
-			c.Output, count, coder.Atoms(), time.Since(start).Seconds(), result.Objective, result.Codes.MeanNonZeros(), 100*share, result.Violation, result.Excess),
+			c.Output, count, result.Codes.Cols, time.Since(start).Seconds(), result.Objective, result.Codes.MeanNonZeros(), 100*share, result.Violation, result.Excess),
 	}, unconverged(c.Rows, result.Unconverged, words)
 }
 
@@ -121,12 +164,13 @@ func (c *encodeCommand) readAndStart(ctx context.Context, e *environment, space 
 	if e.threads == 1 || c.Weights != "" || slices.Contains(c.Preprocess.list, align.Center) {
 		words, rows, err = c.loadAsGiven(ctx, e, space, nil)
 	} else {
-		head := blockwise.NewHeadStart(ctx, coder, func(block *matrix.Dense) { c.preprocess(block) })
+		head := blockwise.NewHeadStart(ctx, coder, func(block *matrix.Dense) { c.preprocess(block, nil) })
 		words, rows, err = c.loadAsGiven(ctx, e, space, head.Offer)
 		head.Stop()
 	}
-	if err == nil {
-		c.preprocess(rows)
+	if err != nil {
+		return nil, nil, err
 	}
-	return words, rows, err
+	c.preprocess(rows, words)
+	return words, rows, nil
 }

@@ -21,6 +21,7 @@ func defaults() kong.Vars {
 	for name, value := range map[string]any{
 		"threads": learn.Threads, "lambda": learn.Lambda, "atoms": learn.Atoms,
 		"batches": learn.Batches, "batch_size": learn.BatchSize, "solvers": "active,cd,lars,fista",
+		"language":   "data",
 		"iterations": coupled.Iterations, "tolerance": coupled.Tolerance, "mode": coupled.Mode,
 	} {
 		vars[name] = fmt.Sprint(value)

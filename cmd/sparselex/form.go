@@ -1,12 +1,8 @@
 package main
 
 import (
-	"fmt"
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
-	"github.com/sparselex/sparselex/internal/exact"
 	"github.com/sparselex/sparselex/internal/files"
 	"github.com/sparselex/sparselex/internal/npy"
 	"github.com/sparselex/sparselex/matrix"
@@ -70,33 +66,4 @@ func (f formFlags) loadWeights() (matrix.Floats, error) {
 		rows, cols = 1, rows
 	}
 	return &matrix.Dense64{Rows: rows, Cols: cols, Data: values}, source.Explain(err)
-}
-
-func (f formFlags) warnOfUnmet(e *environment, name string, rows int) {
-	if rows > 0 {
-		e.Warn(fmt.Sprintf("%s: no code brings %d rows within --max-error %g, so they have the nearest; allow more error, --signed, or more atoms", name, rows, f.MaxError))
-	}
-}
-
-// explained returns the share of the rows' variance about their mean that codes with this mean squared error account for.
-func explained(rows matrix.Floats, squaredError float64) float64 {
-	n, dim := rows.Shape()
-	first, row, sums, squares := make([]float64, dim), make([]float64, dim), make([]float64, dim), 0.0
-	for i := range n {
-		exact.WidenRow(row, rows, i, 1)
-		if i == 0 {
-			copy(first, row) // differences from it do not cancel
-		}
-		floats.Sub(row, first)
-		floats.Add(sums, row)
-		squares += floats.Dot(row, row)
-	}
-	variance := (squares - floats.Dot(sums, sums)/float64(n)) / float64(n)
-	if !(variance > 0) { // the rows are all alike, so their own square stands in
-		variance = floats.Dot(first, first)
-	}
-	if variance == 0 {
-		return 1
-	}
-	return 1 - squaredError/variance
 }

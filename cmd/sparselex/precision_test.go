@@ -41,10 +41,10 @@ func TestFloat64IsSolvedAsGiven(t *testing.T) {
 		t.Errorf("the excess is %g", excess)
 	}
 	succeed(t, line+"narrow.npz")
-	wantValues(t, "wide.npz", "<f8", 1e-10, 0.1, 0.2, 0.4, 0.3)
-	wantValues(t, "narrow.npz", "<f4", 2e-8, 0.1, 0.2, 0.4, 0.3)
-	if codes := testkit.Must(matrix.LoadNPZ("wide.npz")); codes.Rows != 2 || content("wide.words.txt") != "a\nb\n" {
-		t.Error("the repeated word was not skipped")
+	wantValues(t, "wide.npz", "<f8", 1e-10, 0.1, 0.2, 5, 0.4, 0.3)
+	wantValues(t, "narrow.npz", "<f4", 2e-8, 0.1, 0.2, 5, 0.4, 0.3)
+	if codes := testkit.Must(matrix.LoadNPZ("wide.npz")); codes.Rows != 3 || content("wide.words.txt") != "a\na\nb\n" {
+		t.Error("the row with a repeated label has lost its place")
 	}
 	fail(t, 2, line+"half.npz --precision 16", "32", "64")
 }

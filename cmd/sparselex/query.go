@@ -23,15 +23,19 @@ type queryFlags struct {
 type translateCommand struct {
 	modelArgument
 	Words []string `arg:"" optional:"" help:"Words such as es:rey. If there are none, they are read from standard input, one a line."`
+	Text  []string `placeholder:"SENTENCE" sep:"none" help:"In place of words: a sentence in the language --from, taken as the mean of its words. May be repeated."`
 	To    []string `placeholder:"LANG" help:"The languages to translate into (default: the source, or from the source, all others)."`
 	queryFlags
 }
 
 func (c *translateCommand) Help() string {
-	return "Example:\n\n\tsparselex translate model es:rey --to en"
+	return "Examples:\n\n\tsparselex translate model es:rey --to en\n\tsparselex translate model --from es --text 'el rey de israel'"
 }
 
 func (c *translateCommand) run(ctx context.Context, e *environment) (*outcome, error) {
+	if len(c.Text) > 0 {
+		return c.translateTexts(ctx, e)
+	}
 	return c.ask(ctx, e, c.Model, c.Words, func(m *model.Model, text string) (query, error) {
 		term, err := m.ParseTerm(text, c.From)
 		return query{text, []model.Term{term}, c.targets(m, term.Language)}, err

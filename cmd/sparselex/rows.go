@@ -7,7 +7,6 @@ import (
 
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/mapped"
-	"github.com/sparselex/sparselex/internal/norm"
 	"github.com/sparselex/sparselex/internal/safetensors"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/vectors"
@@ -72,17 +71,8 @@ func (f rowsFlags) mapping(e *environment, keep64 bool) mapped.Options {
 	return mapped.Options{MaxRows: int(f.MaxWords), Tensor: f.Tensor, Words: f.Words, Warn: e.Warn, Writable: len(f.Preprocess.list) > 0, Keep64: keep64}
 }
 
-func (f rowsFlags) preprocess(rows matrix.Floats) {
-	wide, isWide := rows.(*matrix.Dense64)
-	if !isWide {
-		_, _ = align.Preprocess(rows.(*matrix.Dense), f.Preprocess.list...) // the flag has checked the steps
-		return
-	}
-	for _, step := range f.Preprocess.list {
-		if step == align.Center {
-			norm.Center(wide.Data, wide.Cols)
-		} else {
-			norm.UnitRows(wide.Data, wide.Cols)
-		}
-	}
+// preprocess works in place. Only among words does a zero row stand for one that has no vector.
+func (f rowsFlags) preprocess(rows matrix.Floats, words []string) {
+	preprocessing := align.Preprocessing{Steps: f.Preprocess.list, KeepZeros: words != nil}
+	_ = preprocessing.Fit(rows) // the flag has checked the steps
 }

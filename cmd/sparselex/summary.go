@@ -43,3 +43,18 @@ func (e *environment) describeModel(start time.Time, path string, m *model.Model
 		fmt.Sprintf("%s\nWrote %s in %.2f s.\n", table, path, time.Since(start).Seconds()),
 	}, errors.Join(problems...)
 }
+
+// unconverged names the first rows that did not converge, by their words if they have any.
+func unconverged(name string, rows []int, words []string) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	shown := make([]string, min(len(rows), 20))
+	for i := range shown {
+		shown[i] = fmt.Sprint(rows[i])
+		if words != nil {
+			shown[i] += fmt.Sprintf(" %q", words[rows[i]])
+		}
+	}
+	return fmt.Errorf("%s: %d rows did not converge, and keep the best codes found: %v, counting from 0 (--json lists all); try a larger --lambda, or a small --lambda2", name, len(rows), shown)
+}

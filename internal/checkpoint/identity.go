@@ -46,6 +46,14 @@ func (id Identity) AddContent(name string, content func(io.Writer) error) {
 	id.addSum(name, files.SumOf(content))
 }
 
+// AddValue records a value that is too long to show.
+func (id Identity) AddValue(name string, value any) {
+	id.AddContent(name, func(w io.Writer) error {
+		_, err := fmt.Fprint(w, value)
+		return err
+	})
+}
+
 func (id Identity) addSum(name string, sum files.Sum) {
 	id[name] = fmt.Sprintf("%d bytes with crc32c %08x", sum.Size, sum.CRC)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/sparselex/sparselex/internal/files"
 	"github.com/sparselex/sparselex/internal/npy"
 	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/vectors"
 )
 
 // LoadDictionary reads atoms of dim numbers from a .npy file, which may hold them as columns, as SPAMS does.
@@ -38,14 +39,41 @@ func (r Reporter) loadAtoms(path string, dim int, keep64 bool) (matrix.Floats, e
 
 func readAtoms[T float32 | float64](r Reporter, source *files.Source, dim int) ([]T, error) {
 	rows, cols, values, err := npy.ReadMatrix[T](source, source.SizeHint)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, source.Explain(err)
-	case cols == dim:
+	}
+	return atomsAsRows(r, source.Path, values, rows, cols, dim)
+}
+
+// AsDictionary is LoadDictionary for a matrix, which it may return.
+func (r Reporter) AsDictionary(name string, atoms *matrix.Dense, dim int) (*matrix.Dense, error) {
+	values, err := atomsAsRows(r, name, atoms.Data, atoms.Rows, atoms.Cols, dim)
+	return &matrix.Dense{Rows: len(values) / max(dim, 1), Cols: dim, Data: values}, err
+}
+
+func atomsAsRows[T float32 | float64](r Reporter, name string, values []T, rows, cols, dim int) ([]T, error) {
+	switch dim {
+	case cols:
 		return values, nil
-	case rows == dim:
-		r.Warnf("%s is %d×%d; reading its columns as the atoms", source.Path, rows, cols)
+	case rows:
+		r.Warnf("%s is %d×%d; reading its columns as the atoms", name, rows, cols)
 		return npy.Transposed(values, rows, cols), nil
 	}
-	return nil, fmt.Errorf("%s is %d×%d, but the rows have %d dimensions; use a dictionary that was learned on such rows", source.Path, rows, cols, dim)
+	return nil, fmt.Errorf("%s is %d×%d, but the rows have %d dimensions; use a dictionary that was learned on such rows", name, rows, cols, dim)
+}
+
+// LoadAtomNames reads the list beside a dictionary's file. It returns nil unless there is one with a name for each atom.
+func (r Reporter) LoadAtomNames(dictionary string, atoms int) ([]string, error) {
+	path := vectors.WordsPath(dictionary)
+	if !files.Exists(path) {
+		return nil, nil
+	}
+	names, err := vectors.ReadWords(path)
+	if err != nil || len(names) == atoms {
+		return names, err
+	}
+	if files.Namesakes(dictionary) == nil { // or else the list is another array's
+		r.Warnf("%s has %d names for %d atoms, so the atoms get none; give one a line", path, len(names), atoms)
+	}
+	return nil, nil
 }

@@ -82,15 +82,16 @@ func (l *Loader) Load(ctx context.Context, input vectors.Language) (*Language, e
 		input.SetPath, record.Tokenizer = l.From.Path, l.From.Languages[input.Name].Tokenizer
 	}
 	record.Inputs = []model.Input{DescribeVectors(input.SetPath, set.Words, set.Rows)}
-	preprocess := align.Preprocess
-	if set.Words != nil && !l.centerZeros && slices.Contains(l.Preprocess, align.Center) {
-		preprocess, record.Settings.KeepZeros = align.PreprocessWords, true
-	}
+	record.Settings.KeepZeros = set.Words != nil && !l.centerZeros && slices.Contains(l.Preprocess, align.Center)
 	if set.Words == nil {
 		set.Words = rowNumbers(set.Rows.Rows)
 	}
-	record.Means, err = preprocess(set.Rows, l.Preprocess...)
-	return &Language{Name: input.Name, Arrays: model.Arrays{Words: set.Words, Vectors: set.Rows}, Record: record}, err
+	preprocessing := align.Preprocessing{Steps: l.Preprocess, KeepZeros: record.Settings.KeepZeros}
+	if err := preprocessing.Fit(set.Rows); err != nil {
+		return nil, err
+	}
+	record.Means = preprocessing.Means
+	return &Language{Name: input.Name, Arrays: model.Arrays{Words: set.Words, Vectors: set.Rows}, Record: record}, nil
 }
 
 func (l *Loader) read(ctx context.Context, input vectors.Language) (*vectors.Set, error) {

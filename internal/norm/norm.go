@@ -1,7 +1,10 @@
 // Package norm measures and scales vectors in float64, so that no float32 value overflows it.
 package norm
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Float is the type of a vector's values.
 type Float interface{ float32 | float64 }
@@ -67,9 +70,9 @@ func UnitRows[T Float](values []T, cols int) {
 	}
 }
 
-// Center subtracts the mean row from a matrix, and returns it.
-func Center[T Float](values []T, cols int) []T {
-	sums, mean, rows := make([]float64, cols), make([]T, cols), 0
+// Center subtracts the mean row from a matrix, and returns it. The absent rows, which are zero, stay so and do not count.
+func Center[T Float](values []T, cols int, absent ...int) []T {
+	sums, mean, rows := make([]float64, cols), make([]T, cols), -len(absent)
 	for rest := values; len(rest) > 0; rest, rows = rest[cols:], rows+1 {
 		for j, v := range rest[:cols] {
 			sums[j] += float64(v)
@@ -78,11 +81,24 @@ func Center[T Float](values []T, cols int) []T {
 	for j, sum := range sums {
 		mean[j] = T(sum / float64(max(rows, 1)))
 	}
-	for ; len(values) > 0; values = values[cols:] {
-		row := values[:len(mean)]
+	Subtract(values, mean, absent...)
+	return mean
+}
+
+// Subtract takes mean from each row of a matrix, and leaves the absent rows zero.
+func Subtract[T Float](values, mean []T, absent ...int) {
+	for rest := values; len(rest) > 0; rest = rest[len(mean):] {
+		row := rest[:len(mean)]
 		for j, v := range mean {
 			row[j] -= v
 		}
 	}
-	return mean
+	for _, i := range absent {
+		clear(values[i*len(mean):][:len(mean)])
+	}
+}
+
+// IsZero reports whether every value is 0.
+func IsZero[T Float](x []T) bool {
+	return !slices.ContainsFunc(x, func(value T) bool { return value != 0 })
 }

@@ -1,0 +1,38 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/sparselex/sparselex/internal/files"
+	"github.com/sparselex/sparselex/internal/job"
+	"github.com/sparselex/sparselex/internal/memory"
+	"github.com/sparselex/sparselex/kernels"
+	"github.com/sparselex/sparselex/vectors"
+)
+
+func (e *environment) readOptions(maxWords count) vectors.ReadOptions {
+	return vectors.ReadOptions{MaxWords: int(maxWords), Threads: e.threads, Warn: e.Warn, Progress: e.Stage("reading")}
+}
+
+func (e *environment) reporter() job.Reporter {
+	return job.Reporter{Warn: e.Warn, Progress: func(language, stage string, done, total int) {
+		e.Progress(language+": "+stage, done, total, "")
+	}}
+}
+
+// scratchFolder returns where to keep large temporary files: beside the output, if it has a folder.
+func scratchFolder(output string) string {
+	if files.IsStream(output) {
+		return os.TempDir()
+	}
+	return filepath.Dir(output)
+}
+
+// timed adds how and how long the command ran to its fields.
+func (e *environment) timed(start time.Time, fields object) object {
+	fields["seconds"], fields["threads"], fields["kernels"] = time.Since(start).Seconds(), e.threads, kernels.Level()
+	fields["peak_memory_bytes"] = memory.Peak()
+	return fields
+}

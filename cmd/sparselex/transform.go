@@ -1,0 +1,116 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/sparselex/sparselex/align"
+	"github.com/sparselex/sparselex/cmd/sparselex/internal/mapped"
+	"github.com/sparselex/sparselex/internal/files"
+	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/solver"
+	"github.com/sparselex/sparselex/vectors"
+)
+
+// modelsOwnFlags are those of encode that a model settles.
+var modelsOwnFlags = []string{"preprocess", "lambda", "lambda2", "signed", "solver", "max-error", "max-l1", "nonzeros", "weights", "refit", "precision"}
+
+// transform is encode --model.
+func (c *encodeCommand) transform(ctx context.Context, e *environment) (*outcome, error) {
+	start := time.Now()
+	for _, flag := range modelsOwnFlags {
+		if e.given[flag] {
+			return nil, usagef("--model codes as the model did, so leave out --%s; --dictionary takes other settings", flag)
+		}
+	}
+	m, err := model.Open(c.Model)
+	if err != nil {
+		return nil, err
+	}
+	language, err := chooseLanguage(m, c.Language, "--language")
+	if err != nil {
+		return nil, err
+	}
+	opts := model.TransformOptions{Space: model.CodeSpace, Threads: e.threads, Progress: e.Stage("coding")}
+	if files.Extension(c.Output) == ".npy" {
+		opts.Space = model.DenseSpace
+	} else if m.Atoms == 0 {
+		return nil, usagef("%s has only dense vectors; name a .npy output for those, or give it codes with sparselex mamus --from", c.Model)
+	}
+	space := &mapped.Space{Folder: scratchFolder(c.Output)}
+	defer space.Close()
+	words, rows, err := c.read(ctx, e, space)
+	if err != nil {
+		return nil, err
+	}
+	if err := wordListOf(c.Output, c.Rows).check(e, words); err != nil {
+		return nil, err
+	}
+	result, err := m.Transform(ctx, rows, language, opts)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", c.Rows, err)
+	}
+	if err := c.warnIfForeign(e, m, language, words, result.Vectors); err != nil {
+		return nil, err
+	}
+	if result.Codes == nil {
+		return c.saveVectors(e, start, words, result.Vectors)
+	}
+	coding := m.Languages[language].Settings.Coding
+	c.Solver = solver.Method(coding.Solver)
+	e.reporter().WarnIfUnmet(c.Rows, result.Coding.Unmet, coding.SolverForm().Bound)
+	if err := vectors.SaveWithWords(c.Output, result.Codes.WriteNPZ, words); err != nil {
+		return nil, err
+	}
+	return c.describe(e, start, words, result.Vectors, result.Coding)
+}
+
+func (c *encodeCommand) saveVectors(e *environment, start time.Time, words []string, rows *matrix.Dense) (*outcome, error) {
+	if err := vectors.SaveWithWords(c.Output, rows.WriteNPY, words); err != nil {
+		return nil, err
+	}
+	return &outcome{
+		e.timed(start, object{"output": c.Output, "rows": rows.Rows, "dim": rows.Cols}),
+		fmt.Sprintf("Wrote %s: %d vectors of %d dimensions in the model's space, in %.2f s.\n", c.Output, rows.Rows, rows.Cols, time.Since(start).Seconds()),
+	}, nil
+}
+
+// chooseLanguage returns the language that a flag names, or else the model's only one.
+func chooseLanguage(m *model.Model, named, flag string) (string, error) {
+	switch {
+	case named != "":
+		_, err := m.Lookup(named)
+		return named, err
+	case len(m.Languages) == 1:
+		return m.Source, nil
+	}
+	return "", usagef("%s has the languages %s; name one with %s", m.Path, strings.Join(m.Names(), ", "), flag)
+}
+
+// warnIfForeign notices rows from another language or another training, by the words that the model has too.
+func (c *encodeCommand) warnIfForeign(e *environment, m *model.Model, language string, words []string, rows *matrix.Dense) error {
+	const fewest, most, leastCosine = 5, 1000, 0.7
+	if len(words) < fewest {
+		return nil
+	}
+	storedWords, err := m.Words(language)
+	if err != nil {
+		return err
+	}
+	shared, err := vectors.MatchSpellings(vectors.NewVocabulary(language, words), vectors.NewVocabulary(language, storedWords))
+	if err != nil || len(shared.Pairs) < fewest {
+		return nil // there is nothing to compare
+	}
+	stored, err := m.Vectors(language)
+	if err != nil {
+		return err
+	}
+	if cosine := align.MeanCosine(align.PairedRows(shared.Pairs[:min(len(shared.Pairs), most)], rows, stored)); cosine < leastCosine {
+		e.Warn(fmt.Sprintf("the %d words that %s shares with %s in %s lie at a mean cosine of only %.2f to their stored vectors; check --language, and that both come from one training",
+			len(shared.Pairs), c.Rows, language, c.Model, cosine))
+	}
+	return nil
+}

@@ -1,0 +1,28 @@
+package mamus
+
+import (
+	"context"
+
+	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/vectors"
+)
+
+// LearnMethod is the name, in model.json, of a model that Learn made.
+const LearnMethod = "learn"
+
+// Learn makes a model of one language from any rows: the source's half of the algorithm. Row i stays row i, and
+// its word may be any label, even a blank or repeated one. Rows without words are named by their numbers, from 0.
+// The model is built at path as by Build or, if that is empty, in memory.
+func Learn(ctx context.Context, path string, rows vectors.Language, opts Options) (*model.Model, error) {
+	r := newRun(LearnMethod, opts)
+	r.loader.Labelled = true
+	return r.make(ctx, path, []vectors.Language{rows})
+}
+
+// make takes the source first.
+func (r *run) make(ctx context.Context, path string, inputs []vectors.Language) (*model.Model, error) {
+	if path == "" {
+		return r.fit(ctx, inputs[0], inputs[1:])
+	}
+	return r.build(ctx, path, inputs)
+}

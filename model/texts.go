@@ -1,0 +1,98 @@
+package model
+
+import (
+	"context"
+	"slices"
+
+	"github.com/sparselex/sparselex/align"
+	"github.com/sparselex/sparselex/internal/norm"
+	"github.com/sparselex/sparselex/internal/tokenize"
+	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/vectors"
+)
+
+// TransformTexts takes each text as the mean of its words' Vectors, and codes that as Transform does. Words that the
+// model lacks are left out. If the language's rows were scaled to unit length, a mean gets its words' length, as λ expects.
+func (m *Model) TransformTexts(ctx context.Context, texts []string, language string, opts TransformOptions) (*Transformed, error) {
+	r, err := m.recipe(ctx, language, opts)
+	if err != nil {
+		return nil, err
+	}
+	vocabulary, err := m.vocabulary(language)
+	if err != nil {
+		return nil, err
+	}
+	stored, err := m.keptVectors(ctx, language)
+	if err != nil {
+		return nil, err
+	}
+	means, unknown := matrix.NewDense(len(texts), stored.Cols), []int(nil)
+	tokenizer, keepLength := tokenize.Tokenizer(m.Languages[language].Tokenizer), slices.Contains(r.preprocessing.Steps, align.Unit)
+	for i, text := range texts {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		rows := rowsOf(text, vocabulary, tokenizer)
+		if len(rows) == 0 {
+			unknown = append(unknown, i)
+		}
+		average(means.Row(i), stored.Dense, rows, keepLength)
+	}
+	transformed, err := m.code(ctx, means, language, opts)
+	if err != nil {
+		return nil, err
+	}
+	transformed.Unknown = unknown
+	return transformed, nil
+}
+
+// rowsOf finds the words of a text. Vectors from a file come with no tokenizer, and may have words
+// such as "U.S." or "Paris" beside "paris". So there, what stands between spaces is split only if it is no word.
+func rowsOf(text string, vocabulary *vectors.Vocabulary, tokenizer tokenize.Tokenizer) (rows []int) {
+	add := func(words ...string) {
+		for _, word := range words {
+			row, found := vocabulary.Find(word)
+			if !found { // as a transformer's tokens spell the start of a word
+				row, found = vocabulary.Find(" " + word)
+			}
+			if found {
+				rows = append(rows, row)
+			}
+		}
+	}
+	if tokenizer != "" {
+		add(tokenizer.Split(text)...)
+		return rows
+	}
+	if row, found := vocabulary.Find(text); found && text != "" { // a label may be a phrase
+		return []int{row}
+	}
+	for _, field := range tokenize.Space.Split(text) {
+		before := len(rows)
+		add(field)
+		if len(rows) == before {
+			add(tokenize.Words.Split(field)...)
+		}
+	}
+	return rows
+}
+
+// average sets dst to the mean of some rows. With keepLength, that is scaled to the mean length of those that are not zero.
+func average(dst []float32, stored *matrix.Dense, rows []int, keepLength bool) {
+	sum, lengths, count := make([]float64, len(dst)), 0.0, 0.0
+	for _, row := range rows {
+		for j, value := range stored.Row(row) {
+			sum[j] += float64(value)
+		}
+		if length := norm.Length(stored.Row(row)); length > 0 {
+			lengths, count = lengths+length, count+1
+		}
+	}
+	switch length := norm.Length(sum); {
+	case length == 0:
+	case keepLength:
+		norm.Scale(dst, sum, lengths/count/length)
+	default:
+		norm.Scale(dst, sum, 1/count)
+	}
+}

@@ -1,0 +1,176 @@
+package model
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/sparselex/sparselex/align"
+	"github.com/sparselex/sparselex/internal/memory"
+	"github.com/sparselex/sparselex/internal/parallel"
+	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/solver"
+)
+
+// TransformOptions configure Transform and TransformTexts. Start from DefaultTransformOptions.
+type TransformOptions struct {
+	Space    Space // DenseSpace leaves the codes out, and CodeSpace insists on them
+	Threads  int
+	Progress func(done, total int) // in rows; may be nil
+}
+
+// DefaultTransformOptions gives codes if the model has any, on all CPUs.
+func DefaultTransformOptions() TransformOptions {
+	return TransformOptions{Threads: parallel.DefaultThreads()}
+}
+
+// Transformed holds new rows as a model would store them.
+type Transformed struct {
+	Vectors *matrix.Dense // after preprocessing and mapping
+	Codes   *matrix.CSR   // nil without codes
+	// Coding has the Codes too, and says how near to optimal they are.
+	Coding *solver.Result
+	// Unknown lists the texts that have no word of the model's. Their vectors are zero.
+	Unknown []int
+}
+
+// Transform takes rows like those that a language was built from through its preprocessing, with its stored means,
+// its map, its blend and its objective. A row's result does not depend on the other rows, and a stored word's input
+// vector gives its stored code. BiSparse and MultiSparse are the exception: they stop short of the optimum, and tie
+// a word to its translations, while a new row gets the optimal code of a word that has none.
+func (m *Model) Transform(ctx context.Context, rows *matrix.Dense, language string, opts TransformOptions) (*Transformed, error) {
+	r, err := m.recipe(ctx, language, opts)
+	if err != nil {
+		return nil, err
+	}
+	if rows.Cols != r.inputDim {
+		return nil, fmt.Errorf("the rows have %d dimensions, but those of %s in %s had %d; give vectors from the same source", rows.Cols, language, m.name(), r.inputDim)
+	}
+	if row := rows.NonFiniteRow(); row >= 0 {
+		return nil, fmt.Errorf("row %d (counting from 0) holds %s; remove or repair it", row, rows.NonFinite())
+	}
+	if err := memory.Check(8*float64(len(rows.Data)), "transforming the rows", "take fewer at a time"); err != nil {
+		return nil, err
+	}
+	rows = rows.Clone()
+	if err := r.preprocessing.Apply(rows); err != nil {
+		return nil, damaged(m.name(), err)
+	}
+	if r.mapping != nil {
+		rows, err = align.Apply(ctx, rows, r.mapping, opts.Threads)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return m.code(ctx, rows, language, opts)
+}
+
+// recipe is what a language's rows went through.
+type recipe struct {
+	inputDim      int
+	preprocessing align.Preprocessing
+	mapping       *matrix.Dense // nil if they were not mapped
+}
+
+func (r *recipe) Bytes() int64 { return 4 * int64(r.inputDim) * int64(r.inputDim) }
+
+// recipe checks the options too.
+func (m *Model) recipe(ctx context.Context, language string, opts TransformOptions) (*recipe, error) {
+	record, err := m.Lookup(language)
+	if err := errors.Join(err, parallel.CheckThreads(opts.Threads), m.checkSpace(opts.Space)); err != nil {
+		return nil, err
+	}
+	return keep(ctx, m.index, key{kind: "recipe", language: m.version(language)}, func() (*recipe, error) {
+		r := &recipe{record.Dim, align.Preprocessing{Steps: record.Settings.Preprocess, KeepZeros: record.Settings.KeepZeros, Means: record.Means}, nil}
+		mapping, err := m.Map(language)
+		if mapping != nil {
+			r.inputDim, r.mapping = mapping.Rows, mapping
+		}
+		return r, err
+	})
+}
+
+func (m *Model) checkSpace(space Space) error {
+	switch space {
+	case CodeSpace:
+		return m.needCodes()
+	case DenseSpace, DefaultSpace:
+		return nil
+	}
+	return fmt.Errorf("the space is %q; it must be dense or codes", space)
+}
+
+// code takes rows that are in the model's space.
+func (m *Model) code(ctx context.Context, rows *matrix.Dense, language string, opts TransformOptions) (*Transformed, error) {
+	if m.Atoms == 0 || opts.Space == DenseSpace {
+		return &Transformed{Vectors: rows}, nil
+	}
+	coding := m.Languages[language].Settings.Coding
+	if coding == nil {
+		return nil, fmt.Errorf("%s does not say how the codes of %s were made, so it cannot code new rows", m.name(), language)
+	}
+	atoms, err := m.prepared(ctx, language)
+	if err != nil {
+		return nil, err
+	}
+	blended, err := m.blend(ctx, rows, language, opts.Threads)
+	if err != nil {
+		return nil, err
+	}
+	settings := coding.options()
+	settings.Threads, settings.Progress = opts.Threads, opts.Progress
+	result, err := atoms.With(coding.SolverForm()).Encode(ctx, blended, settings)
+	if err != nil {
+		return nil, err
+	}
+	return &Transformed{Vectors: rows, Codes: result.Codes, Coding: result}, nil
+}
+
+type preparedAtoms struct{ *solver.Dictionary }
+
+func (p preparedAtoms) Bytes() int64 {
+	k := int64(p.Atoms())
+	return 16*k*int64(p.Dim()) + 2*min(k*k, 1<<24)
+}
+
+func (m *Model) prepared(ctx context.Context, language string) (preparedAtoms, error) {
+	return keep(ctx, m.index, key{kind: "atoms", language: m.version(m.dictionaryOwner(language))}, func() (preparedAtoms, error) {
+		atoms, err := m.LanguageDictionary(language)
+		if err != nil {
+			return preparedAtoms{}, err
+		}
+		dictionary, err := solver.Prepare(atoms)
+		return preparedAtoms{dictionary}, err
+	})
+}
+
+func (m *Model) blend(ctx context.Context, rows *matrix.Dense, language string, threads int) (*matrix.Dense, error) {
+	blend := m.Languages[language].Settings.Blend
+	if blend == nil || language == m.Source {
+		return rows, nil
+	}
+	home, err := m.keptVectors(ctx, language)
+	if err != nil {
+		return nil, err
+	}
+	source, err := m.keptVectors(ctx, m.Source)
+	if err != nil {
+		return nil, err
+	}
+	return blend.Apply(ctx, rows, home.Dense, source.Dense, threads)
+}
+
+// keptVectors are a language's Vectors, which must not be changed.
+type keptVectors struct{ *matrix.Dense }
+
+func (v keptVectors) Bytes() int64 { return 4 * int64(len(v.Data)) }
+
+func (m *Model) keptVectors(ctx context.Context, language string) (keptVectors, error) {
+	if m.held != nil {
+		return keptVectors{m.held[language].Vectors}, nil
+	}
+	return keep(ctx, m.index, key{kind: "vectors", language: m.version(language)}, func() (keptVectors, error) {
+		rows, err := m.Vectors(language)
+		return keptVectors{rows}, err
+	})
+}
