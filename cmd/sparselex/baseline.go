@@ -4,19 +4,15 @@ import (
 	"context"
 	"time"
 
-	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/baseline"
+	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/model"
 )
 
 type alignCommand struct {
 	sourceFlags
 	modelOutput
-	Preprocess steps        `help:"none, unit, center, or a list such as unit,center,unit." default:"unit"`
-	Map        align.Method `help:"procrustes (a rotation), pinv (least squares) or cca (multiCCA)." enum:"procrustes,pinv,cca" default:"procrustes"`
-	refineFlag
-	supervisionFlags
-	seedFlag
+	flags.Align
 }
 
 func (c *alignCommand) Help() string {
@@ -25,13 +21,10 @@ func (c *alignCommand) Help() string {
 }
 
 func (c *alignCommand) run(ctx context.Context, e *environment) (*outcome, error) {
-	c.centerByDefault(e, &c.Preprocess)
-	start, opts := time.Now(), baseline.AlignOptions{
-		BuildOptions: c.buildOptions(e, c.Preprocess, c.modelOutput), Map: c.Map, Refine: int(c.Refine),
-		Supervision: c.supervision(e), Seed: c.Seed, Threads: e.threads,
-	}
+	start := time.Now()
+	opts, optionsErr := c.Options(e.call(), c.BuildOptions(e.call(), c.Replacing))
 	inputs, err := c.files(c.Source)
-	if err = usage(err, c.checkAgainst(c.languageFlags), opts.Check()); err != nil {
+	if err := usage(err, optionsErr); err != nil {
 		return nil, err
 	}
 	m, err := baseline.Align(ctx, c.Output, inputs[0], inputs[1:], opts)
@@ -47,7 +40,7 @@ type multiclusterCommand struct {
 	Mono    paths    `required:"" placeholder:"PATTERN" sep:"none" help:"Each language's text: a pattern with {lang}, or LANG=PATH."`
 	Lexicon paths    `required:"" placeholder:"PATTERN" sep:"none" help:"Each target's pairs, its own word first: a pattern with {lang}, or LANG=PATH."`
 	modelOutput
-	trainingFlags `set:"dim=100"`
+	trainingFlags
 }
 
 func (c *multiclusterCommand) Help() string {

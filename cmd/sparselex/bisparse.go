@@ -5,13 +5,14 @@ import (
 	"time"
 
 	"github.com/sparselex/sparselex/bisparse"
+	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/solver"
 	"github.com/sparselex/sparselex/vectors"
 )
 
 type couplingFlags struct {
-	LambdaCross float64     `help:"Weight of the distance between the codes of translations." default:"5"`
+	LambdaCross float64     `help:"Weight of the distance between the codes of translations." default:"${lambda_cross}"`
 	Iterations  int         `help:"The most rounds over the codes and the dictionary." default:"${iterations}"`
 	Tolerance   float64     `help:"Stop when a round lowers the objective by less than this share." default:"${tolerance}"`
 	Mode        solver.Mode `help:"How steps are chosen: plain, accelerated (FISTA) or adaptive (FASTA)." enum:"plain,accelerated,adaptive" default:"${mode}"`
@@ -24,12 +25,12 @@ func (f couplingFlags) options(e *environment, build model.BuildOptions) bispars
 type multisparseCommand struct {
 	sourceFlags
 	modelOutput
-	Preprocess   steps    `help:"none, unit, center, or a list such as unit,center,unit." default:"none"`
-	Atoms        int      `help:"Number of atoms in each dictionary." default:"${atoms}"`
-	Lambda       float64  `help:"Weight of the source's L1 penalty. The default suits vectors of length 20 or so." default:"2"`
-	LambdaTarget *float64 `help:"Weight of a target's L1 penalty (default: as --lambda)."`
+	Preprocess   flags.Steps `help:"none, unit, center, or a list such as unit,center,unit." default:"${coupled_preprocess}"`
+	Atoms        int         `help:"Number of atoms in each dictionary." default:"${atoms}"`
+	Lambda       float64     `help:"Weight of the source's L1 penalty. The default suits vectors of length 20 or so." default:"${coupled_lambda}"`
+	LambdaTarget *float64    `help:"Weight of a target's L1 penalty (default: as --lambda)."`
 	couplingFlags
-	seedFlag
+	flags.Seeded
 }
 
 func (c *multisparseCommand) Help() string {
@@ -43,12 +44,14 @@ func (c *multisparseCommand) run(ctx context.Context, e *environment) (*outcome,
 }
 
 func (c *multisparseCommand) build(e *environment, run func([]vectors.Files, bisparse.Options) (*model.Model, error)) (*outcome, error) {
-	start, opts := time.Now(), c.options(e, c.buildOptions(e, c.Preprocess, c.modelOutput))
-	if opts.Atoms, opts.Seed, opts.Lambda, opts.LambdaTarget = c.Atoms, c.Seed, c.Lambda, c.Lambda; c.LambdaTarget != nil {
+	start, opts := time.Now(), c.options(e, c.BuildOptions(e.call(), c.Replacing))
+	opts.Preprocess, opts.Atoms, opts.Seed = c.Preprocess.List, c.Atoms, c.Seed
+	opts.Lambda, opts.LambdaTarget = c.Lambda, c.Lambda
+	if c.LambdaTarget != nil {
 		opts.LambdaTarget = *c.LambdaTarget
 	}
 	inputs, err := c.files(c.Source)
-	if err = usage(err, opts.Check()); err != nil {
+	if err := usage(err, opts.Check()); err != nil {
 		return nil, err
 	}
 	m, err := run(inputs, opts)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/internal/testkit"
 	"github.com/sparselex/sparselex/matrix"
 )
@@ -38,7 +39,7 @@ func refuse(t *testing.T, line string, parts ...string) {
 
 // commandsWithOutput finds them in the command line's grammar, so that a new one cannot be forgotten.
 func commandsWithOutput() (names []string) {
-	parser := kong.Must(new(commandLine), kong.NamedMapper("output", kong.MapperFunc(decodeOutput)), defaults())
+	parser := kong.Must(new(commandLine), flags.Parser()...)
 	for _, node := range parser.Model.Leaves(false) {
 		if slices.ContainsFunc(node.Flags, func(flag *kong.Flag) bool { return flag.Tag.Type == "output" || flag.Short == 'o' }) {
 			names = append(names, node.Name)

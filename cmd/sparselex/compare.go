@@ -10,6 +10,7 @@ import (
 
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/bisparse"
+	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/compare"
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/internal/files"
@@ -26,12 +27,12 @@ type compareCommand struct {
 	Test        paths    `placeholder:"PATTERN" sep:"none" help:"Test lexicons, for P@1: a pattern with {lang}, or LANG=PATH."`
 	Atoms       int      `help:"Number of atoms in each dictionary." default:"${atoms}"`
 	Batches     int      `help:"How many times mamus updates its dictionary." default:"${batches}"`
-	Lambda      float64  `help:"λ of mamus." default:"0.1"`
-	RivalLambda float64  `help:"λ of multisparse and bisparse, whose vectors are not normalised." default:"2"`
+	Lambda      float64  `help:"λ of mamus." default:"${lambda}"`
+	RivalLambda float64  `help:"λ of multisparse and bisparse, whose vectors are not normalised." default:"${coupled_lambda}"`
 	NonZeros    float64  `name:"nonzeros" placeholder:"N" help:"Search each method's λ, from those values, until a word has about N non-zeros."`
 	Plot        string   `type:"output" placeholder:"FILE.svg" help:"Draw each method's progress against time."`
 	couplingFlags
-	seedFlag
+	flags.Seeded
 }
 
 func (c *compareCommand) Help() string {
@@ -42,7 +43,8 @@ func (c *compareCommand) Help() string {
 func (c *compareCommand) method(e *environment, name string) (compare.Method, error) {
 	const pilotWords, pilotBatches, pilotIterations = 20000, 20, 20
 	build := func(preprocess []align.Step, pilot bool) model.BuildOptions {
-		opts := c.buildOptions(e, steps{preprocess}, modelOutput{Force: true})
+		opts := c.BuildOptions(e.call(), flags.Replacing{Force: true})
+		opts.Preprocess = preprocess
 		if pilot {
 			opts.MaxWords, opts.Warn = min(cmp.Or(opts.MaxWords, pilotWords), pilotWords), nil
 		}
@@ -54,7 +56,8 @@ func (c *compareCommand) method(e *environment, name string) (compare.Method, er
 		return compare.Method{Name: name, Lambda: opts.Lambda, Pairwise: name == "bisparse",
 			Build: func(ctx context.Context, path string, inputs []vectors.Files, lambda float64, pilot bool) (*model.Model, error) {
 				opts := opts
-				if opts.BuildOptions, opts.Lambda, opts.LambdaTarget = build(nil, pilot), lambda, lambda; pilot {
+				opts.BuildOptions, opts.Lambda, opts.LambdaTarget = build(nil, pilot), lambda, lambda
+				if pilot {
 					opts.Iterations = min(opts.Iterations, pilotIterations)
 				}
 				if name == "bisparse" {
@@ -74,7 +77,8 @@ func (c *compareCommand) method(e *environment, name string) (compare.Method, er
 	return compare.Method{Name: name, Lambda: opts.Solver.Lambda,
 		Build: func(ctx context.Context, path string, inputs []vectors.Files, lambda float64, pilot bool) (*model.Model, error) {
 			opts := opts
-			if opts.BuildOptions, opts.Solver.Lambda = build(opts.Preprocess, pilot), lambda; pilot {
+			opts.BuildOptions, opts.Solver.Lambda = build(opts.Preprocess, pilot), lambda
+			if pilot {
 				opts.Solver.Batches = min(opts.Solver.Batches, pilotBatches)
 			}
 			return mamus.Run(ctx, path, inputs[0], inputs[1:], opts)
@@ -86,9 +90,10 @@ func (c *compareCommand) setup(e *environment) (setup compare.Setup, err error) 
 	if len(c.Targets) == 0 || !(c.NonZeros >= 0) || !(min(c.Lambda, c.RivalLambda) > 0) {
 		return setup, usagef("name at least one language in --targets, and keep --nonzeros and each λ positive")
 	}
-	setup = compare.Setup{Tests: map[string]*vectors.Lexicon{}, Order: c.order(), NonZeros: c.NonZeros, Threads: e.threads}
+	setup = compare.Setup{Tests: map[string]*vectors.Lexicon{}, Order: c.Order(), NonZeros: c.NonZeros, Threads: e.threads}
 	tests, testErr := c.Test.resolve("--test", c.Targets)
-	if setup.Inputs, err = c.files(c.Source); err != nil || testErr != nil {
+	setup.Inputs, err = c.files(c.Source)
+	if err != nil || testErr != nil {
 		return setup, usage(err, testErr)
 	}
 	for _, input := range setup.Inputs {

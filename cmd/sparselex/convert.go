@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/internal/files"
 	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/vectors"
@@ -13,7 +14,7 @@ import (
 type convertCommand struct {
 	Input  string `arg:"" help:"Word vectors: word2vec, fastText or GloVe text, word2vec binary, a fastText .bin model, .npy, .safetensors, or a table of numbers."`
 	Output string `short:"o" type:"output" required:"" placeholder:"FILE" help:"The extension sets the format: .vec or .txt (word2vec text), .bin (word2vec binary), .glove or .npy. Add .gz or .zst to compress. - prints word2vec text."`
-	maxWordsFlag
+	flags.WordLimit
 	tensorFlags
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/internal/demo"
 	"github.com/sparselex/sparselex/mamus"
@@ -17,7 +18,7 @@ import (
 type demoCommand struct {
 	Output string `short:"o" type:"output" placeholder:"MODEL" help:"Keep the model in this folder, to try other commands on."`
 	Force  bool   `help:"Replace a model that is there."`
-	seedFlag
+	flags.Seeded
 }
 
 func (c *demoCommand) run(ctx context.Context, e *environment) (*outcome, error) {

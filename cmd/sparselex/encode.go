@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/sparselex/sparselex/align"
+	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/blockwise"
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/mapped"
 	"github.com/sparselex/sparselex/internal/files"
@@ -25,12 +26,12 @@ import (
 
 type encodeCommand struct {
 	rowsFlags
-	Dictionary  string `placeholder:"D.npy" help:"The atoms, as rows or as columns."`
-	Model       string `placeholder:"MODEL" help:"In place of --dictionary: code as this model does, with its means, map and objective. For a .npy output, stop at the mapped vectors."`
-	Language    string `placeholder:"LANG" help:"With --model, the language of the rows (default: its only one)."`
-	Output      string `short:"o" type:"output" required:"" placeholder:"CODES.npz" help:"Where to write the codes, for scipy.sparse.load_npz. Words go to CODES.words.txt, or .json if they cannot be lines."`
-	codingFlags `set:"solvers=active,cd,lars,fista,omp"`
-	formFlags
+	Dictionary   string `placeholder:"D.npy" help:"The atoms, as rows or as columns."`
+	Model        string `placeholder:"MODEL" help:"In place of --dictionary: code as this model does, with its means, map and objective. For a .npy output, stop at the mapped vectors."`
+	Language     string `placeholder:"LANG" help:"With --model, the language of the rows (default: its only one)."`
+	Output       string `short:"o" type:"output" required:"" placeholder:"CODES.npz" help:"Where to write the codes, for scipy.sparse.load_npz. Words go to CODES.words.txt, or .json if they cannot be lines."`
+	flags.Coding `set:"solvers=active,cd,lars,fista,omp"`
+	flags.Form
 	Precision int `help:"Bits of the codes' values: ${enum}. A .npy of float64 is solved as it is either way." enum:"32,64" default:"32"`
 }
 
@@ -55,7 +56,7 @@ func (c *encodeCommand) run(ctx context.Context, e *environment) (*outcome, erro
 
 // warnOfSkippedSteps tells of two ways in which codes silently differ from those that they will be compared with.
 func (c *encodeCommand) warnOfSkippedSteps(e *environment) {
-	if slices.Contains(c.Preprocess.list, align.Center) {
+	if slices.Contains(c.Preprocess.List, align.Center) {
 		e.Warn(c.Rows + " is centred on its own mean, so each code depends on the other rows; to reuse the mean that the atoms were learned with, run learn --model and encode --model")
 	}
 	folder := filepath.Dir(c.Dictionary)
@@ -71,12 +72,12 @@ func (c *encodeCommand) warnOfSkippedSteps(e *environment) {
 }
 
 func (c *encodeCommand) encode(ctx context.Context, e *environment) (*outcome, error) {
-	start, opts := time.Now(), c.options(e.threads)
-	form, err := c.form(e, &opts)
+	start, opts := time.Now(), c.Options(e.threads)
+	form, err := c.Choose(e.call(), &opts)
 	if err != nil {
-		return nil, err
+		return nil, usage(err)
 	}
-	form.Weights, err = c.loadWeights()
+	form.Weights, err = c.LoadWeights()
 	if err != nil {
 		return nil, err
 	}
@@ -161,7 +162,7 @@ func (c *encodeCommand) coderOnce(e *environment, opts solver.Options, form solv
 
 // readAndStart reads the rows, and codes some meanwhile, if it has a thread to spare and needs no mean of them all.
 func (c *encodeCommand) readAndStart(ctx context.Context, e *environment, space *mapped.Space, coder func(dim int) (*blockwise.Coder, error)) (words []string, rows matrix.Floats, err error) {
-	if e.threads == 1 || c.Weights != "" || slices.Contains(c.Preprocess.list, align.Center) {
+	if e.threads == 1 || c.Weights != "" || slices.Contains(c.Preprocess.List, align.Center) {
 		words, rows, err = c.loadAsGiven(ctx, e, space, nil)
 	} else {
 		head := blockwise.NewHeadStart(ctx, coder, func(block *matrix.Dense) { c.preprocess(block, nil) })

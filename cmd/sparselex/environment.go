@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/internal/files"
 	"github.com/sparselex/sparselex/internal/job"
 	"github.com/sparselex/sparselex/internal/memory"
@@ -12,7 +13,7 @@ import (
 	"github.com/sparselex/sparselex/vectors"
 )
 
-func (e *environment) readOptions(maxWords count) vectors.ReadOptions {
+func (e *environment) readOptions(maxWords flags.Count) vectors.ReadOptions {
 	return vectors.ReadOptions{MaxWords: int(maxWords), Threads: e.threads, Warn: e.Warn, Progress: e.Stage("reading")}
 }
 
@@ -20,6 +21,10 @@ func (e *environment) reporter() job.Reporter {
 	return job.Reporter{Warn: e.Warn, Progress: func(language, stage string, done, total int) {
 		e.Progress(language+": "+stage, done, total, "")
 	}}
+}
+
+func (e *environment) call() flags.Call {
+	return flags.Call{Given: e.given, Threads: e.threads, Warn: e.Warn, Progress: e.reporter().Progress}
 }
 
 // scratchFolder returns where to keep large temporary files: beside the output, if it has a folder.

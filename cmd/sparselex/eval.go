@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/report"
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/eval"
@@ -32,7 +33,7 @@ type subjectFlags struct {
 type evalFlags struct {
 	Space     model.Space `help:"Evaluate dense vectors or codes (default: codes, if there are any)." enum:",dense,codes" default:""`
 	Languages []string    `placeholder:"LANG" help:"The languages that a pattern stands for (default: all of the model's)."`
-	seedFlag
+	flags.Seeded
 }
 
 func (f evalFlags) options(e *environment) eval.Options {
@@ -110,7 +111,7 @@ type translationCommand struct {
 	Lexicon paths        `required:"" placeholder:"PATTERN" sep:"none" help:"Test pairs: a pattern with {lang}, or LANG=PATH, for the language that is translated from."`
 	To      string       `placeholder:"LANG" help:"The language to translate into (default: the source)."`
 	Metric  model.Metric `help:"csls or cosine." enum:"csls,cosine" default:"csls"`
-	orderFlag
+	flags.ColumnOrder
 }
 
 func (c *translationCommand) Help() string {
@@ -136,7 +137,7 @@ func (c *translationCommand) run(ctx context.Context, e *environment) (*outcome,
 		if err != nil {
 			return nil, err
 		}
-		r, err := subject.Translation(ctx, in.Language, c.To, lexicon, c.order(), c.Metric)
+		r, err := subject.Translation(ctx, in.Language, c.To, lexicon, c.Order(), c.Metric)
 		if err != nil {
 			return nil, err
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/internal/files"
 	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/vectors"
@@ -18,7 +19,7 @@ type induceCommand struct {
 	To       string      `placeholder:"LANG" help:"The language of the second column (default: the source)."`
 	Output   string      `short:"o" type:"output" required:"" placeholder:"FILE" help:"The lexicon to write, or - for standard output."`
 	Mutual   bool        `help:"Keep only the words that are each other's nearest, which are right more often."`
-	MaxWords count       `placeholder:"N" help:"Look only at the first N words of each language (default and limit: 200,000)."`
+	MaxWords flags.Count `placeholder:"N" help:"Look only at the first N words of each language (default and limit: 200,000)."`
 	Space    model.Space `help:"Compare dense vectors or codes (default: dense, if they are aligned)." enum:",dense,codes" default:""`
 }
 

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"time"
 
+	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/mapped"
 	"github.com/sparselex/sparselex/internal/checkpoint"
 	"github.com/sparselex/sparselex/internal/job"
@@ -20,12 +21,10 @@ import (
 
 type learnCommand struct {
 	rowsFlags
-	Output        string `short:"o" type:"output" placeholder:"D.npy" help:"Where to write the dictionary, one atom a row."`
-	learningFlags `set:"solvers=active,cd,lars,fista,omp"`
-	formFlags
-	PositiveAtoms bool   `help:"Keep the atoms' values from being negative, as for stains or spectra."`
-	Initial       string `placeholder:"D.npy" help:"Start from this dictionary, which sets the number of atoms."`
-	resumeFlag
+	Output string `short:"o" type:"output" placeholder:"D.npy" help:"Where to write the dictionary, one atom a row."`
+	flags.Learn
+	Initial string `placeholder:"D.npy" help:"Start from this dictionary, which sets the number of atoms."`
+	flags.Resumable
 
 	Model      string `group:"For a model:" type:"output" placeholder:"MODEL" help:"In place of -o: write a model, with the rows and their codes, to query, browse and code new rows with."`
 	Language   string `group:"For a model:" placeholder:"LANG" default:"${language}" help:"The name of its one language."`
@@ -51,13 +50,8 @@ func (c *learnCommand) checkOutput(e *environment) error {
 }
 
 func (c *learnCommand) run(ctx context.Context, e *environment) (*outcome, error) {
-	opts := c.options(e.threads)
-	form, err := c.form(e, &opts.Options)
-	if err != nil {
-		return nil, err
-	}
-	opts.Form, opts.PositiveAtoms = form, c.PositiveAtoms
-	if err := usage(c.checkOutput(e), opts.Check()); err != nil {
+	opts, err := c.Options(e.call())
+	if err := usage(c.checkOutput(e), err); err != nil {
 		return nil, err
 	}
 	space := &mapped.Space{Folder: scratchFolder(cmp.Or(c.Output, c.Model))}
@@ -69,13 +63,13 @@ func (c *learnCommand) run(ctx context.Context, e *environment) (*outcome, error
 		return nil, err
 	}
 	identify := func() (checkpoint.Identity, error) {
-		run := job.LearningIdentity(opts).With("--preprocess", c.Preprocess.list, "--max-words", c.MaxWords)
+		run := job.LearningIdentity(opts).With("--preprocess", c.Preprocess.List, "--max-words", c.MaxWords)
 		if c.Tensor != "" {
 			run.With("--tensor", c.Tensor)
 		}
 		return run, errors.Join(run.AddFile("the file of rows", c.Rows), run.AddFile("--words", c.Words), run.AddFile("--initial", c.Initial), run.AddFile("--weights", c.Weights))
 	}
-	return c.checkpointed(ctx, e, checkpoint.Receipt{Output: c.Output}, identify, func(checkpoints solver.Checkpoints) (*outcome, error) {
+	return checkpointed(ctx, e, c.Resume, checkpoint.Receipt{Output: c.Output}, identify, func(checkpoints solver.Checkpoints) (*outcome, error) {
 		opts.Checkpoints = checkpoints
 		return c.learnDictionary(ctx, e, space, opts)
 	})
@@ -94,7 +88,7 @@ func (c *learnCommand) load(ctx context.Context, e *environment, space *mapped.S
 		}
 		opts.Atoms = opts.Initial.Rows
 	}
-	opts.Form.Weights, err = c.loadWeights()
+	opts.Form.Weights, err = c.LoadWeights()
 	return &vectors.Set{Words: words, Rows: rows}, err
 }
 
@@ -106,7 +100,7 @@ func (c *learnCommand) learnModel(ctx context.Context, e *environment, space *ma
 	}
 	opts.Solver, opts.Dictionary = learning, c.Dictionary
 	opts.BuildOptions = model.BuildOptions{
-		Preprocess: c.Preprocess.list, MaxWords: int(c.MaxWords), Force: c.Force, Resume: c.Resume, Warn: e.Warn, Progress: e.reporter().Progress,
+		Preprocess: c.Preprocess.List, MaxWords: int(c.MaxWords), Force: c.Force, Resume: c.Resume, Warn: e.Warn, Progress: e.reporter().Progress,
 	}
 	if c.Initial != "" {
 		opts.AtomNames, err = e.reporter().LoadAtomNames(c.Initial, learning.Atoms)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/internal/cpu"
 	"github.com/sparselex/sparselex/internal/files"
@@ -86,10 +87,9 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	args = routeScript(args)
 	grammar, line := grammarFor(args[0])
 	helped := false
-	parser := kong.Must(grammar, kong.Name("sparselex"), kong.WithHyphenPrefixedParameters(true), kong.Writers(stdout, stderr), kong.Exit(func(int) { helped = true }),
+	parser := kong.Must(grammar, append(flags.Parser(), kong.Name("sparselex"), kong.Writers(stdout, stderr), kong.Exit(func(int) { helped = true }),
 		kong.Description("Exact sparse coding, and multilingual word vectors built on it."),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, NoExpandSubcommands: true, WrapUpperBound: 110}),
-		kong.NamedMapper("output", kong.MapperFunc(decodeOutput)), defaults())
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, NoExpandSubcommands: true, WrapUpperBound: 110}))...)
 	parsed, err := parser.Parse(args)
 	if helped {
 		return 0
@@ -98,12 +98,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	if err != nil {
 		line.JSON, err = slices.Contains(args, "--json"), usagef("%w; see --help", err)
 	} else if err = usage(cpu.SettingError, parallel.CheckThreads(line.Threads)); err == nil {
-		e := &environment{ui.NewConsole(stderr), line.Threads, stdin, map[string]bool{}}
-		for _, element := range parsed.Path {
-			if element.Flag != nil {
-				e.given[element.Flag.Name] = true
-			}
-		}
+		e := &environment{ui.NewConsole(stderr), line.Threads, stdin, flags.Given(parsed)}
 		selected := parsed.Selected().Target.Addr().Interface().(command)
 		var touched footprint
 		if touched, err = footprintOf(selected); err == nil {

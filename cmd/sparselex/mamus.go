@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/sparselex/sparselex/align"
-	"github.com/sparselex/sparselex/internal/checkpoint"
+	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/mamus"
 	"github.com/sparselex/sparselex/model"
 )
@@ -15,75 +15,19 @@ type mamusCommand struct {
 	From   string `placeholder:"MODEL" help:"Take all languages from a model whose vectors are aligned already, such as Trans-gram's."`
 	languageFlags
 	modelOutput
-	Preprocess steps        `help:"none, unit, center, or a list such as unit,center,unit." default:"unit"`
-	Map        align.Method `help:"How a target is mapped: procrustes (a rotation) or pinv (least squares)." enum:"procrustes,pinv" default:"procrustes"`
-	Dictionary string       `placeholder:"D.npy" help:"Use these atoms, and learn none."`
-	refineFlag
-	supervisionFlags
-	Preset   string  `help:"paper, or aligned, under which translations share far more of their atoms. Other flags override it." enum:"paper,aligned" default:"paper"`
-	NonZeros float64 `name:"nonzeros" placeholder:"N" help:"Give each language the λ that leaves a word about N non-zeros. --lambda then serves learning alone."`
-	Blend    float64 `placeholder:"SHARE" help:"Code each target word mixed with its nearest source words, which get this share, from 0 to 1."`
-	learningFlags
+	flags.Mamus
 }
 
 func (c *mamusCommand) Help() string {
 	return "Example:\n\n\tsparselex mamus --source en --targets es,da --vectors 'wiki.{lang}.vec' --lexicon '{lang}-en.txt' -o model"
 }
 
-// presetRefine is the preset's refinement of a map that is not self-learned.
-const presetRefine = 5
-
-// applyPreset gives the preset's values to the flags that the command line leaves out.
-func (c *mamusCommand) applyPreset(e *environment) {
-	preset := mamus.AlignedOptions()
-	if c.Resume && c.beganWithoutSelfLearningOrBlend() {
-		preset.Supervision = ""
-	}
-	if c.From == "" && !e.given["self-learn"] {
-		c.SelfLearn = preset.Supervision.Learns()
-	}
-	if !c.supervision(e).Learns() {
-		preset.Refine = presetRefine
-	}
-	for flag, apply := range map[string]func(){
-		"preprocess": func() { c.Preprocess.list = preset.Preprocess },
-		"refine":     func() { c.Refine = count(preset.Refine) },
-		"nonzeros":   func() { c.NonZeros = preset.NonZeros },
-		"atoms":      func() { c.Atoms = preset.Solver.Atoms },
-		"batches":    func() { c.Batches = preset.Solver.Batches },
-		"lambda":     func() { c.Lambda = preset.Solver.Lambda },
-		"lambda2":    func() { c.Lambda2 = preset.Solver.Lambda2 },
-	} {
-		if !e.given[flag] {
-			apply()
-		}
-	}
-}
-
-// beganWithoutSelfLearningOrBlend lets a run go on that an older version began, whose preset had neither.
-func (c *mamusCommand) beganWithoutSelfLearningOrBlend() bool {
-	run := checkpoint.RunIn(checkpoint.Folder(c.Output))
-	if finished, err := model.Open(c.Output); err == nil && run == nil && !c.Force {
-		run = finished.Run
-	}
-	return run != nil && run["--blend"]+run["--self-learn"]+run["--unsupervised"] == ""
-}
-
 func (c *mamusCommand) run(ctx context.Context, e *environment) (*outcome, error) {
-	if c.From != "" && c.supervision(e).Learns() {
-		return nil, usagef("--from takes vectors that are aligned already; leave out --self-learn and --unsupervised")
-	}
-	if c.Preset == "aligned" {
-		c.applyPreset(e)
-	}
-	c.centerByDefault(e, &c.Preprocess)
-	start, opts := time.Now(), mamus.Options{
-		BuildOptions: c.buildOptions(e, c.Preprocess, c.modelOutput), Solver: c.options(e.threads),
-		Dictionary: c.Dictionary, Map: c.Map, Refine: int(c.Refine), NonZeros: c.NonZeros,
-		Supervision: c.supervision(e), Blend: align.NewBlend(c.Blend),
-	}
-	if err := usage(c.checkAgainst(c.languageFlags), opts.Check()); err != nil {
-		return nil, err
+	start, call := time.Now(), e.call()
+	call.Given["from"] = c.From != ""
+	opts, err := c.Options(call, c.BuildOptions(call, c.Replacing), c.Output)
+	if err != nil {
+		return nil, usage(err)
 	}
 	m, err := c.build(ctx, opts)
 	if err != nil {
@@ -114,9 +58,9 @@ type addCommand struct {
 	modelArgument
 	languageFlags
 	Map align.Method `help:"procrustes or pinv (default: as for the model's other targets)." enum:",procrustes,pinv" default:""`
-	supervisionFlags
+	flags.SelfLearning
 	Seed uint64 `placeholder:"N" help:"Seed of self-learning (default: the model's)."`
-	solverFlag
+	flags.SolverChoice
 	textFlags `group:"For a Trans-gram model:"`
 }
 
@@ -126,8 +70,8 @@ func (c *addCommand) Help() string {
 
 func (c *addCommand) run(ctx context.Context, e *environment) (*outcome, error) {
 	start, opts := time.Now(), mamus.DefaultOptions()
-	opts.BuildOptions, opts.Map, opts.Solver.Method, opts.Solver.Threads = c.buildOptions(e, steps{}, modelOutput{}), c.Map, c.Solver, e.threads
-	opts.Supervision, opts.Solver.Seed = c.supervision(e), c.Seed
+	opts.BuildOptions, opts.Map, opts.Solver.Method, opts.Solver.Threads = c.BuildOptions(e.call(), flags.Replacing{}), c.Map, c.Solver, e.threads
+	opts.Supervision, opts.Solver.Seed = c.Supervision(e.call()), c.Seed
 	if len(c.Parallel) > 0 && (opts.Supervision.Learns() || e.given["seed"]) {
 		return nil, usagef("--parallel trains aligned vectors; leave out --self-learn, --unsupervised and --seed")
 	}
@@ -135,7 +79,7 @@ func (c *addCommand) run(ctx context.Context, e *environment) (*outcome, error) 
 		return c.train(ctx, e)
 	}
 	inputs, err := c.files("")
-	if err = usage(err, c.checkAgainst(c.languageFlags)); err != nil {
+	if err := usage(err, c.CheckUnused(e.call(), opts.MaxPairs)); err != nil {
 		return nil, err
 	}
 	m, err := mamus.Add(ctx, c.Model, inputs, opts)

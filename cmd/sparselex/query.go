@@ -15,9 +15,9 @@ import (
 
 type queryFlags struct {
 	From   string       `placeholder:"LANG" help:"The language of words that have no LANG: before them."`
-	Top    positive     `help:"How many words to list." default:"5"`
+	Top    positive     `help:"How many words to list." default:"${top}"`
 	Space  model.Space  `help:"Compare dense vectors or codes (default: dense, if they are aligned)." enum:",dense,codes" default:""`
-	Metric model.Metric `help:"cosine, or csls, which discounts words that are near to everything and is slower." enum:"cosine,csls" default:"cosine"`
+	Metric model.Metric `help:"cosine, or csls, which discounts words that are near to everything and is slower." enum:"cosine,csls" default:"${metric}"`
 }
 
 type translateCommand struct {

@@ -8,12 +8,8 @@ import (
 	"github.com/sparselex/sparselex/internal/files"
 )
 
-type resumeFlag struct {
-	Resume bool `help:"Go on from where the same command was stopped. If it has finished, do nothing."`
-}
-
 // checkpointed runs work, which writes the receipt's output, with its checkpoints in OUTPUT.partial.
-func (f resumeFlag) checkpointed(ctx context.Context, e *environment, receipt checkpoint.Receipt, identify func() (checkpoint.Identity, error), work func(checkpoint.Handle) (*outcome, error)) (*outcome, error) {
+func checkpointed(ctx context.Context, e *environment, resume bool, receipt checkpoint.Receipt, identify func() (checkpoint.Identity, error), work func(checkpoint.Handle) (*outcome, error)) (*outcome, error) {
 	output, folder := receipt.Output, checkpoint.Folder(receipt.Output)
 	if files.IsStream(output) {
 		return work(checkpoint.Handle{})
@@ -27,7 +23,7 @@ func (f resumeFlag) checkpointed(ctx context.Context, e *environment, receipt ch
 	if err != nil {
 		return nil, err
 	}
-	if f.Resume && files.Exists(output) && !checkpoint.Unfinished(folder) {
+	if resume && files.Exists(output) && !checkpoint.Unfinished(folder) {
 		if err := receipt.Match(run); err != nil {
 			return nil, err
 		}
@@ -37,7 +33,7 @@ func (f resumeFlag) checkpointed(ctx context.Context, e *environment, receipt ch
 			fmt.Sprintf("%s is complete already. Leave out --resume to write it again.\n", output),
 		}, nil
 	}
-	store, err := checkpoint.Open(folder, run, checkpoint.Options{Resume: f.Resume, Warn: e.Warn})
+	store, err := checkpoint.Open(folder, run, checkpoint.Options{Resume: resume, Warn: e.Warn})
 	if err != nil {
 		return nil, err
 	}

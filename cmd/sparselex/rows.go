@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/sparselex/sparselex/align"
+	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/mapped"
 	"github.com/sparselex/sparselex/internal/safetensors"
 	"github.com/sparselex/sparselex/matrix"
@@ -33,9 +34,9 @@ func withTensorFlag(err error) error {
 }
 
 type rowsFlags struct {
-	Rows       string `arg:"" help:"A matrix with one vector a row (.npy, .safetensors or a table of numbers), or any file of word vectors."`
-	Preprocess steps  `help:"none, unit, center, or a list such as unit,center,unit." default:"none"`
-	maxWordsFlag
+	Rows string `arg:"" help:"A matrix with one vector a row (.npy, .safetensors or a table of numbers), or any file of word vectors."`
+	flags.Preprocessing
+	flags.WordLimit
 	tensorFlags
 }
 
@@ -68,11 +69,11 @@ func (f rowsFlags) loadAsGiven(ctx context.Context, e *environment, space *mappe
 }
 
 func (f rowsFlags) mapping(e *environment, keep64 bool) mapped.Options {
-	return mapped.Options{MaxRows: int(f.MaxWords), Tensor: f.Tensor, Words: f.Words, Warn: e.Warn, Writable: len(f.Preprocess.list) > 0, Keep64: keep64}
+	return mapped.Options{MaxRows: int(f.MaxWords), Tensor: f.Tensor, Words: f.Words, Warn: e.Warn, Writable: len(f.Preprocess.List) > 0, Keep64: keep64}
 }
 
 // preprocess works in place. Only among words does a zero row stand for one that has no vector.
 func (f rowsFlags) preprocess(rows matrix.Floats, words []string) {
-	preprocessing := align.Preprocessing{Steps: f.Preprocess.list, KeepZeros: words != nil}
+	preprocessing := align.Preprocessing{Steps: f.Preprocess.List, KeepZeros: words != nil}
 	_ = preprocessing.Fit(rows) // the flag has checked the steps
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/internal/checkpoint"
 	"github.com/sparselex/sparselex/internal/job"
 	"github.com/sparselex/sparselex/sgd"
@@ -13,22 +14,22 @@ import (
 )
 
 type trainingFlags struct {
-	Model    sgd.Model  `help:"The loss within a language: skipgram or cbow." enum:"skipgram,cbow" default:"skipgram"`
-	Update   sgd.Update `help:"block, or pairwise, which is the update as published and is slower." enum:"block,pairwise" default:"block"`
+	Model    sgd.Model  `help:"The loss within a language: skipgram or cbow." enum:"skipgram,cbow" default:"${model}"`
+	Update   sgd.Update `help:"block, or pairwise, which is the update as published and is slower." enum:"block,pairwise" default:"${update}"`
 	Dim      int        `help:"Dimensions of a vector." default:"${dim}"`
-	Window   int        `help:"The most neighbours on each side of a word." default:"5"`
-	Negative int        `help:"Negatives for each positive pair." default:"5"`
-	Epochs   int        `help:"Passes over the text." default:"5"`
-	MinCount int        `help:"Leave out words that occur less often." default:"5"`
-	Sample   float64    `help:"Thin out words that are more frequent than this share. 0 keeps all." default:"1e-3"`
-	Rate     float64    `help:"The first learning rate." default:"0.025"`
-	Tokenize string     `help:"words: runs of letters, marks and digits, in lower case. space: the text is split already." enum:"words,space" default:"words"`
+	Window   int        `help:"The most neighbours on each side of a word." default:"${window}"`
+	Negative int        `help:"Negatives for each positive pair." default:"${negative}"`
+	Epochs   int        `help:"Passes over the text." default:"${epochs}"`
+	MinCount int        `help:"Leave out words that occur less often." default:"${min_count}"`
+	Sample   float64    `help:"Thin out words that are more frequent than this share. 0 keeps all." default:"${sample}"`
+	Rate     float64    `help:"The first learning rate." default:"${rate}"`
+	Tokenize string     `help:"words: runs of letters, marks and digits, in lower case. space: the text is split already." enum:"words,space" default:"${tokenize}"`
 	Subwords bool       `help:"Build each word from its character n-grams, as fastText does."`
-	MinN     int        `help:"The shortest n-gram." default:"3"`
-	MaxN     int        `help:"The longest n-gram." default:"6"`
-	Buckets  int        `help:"How many rows the n-grams are hashed into." default:"2000000"`
+	MinN     int        `help:"The shortest n-gram." default:"${min_n}"`
+	MaxN     int        `help:"The longest n-gram." default:"${max_n}"`
+	Buckets  int        `help:"How many rows the n-grams are hashed into." default:"${buckets}"`
 	CacheDir string     `placeholder:"FOLDER" help:"Where to keep the tokens while training, about 2 bytes each (default: beside the output)."`
-	seedFlag
+	flags.Seeded
 }
 
 func (f trainingFlags) options(e *environment) sgd.Options {
@@ -57,10 +58,10 @@ func describeTraining(o *outcome, result *sgd.Result) *outcome {
 }
 
 type trainCommand struct {
-	Corpus        []string `arg:"" help:"Text with one sentence a line, or with no line breaks at all; plain or compressed."`
-	Output        string   `short:"o" type:"output" required:"" placeholder:"OUT.vec" help:"Where to write the vectors. The extension sets the format, as for convert."`
-	trainingFlags `set:"dim=100"`
-	resumeFlag
+	Corpus []string `arg:"" help:"Text with one sentence a line, or with no line breaks at all; plain or compressed."`
+	Output string   `short:"o" type:"output" required:"" placeholder:"OUT.vec" help:"Where to write the vectors. The extension sets the format, as for convert."`
+	trainingFlags
+	flags.Resumable
 }
 
 func (c *trainCommand) Help() string {
@@ -70,7 +71,7 @@ func (c *trainCommand) Help() string {
 func (c *trainCommand) run(ctx context.Context, e *environment) (*outcome, error) {
 	opts := c.options(e)
 	format, err := formatOf(c.Output)
-	if err = usage(err, opts.Check()); err != nil {
+	if err := usage(err, opts.Check()); err != nil {
 		return nil, err
 	}
 	if opts.CacheDir == "" {
@@ -88,7 +89,7 @@ func (c *trainCommand) run(ctx context.Context, e *environment) (*outcome, error
 		corpus.Texts = append(corpus.Texts, sgd.Text{Language: "the corpus", Path: path})
 	}
 	identify := func() (checkpoint.Identity, error) { return job.TrainingIdentity(corpus, opts) }
-	return c.checkpointed(ctx, e, receipt, identify, func(checkpoints sgd.Checkpoints) (*outcome, error) {
+	return checkpointed(ctx, e, c.Resume, receipt, identify, func(checkpoints sgd.Checkpoints) (*outcome, error) {
 		opts.Checkpoints = checkpoints
 		return c.train(ctx, e, corpus, opts, format)
 	})

@@ -98,7 +98,7 @@ type transgramCommand struct {
 	modelOutput
 	Preset        string  `help:"paper, or aligned (--diagonal 8 --dim 100), under which more words find their translations. Other flags override it." enum:"paper,aligned" default:"paper"`
 	Diagonal      float64 `placeholder:"C" help:"Weight a pair of words by exp(−C·gap), for the gap between their places in the two sentences. 0 weights all alike."`
-	trainingFlags `set:"dim=40"`
+	trainingFlags `set:"dim=${transgram_dim}"`
 }
 
 // applyPreset gives the preset's values to the flags that the command line leaves out.
@@ -124,7 +124,7 @@ func (c *transgramCommand) run(ctx context.Context, e *environment) (*outcome, e
 	start, opts := time.Now(), transgram.Options{Options: c.options(e), Force: c.Force, Resume: c.Resume}
 	opts.Diagonal = c.Diagonal
 	corpus, err := c.corpus(c.Pivot, c.Targets, nil)
-	if err = usage(err, opts.Check()); err != nil {
+	if err := usage(err, opts.Check()); err != nil {
 		return nil, err
 	}
 	m, result, err := transgram.Run(ctx, c.Output, c.Pivot, corpus, opts)

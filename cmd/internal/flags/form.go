@@ -1,6 +1,7 @@
-package main
+package flags
 
 import (
+	"errors"
 	"math"
 
 	"github.com/sparselex/sparselex/internal/files"
@@ -11,48 +12,48 @@ import (
 
 const greedySolver = "omp"
 
-// formFlags are those of encode and learn that depart from the lasso.
-type formFlags struct {
+// Form holds the flags of encode and learn that depart from the lasso.
+type Form struct {
 	MaxError float64 `placeholder:"E" help:"In place of --lambda: the least ‖α‖₁ with ‖x − Dᵀα‖² ≤ E. With --solver omp, stop at that error."`
 	MaxL1    float64 `name:"max-l1" placeholder:"B" help:"In place of --lambda: the least error with ‖α‖₁ ≤ B."`
-	NonZeros count   `name:"nonzeros" placeholder:"N" help:"With --solver omp, the most atoms in a code."`
+	NonZeros Count   `name:"nonzeros" placeholder:"N" help:"With --solver omp, the most atoms in a code."`
 	Weights  string  `placeholder:"W.npy" help:"Multiply each atom's share of ‖α‖₁: one weight an atom, or a row of them for each row."`
 	Refit    bool    `help:"Give each code's atoms their least-squares values."`
 }
 
-// form returns what the flags ask for, but for the weights. It adjusts opts to it.
-func (f formFlags) form(e *environment, opts *solver.Options) (solver.Form, error) {
+// Choose returns what the flags ask for, but for the weights. It adjusts opts to it.
+func (f Form) Choose(call Call, opts *solver.Options) (solver.Form, error) {
 	form, greedy := solver.Form{Refit: f.Refit}, opts.Method == greedySolver
 	chosen := 0
 	for _, flag := range []string{"lambda", "max-error", "max-l1"} {
-		if e.given[flag] {
+		if call.Given[flag] {
 			chosen++
 		}
 	}
 	switch {
 	case chosen > 1:
-		return form, usagef("give only one of --lambda, --max-error and --max-l1")
-	case greedy && (e.given["lambda"] || e.given["max-l1"] || opts.Lambda2 != 0 || f.Weights != ""):
-		return form, usagef("--solver omp takes no --lambda, --lambda2, --max-l1 or --weights; stop it with --nonzeros or --max-error")
-	case greedy && !e.given["nonzeros"] && !e.given["max-error"]:
-		return form, usagef("--solver omp needs --nonzeros or --max-error")
+		return form, errors.New("give only one of --lambda, --max-error and --max-l1")
+	case greedy && (call.Given["lambda"] || call.Given["max-l1"] || opts.Lambda2 != 0 || f.Weights != ""):
+		return form, errors.New("--solver omp takes no --lambda, --lambda2, --max-l1 or --weights; stop it with --nonzeros or --max-error")
+	case greedy && !call.Given["nonzeros"] && !call.Given["max-error"]:
+		return form, errors.New("--solver omp needs --nonzeros or --max-error")
 	case greedy:
 		form.Kind, form.Bound, form.NonZeros, opts.Method = solver.Greedy, f.MaxError, math.MaxInt32, solver.ActiveSet
-		if e.given["nonzeros"] {
+		if call.Given["nonzeros"] {
 			form.NonZeros = int(f.NonZeros)
 		}
-	case e.given["nonzeros"]:
-		return form, usagef("--nonzeros needs --solver omp; the lasso's codes get sparser with a larger --lambda")
-	case e.given["max-error"]:
+	case call.Given["nonzeros"]:
+		return form, errors.New("--nonzeros needs --solver omp; the lasso's codes get sparser with a larger --lambda")
+	case call.Given["max-error"]:
 		form.Kind, form.Bound = solver.MaxError, f.MaxError
-	case e.given["max-l1"]:
+	case call.Given["max-l1"]:
 		form.Kind, form.Bound = solver.MaxL1, f.MaxL1
 	}
-	return form, usage(form.Check(*opts))
+	return form, form.Check(*opts)
 }
 
-// loadWeights returns nil if there are none.
-func (f formFlags) loadWeights() (matrix.Floats, error) {
+// LoadWeights returns nil if there are none.
+func (f Form) LoadWeights() (matrix.Floats, error) {
 	if f.Weights == "" {
 		return nil, nil
 	}

@@ -1,0 +1,65 @@
+package flags
+
+import (
+	"github.com/sparselex/sparselex/solver"
+)
+
+// SolverChoice is --solver.
+type SolverChoice struct {
+	Solver solver.Method `help:"One of ${enum}. The default is the fastest." enum:"${solvers}" default:"${solver}"`
+}
+
+// Coding holds the lasso's flags.
+type Coding struct {
+	Lambda  float64 `help:"Weight of the L1 penalty. More gives sparser codes." default:"${lambda}"`
+	Lambda2 float64 `name:"lambda2" help:"Weight of the elastic-net term ½‖α‖²." default:"${lambda2}"`
+	Signed  bool    `help:"Allow negative coefficients."`
+	SolverChoice
+}
+
+// Options does not check them.
+func (f Coding) Options(threads int) solver.Options {
+	return solver.Options{Lambda: f.Lambda, Lambda2: f.Lambda2, Signed: f.Signed, Method: f.Solver, Threads: threads}
+}
+
+// Seeded is --seed.
+type Seeded struct {
+	Seed uint64 `help:"Seed of the random numbers." default:"${seed}"`
+}
+
+// Learning holds the flags of dictionary learning.
+type Learning struct {
+	Atoms int `help:"Number of atoms in the dictionary." default:"${atoms}"`
+	Coding
+	Batches   int `help:"How many times the dictionary is updated." default:"${batches}"`
+	BatchSize int `help:"Rows coded for each update." default:"${batch_size}"`
+	Seeded
+}
+
+// Options does not check them.
+func (f Learning) Options(threads int) solver.LearnOptions {
+	return solver.LearnOptions{Options: f.Coding.Options(threads), Atoms: f.Atoms, Batches: f.Batches, BatchSize: f.BatchSize, Seed: f.Seed}
+}
+
+// Preprocessing is --preprocess, for rows of any kind.
+type Preprocessing struct {
+	Preprocess Steps `help:"none, unit, center, or a list such as unit,center,unit." default:"none"`
+}
+
+// Learn holds the settings of learn.
+type Learn struct {
+	Learning `set:"solvers=active,cd,lars,fista,omp"`
+	Form
+	PositiveAtoms bool `help:"Keep the atoms' values from being negative, as for stains or spectra."`
+}
+
+// Options checks them, and leaves out the weights.
+func (f Learn) Options(call Call) (opts solver.LearnOptions, err error) {
+	opts = f.Learning.Options(call.Threads)
+	opts.PositiveAtoms = f.PositiveAtoms
+	opts.Form, err = f.Choose(call, &opts.Options)
+	if err != nil {
+		return opts, err
+	}
+	return opts, opts.Check()
+}

@@ -1,0 +1,72 @@
+// Package flags holds the flags that the command and the Python package share, and turns them into the libraries'
+// options. Python's keywords are these flags, so the two cannot drift apart.
+package flags
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/sparselex/sparselex/align"
+	"github.com/sparselex/sparselex/internal/files"
+)
+
+// Call is what a command is given besides its own flags.
+type Call struct {
+	Given    map[string]bool // the flags that were named, by their long names
+	Threads  int
+	Warn     func(message string)
+	Progress func(language, stage string, done, total int)
+}
+
+// Parser returns the options that kong needs for these flags.
+func Parser() []kong.Option {
+	return []kong.Option{kong.WithHyphenPrefixedParameters(true), kong.NamedMapper("output", kong.MapperFunc(decodeOutput)), Defaults()}
+}
+
+// Given returns the flags that a command line names.
+func Given(parsed *kong.Context) map[string]bool {
+	given := map[string]bool{}
+	for _, element := range parsed.Path {
+		if element.Flag != nil {
+			given[element.Flag.Name] = true
+		}
+	}
+	return given
+}
+
+// decodeOutput reads a flag of type "output", where - means standard output.
+func decodeOutput(ctx *kong.DecodeContext, target reflect.Value) error {
+	var path string
+	if err := ctx.Scan.PopValueInto("path", &path); err != nil {
+		return err
+	}
+	if path == "" && ctx.Value.Required {
+		return errors.New("the path is empty")
+	}
+	if path == "-" {
+		path = files.Stdout
+	}
+	target.SetString(path)
+	return nil
+}
+
+// Steps is the value of --preprocess.
+type Steps struct{ List []align.Step }
+
+func (s *Steps) UnmarshalText(text []byte) (err error) {
+	s.List, err = align.ParseSteps(string(text))
+	return err
+}
+
+// Count is a flag's value that cannot be negative.
+type Count int
+
+func (c Count) Validate() error {
+	if c < 0 {
+		return fmt.Errorf("%d must not be negative", c)
+	}
+	return nil
+}

@@ -1,0 +1,75 @@
+package flags
+
+import (
+	"errors"
+
+	"github.com/sparselex/sparselex/align"
+	"github.com/sparselex/sparselex/internal/checkpoint"
+	"github.com/sparselex/sparselex/mamus"
+	"github.com/sparselex/sparselex/model"
+)
+
+// Mamus holds the settings of mamus.
+type Mamus struct {
+	Preprocess Steps        `help:"none, unit, center, or a list such as unit,center,unit." default:"${preprocess}"`
+	Map        align.Method `help:"How a target is mapped: procrustes (a rotation) or pinv (least squares)." enum:"procrustes,pinv" default:"${map}"`
+	Dictionary string       `placeholder:"D.npy" help:"Use these atoms, and learn none. D.words.txt may name them."`
+	Refinement
+	SelfLearning
+	Preset   string  `help:"paper, or aligned, under which translations share far more of their atoms. Other flags override it." enum:"paper,aligned" default:"paper"`
+	NonZeros float64 `name:"nonzeros" placeholder:"N" help:"Give each language the λ that leaves a word about N non-zeros. --lambda then serves learning alone."`
+	Blend    float64 `placeholder:"SHARE" help:"Code each target word mixed with its nearest source words, which get this share, from 0 to 1."`
+	Learning
+}
+
+// Options checks them. The model goes to output, and is made from an aligned one if the call gives --from.
+func (f Mamus) Options(call Call, build model.BuildOptions, output string) (mamus.Options, error) {
+	if call.Given["from"] && f.Supervision(call).Learns() {
+		return mamus.Options{}, errors.New("--from takes vectors that are aligned already; leave out --self-learn and --unsupervised")
+	}
+	if f.Preset == "aligned" {
+		f.applyPreset(call, build.Resume && beganWithOlderPreset(output, build.Force))
+	}
+	build.Preprocess = f.steps(call, f.Preprocess)
+	opts := mamus.Options{
+		BuildOptions: build, Solver: f.Learning.Options(call.Threads), Dictionary: f.Dictionary,
+		Map: f.Map, Refine: int(f.Refine), Supervision: f.Supervision(call), NonZeros: f.NonZeros, Blend: align.NewBlend(f.Blend),
+	}
+	return opts, errors.Join(f.CheckUnused(call, build.MaxPairs), opts.Check())
+}
+
+// presetRefine is the preset's refinement of a map that is not self-learned.
+const presetRefine = 5
+
+// applyPreset gives the preset's values to the flags that the call leaves out.
+func (f *Mamus) applyPreset(call Call, older bool) {
+	preset := mamus.AlignedOptions()
+	if !call.Given["from"] && !call.Given["self-learn"] {
+		f.SelfLearn = preset.Supervision.Learns() && !older
+	}
+	if !f.Supervision(call).Learns() {
+		preset.Refine = presetRefine
+	}
+	for flag, apply := range map[string]func(){
+		"preprocess": func() { f.Preprocess.List = preset.Preprocess },
+		"refine":     func() { f.Refine = Count(preset.Refine) },
+		"nonzeros":   func() { f.NonZeros = preset.NonZeros },
+		"atoms":      func() { f.Atoms = preset.Solver.Atoms },
+		"batches":    func() { f.Batches = preset.Solver.Batches },
+		"lambda":     func() { f.Lambda = preset.Solver.Lambda },
+		"lambda2":    func() { f.Lambda2 = preset.Solver.Lambda2 },
+	} {
+		if !call.Given[flag] {
+			apply()
+		}
+	}
+}
+
+// beganWithOlderPreset lets a run go on that a version began whose preset did not self-learn.
+func beganWithOlderPreset(output string, force bool) bool {
+	run := checkpoint.RunIn(checkpoint.Folder(output))
+	if finished, err := model.Open(output); err == nil && run == nil && !force {
+		run = finished.Run
+	}
+	return run != nil && run["--blend"]+run["--self-learn"]+run["--unsupervised"] == ""
+}
