@@ -85,6 +85,10 @@ type backend interface {
 	// A sum takes sumSize registers, until finishPairs leaves it in the first.
 	addPairs(sum []vec, a, b vec)
 	finishPairs(sum []vec)
+	// addQuads does the same for bytes below 128 and signed bytes, four to a lane. Its sums
+	// wrap around, and finishQuads leaves their lower 16 bits in the upper half of each lane.
+	addQuads(sum []vec, unsigned, signed vec)
+	finishQuads(sum []vec)
 	sumSize() int
 }
 

@@ -3,13 +3,14 @@ package main
 type integerOp struct{ x86, arm string }
 
 var (
-	add       = integerOp{"ADDQ", "ADD"}
-	subtract  = integerOp{"SUBQ", "SUB"}
-	multiply  = integerOp{"IMULQ", "MUL"}
-	shiftLeft = integerOp{"SHLQ", "LSL"}
-	andBits   = integerOp{"ANDQ", "AND"}
-	orBits    = integerOp{"ORQ", "ORR"}
-	xorBits   = integerOp{"XORQ", "EOR"}
+	add        = integerOp{"ADDQ", "ADD"}
+	subtract   = integerOp{"SUBQ", "SUB"}
+	multiply   = integerOp{"IMULQ", "MUL"}
+	shiftLeft  = integerOp{"SHLQ", "LSL"}
+	shiftRight = integerOp{"SHRQ", "LSR"}
+	andBits    = integerOp{"ANDQ", "AND"}
+	orBits     = integerOp{"ORQ", "ORR"}
+	xorBits    = integerOp{"XORQ", "EOR"}
 )
 
 // vectorOp has x86's mnemonic, and Arm's name and encoding, as Go's assembler lacks most of NEON.
@@ -34,6 +35,7 @@ var (
 	xor           = vectorOp{"VXORPS", "EOR.16B", 0x6e201c00}
 	add32         = vectorOp{"VPADDD", "ADD.4S", 0x4ea08400}
 	max32         = vectorOp{"VPMAXSD", "SMAX.4S", 0x4ea06400}
+	min32         = vectorOp{"VPMINSD", "SMIN.4S", 0x4ea06c00}
 	add16         = vectorOp{"VPADDW", "ADD.8H", 0x4e608400}
 	sub16         = vectorOp{"VPSUBW", "SUB.8H", 0x6e608400}
 	subSaturate16 = vectorOp{"VPSUBSW", "SQSUB.8H", 0x4e602c00}
