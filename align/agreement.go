@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/sparselex/sparselex/internal/parallel"
-	"github.com/sparselex/sparselex/internal/search"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/vectors"
 )
@@ -19,6 +18,7 @@ type Agreement struct {
 
 const (
 	agreementWords = 1000
+	leastObjective = 0.01 // above the rounding of a cosine of zero
 	// Fits that have failed agree less than this. Fits to their own matches agree more, right or wrong.
 	leastPlainAgreement   = 0.03
 	leastLearnedAgreement = 0.1
@@ -42,7 +42,7 @@ func CrossCheck(ctx context.Context, from, to *matrix.Dense, pairs []vectors.Pai
 	if t.words() == 0 {
 		return Agreement{Failed: true}, nil
 	}
-	fits, err := t.fitHalves(ctx, pairs, agreementWords, 1+3*rounds) // with half the pairs, refinement takes longer
+	fits, err := t.fitHalves(ctx, pairs, agreementWords, 1+3*rounds, strictly) // with half the pairs, refinement takes longer
 	if err != nil || fits == nil {
 		return Agreement{Failed: true}, err
 	}
@@ -54,21 +54,21 @@ func CrossCheck(ctx context.Context, from, to *matrix.Dense, pairs []vectors.Pai
 type attempt struct {
 	covariance   *matrix.Dense
 	objective    float64
-	translations []search.Hit // of the most frequent words
+	translations []int // of the most frequent words
 }
 
 func (l *learner) attempt() attempt {
-	best := l.matcher[0].best
+	best := l.sides[0].best
 	return attempt{l.w, l.objective(), best[:min(len(best), agreementWords)]}
 }
 
 func (a attempt) agreement(b attempt) float64 {
-	if min(a.objective, b.objective) <= 0 { // a map of zeros gives every word the first candidate
+	if min(a.objective, b.objective) <= leastObjective { // a map of zeros gives every word the first candidate
 		return 0
 	}
 	alike := 0
-	for i, hit := range a.translations {
-		if hit.Row == b.translations[i].Row {
+	for i, row := range a.translations {
+		if row == b.translations[i] {
 			alike++
 		}
 	}
@@ -76,14 +76,14 @@ func (a attempt) agreement(b attempt) float64 {
 }
 
 // fitHalves returns a fit to each half of the pairs, or none if they cannot be halved.
-func (t *task) fitHalves(ctx context.Context, pairs []vectors.Pair, words, rounds int) (fits []attempt, err error) {
+func (t *task) fitHalves(ctx context.Context, pairs []vectors.Pair, words, rounds int, how rigor) (fits []attempt, err error) {
 	halves := halve(pairs)
 	if len(halves[1]) == 0 {
 		return nil, nil
 	}
 	for _, half := range halves {
 		given := t.covariance(half)
-		l := newLearner(t, words, given, given)
+		l := t.newLearner(words, given, given, how)
 		if err := l.settle(ctx, rounds); err != nil {
 			return nil, err
 		}

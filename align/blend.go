@@ -54,17 +54,14 @@ func (b Blend) Apply(ctx context.Context, rows, home, source *matrix.Dense, thre
 	if b.Share == 0 || anchors.Rows == 0 || frequent.Rows == 0 {
 		return blended, nil
 	}
-	handicap, nearest := make([]float32, anchors.Rows), make([]float32, anchors.Rows)
-	if err := poolOf(frequent, threads).neighborhoods(ctx, handicap, nearest, anchors); err != nil {
+	handicap, err := newPool(frequent, nil, threads).handicaps(ctx, anchors)
+	if err != nil {
 		return nil, err
 	}
-	candidates := poolOf(anchors, threads)
-	candidates.setHandicap(handicap)
-	norm.UnitRows(blended.Data, blended.Cols)
-	return blended, candidates.scan(ctx, blended, 1, func(s *scratch, i, _ int, cosines []float32) {
+	return blended, newPool(anchors, handicap, threads).nearest(ctx, unit(blended), func(i int, neighbors search.Best) {
 		length := norm.Length(rows.Row(i))
 		if length > 0 {
-			b.mix(blended.Row(i), anchors, s.top(cosines, candidates.handicap[:len(cosines)]))
+			b.mix(blended.Row(i), anchors, neighbors)
 			norm.Scale(blended.Row(i), blended.Row(i), length)
 		}
 	})

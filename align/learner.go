@@ -4,7 +4,6 @@ import (
 	"context"
 	"math/rand/v2"
 
-	"github.com/sparselex/sparselex/internal/norm"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/matrix"
 )
@@ -14,8 +13,8 @@ import (
 var keeps = []float64{0.1, 0.2}
 
 const (
-	patience  = 50   // rounds without a gain that end a stage
-	leastGain = 1e-6 // in the objective
+	patience  = 30   // rounds without a gain that end a stage
+	leastGain = 1e-3 // in the objective, about what dropping candidates moves it by
 	// surveyParts is how many rounds it takes to measure every neighbourhood again while candidates are dropped.
 	surveyParts = 16
 	// mostRounds ends a stage whose objective creeps up for ever.
@@ -28,22 +27,28 @@ type learner struct {
 	from, to *matrix.Dense
 	given    *matrix.Dense // the covariance of the pairs that every fit includes
 	w        *matrix.Dense // between rounds, the covariance of those and the matches
+	mapped   *matrix.Dense
 	partners *matrix.Dense // for each row of from, the sum of the rows that it is paired with
 	polar    polar
 }
 
-// newLearner pairs the first words of a task. It starts from the covariance start, and keeps the pairs of given in every fit.
-func newLearner(t *task, words int, start, given *matrix.Dense) *learner {
-	l := &learner{from: head(t.from.rows, words), to: head(t.to.rows, words), given: given, w: start.Clone(), polar: newPolar(start.Rows, start.Cols)}
-	l.partners = matrix.NewDense(l.from.Rows, l.to.Cols)
-	l.matcher = newMatcher(matrix.NewDense(l.from.Rows, l.to.Cols), l.to, t.threads)
-	return l
+// newLearner pairs unit rows. It starts from the covariance start, and keeps the pairs of given in every fit.
+func newLearner(from, to, start, given *matrix.Dense, how rigor, threads int) *learner {
+	return &learner{
+		matcher: newMatcher(from.Rows, to, threads), from: from, to: to, given: given, w: start.Clone(),
+		mapped: matrix.NewDense(from.Rows, to.Cols), partners: matrix.NewDense(from.Rows, to.Cols), polar: newPolar(from.Cols, to.Cols, how),
+	}
+}
+
+// newLearner pairs the task's first words.
+func (t *task) newLearner(words int, start, given *matrix.Dense, how rigor) *learner {
+	return newLearner(head(t.from.rows, words), head(t.to.rows, words), start, given, how, t.threads)
 }
 
 // explore lets each word see a random share of the candidates, and raises that share whenever the objective stalls.
 func (l *learner) explore(ctx context.Context, rng *rand.Rand) error {
 	for _, keep := range keeps {
-		if err := l.stage(ctx, keep, patience, mostRounds, rng); err != nil {
+		if err := l.stage(ctx, keep, patience, mostRounds, leastGain, rng); err != nil {
 			return err
 		}
 	}
@@ -52,14 +57,13 @@ func (l *learner) explore(ctx context.Context, rng *rand.Rand) error {
 
 // settle runs at most so many rounds with every candidate. With nothing left to chance, it ends at the first without a gain.
 func (l *learner) settle(ctx context.Context, rounds int) error {
-	return l.stage(ctx, 1, 1, rounds, nil)
+	return l.stage(ctx, 1, 1, rounds, 1e-6, nil)
 }
 
-func (l *learner) stage(ctx context.Context, keep float64, patience, rounds int, rng *rand.Rand) error {
+func (l *learner) stage(ctx context.Context, keep float64, patience, rounds int, leastGain float64, rng *rand.Rand) error {
 	best, bestRound := -1.0, 0
 	for round := 0; round < rounds && round <= bestRound+patience; round++ {
 		l.rotate()
-		l.load(rng)
 		parts := surveyParts
 		if round == 0 || keep == 1 {
 			parts = 1
@@ -67,7 +71,7 @@ func (l *learner) stage(ctx context.Context, keep float64, patience, rounds int,
 		if err := l.survey(ctx, round%parts, parts); err != nil {
 			return err
 		}
-		if err := l.match(ctx, keep); err != nil {
+		if err := l.match(ctx, keep, rng); err != nil {
 			return err
 		}
 		l.gather()
@@ -78,24 +82,21 @@ func (l *learner) stage(ctx context.Context, keep float64, patience, rounds int,
 	return nil
 }
 
-// rotate turns the covariance in w into a rotation, and maps the rows by it.
+// rotate turns the covariance in w into a map, and applies it.
 func (l *learner) rotate() {
-	mapped := l.matcher[0].rows
 	l.polar.orthogonalize(l.w)
-	clear(mapped.Data)
-	kernels.MulAdd(mapped.Block(), l.from.Block(), l.w.Block())
-	if l.from.Cols > l.to.Cols {
-		norm.UnitRows(mapped.Data, mapped.Cols)
-	}
+	clear(l.mapped.Data)
+	kernels.MulAdd(l.mapped.Block(), l.from.Block(), l.w.Block())
+	l.sides[0].rows.Set(l.mapped.Block())
 }
 
 // gather sets w to the covariance of the given pairs and the matches.
 func (l *learner) gather() {
-	for i, hit := range l.matcher[0].best {
-		copy(l.partners.Row(i), l.to.Row(hit.Row))
+	for i, j := range l.sides[0].best {
+		copy(l.partners.Row(i), l.to.Row(j))
 	}
-	for j, hit := range l.matcher[1].best {
-		kernels.Axpy(1, l.to.Row(j), l.partners.Row(hit.Row))
+	for j, i := range l.sides[1].best {
+		kernels.Axpy(1, l.to.Row(j), l.partners.Row(i))
 	}
 	copy(l.w.Data, l.given.Data)
 	kernels.MulAddTransposed(l.w.Block(), l.from.Block(), l.partners.Block())

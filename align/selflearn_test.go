@@ -107,7 +107,7 @@ func TestPolarIsProcrustes(t *testing.T) {
 		a, b := testkit.UnitRows(testkit.Rand(1), 200, dims[0]), testkit.UnitRows(testkit.Rand(2), 200, dims[1])
 		w := matrix.NewDense(dims[0], dims[1])
 		kernels.MulAddTransposed(w.Block(), a.Block(), b.Block())
-		newPolar(w.Rows, w.Cols).orthogonalize(w)
+		newPolar(w.Rows, w.Cols, strictly).orthogonalize(w)
 		for i, want := range testkit.Must(Fit(a, b, Procrustes)).Data {
 			testkit.WantNear(t, "an entry", w.Data[i], float64(want), 1e-3) // float32's rounding, times the iteration's 10⁴
 		}
@@ -118,7 +118,7 @@ func TestReweightingWeighsEachAxisByItsCorrelation(t *testing.T) {
 	// Both sides are white. Their first columns correlate at 1, and their second at 0.6.
 	x := matrix.FromRows([]float32{1, 0}, []float32{0, 1}, []float32{0, 0})
 	y := matrix.FromRows([]float32{1, 0}, []float32{0, 0.6}, []float32{0, 0.8})
-	maps := testkit.Must(reweight(x.Gonum(), y.Gonum()))
+	maps := testkit.Must(reweight(x, y, 0.5))
 	for i, got := range testkit.Must(Apply(t.Context(), maps[0], maps[1].Transposed(), 1)).Data {
 		testkit.WantNear(t, "an entry", got, []float64{1, 0, 0, 0.6}[i], 1e-6)
 	}

@@ -56,10 +56,7 @@ func (t *task) pairedRows(pairs []vectors.Pair) (a, b *matrix.Dense) {
 
 // covariance sums the outer products of pairs.
 func (t *task) covariance(pairs []vectors.Pair) *matrix.Dense {
-	a, b := t.pairedRows(pairs)
-	sum := matrix.NewDense(a.Cols, b.Cols)
-	kernels.MulAddTransposed(sum.Block(), a.Block(), b.Block())
-	return sum
+	return crossProduct(t.pairedRows(pairs))
 }
 
 // located turns pairs of the vocabularies' rows into pairs of the languages', in place.
