@@ -18,6 +18,8 @@ type Atom struct {
 	Uses   int                 `json:"uses"`             // how many words of all languages use it
 	Words  map[string][]Scored `json:"words"`            // by language, with the largest coefficient first
 	Name   string              `json:"name,omitempty"`   // from the manifest's AtomNames
+	// NegativeWords is like Words, with the most negative coefficient first. It is nil if no word has a negative one.
+	NegativeWords map[string][]Scored `json:"negative_words,omitempty"`
 }
 
 // TopWords returns every atom with its top words in each language.
@@ -82,6 +84,13 @@ func (m *Model) describe(atoms []Atom, top int) ([]Atom, error) {
 		for i, atom := range atoms {
 			atoms[i].Uses += users.counts[atom.Index]
 			atom.Words[language] = slices.Clone(users.top[atom.Index])
+			if len(users.negative[atom.Index]) == 0 {
+				continue
+			}
+			if atom.NegativeWords == nil {
+				atoms[i].NegativeWords = map[string][]Scored{}
+			}
+			atoms[i].NegativeWords[language] = slices.Clone(users.negative[atom.Index])
 		}
 	}
 	return atoms, nil
@@ -89,13 +98,13 @@ func (m *Model) describe(atoms []Atom, top int) ([]Atom, error) {
 
 // atomUsers holds, for each atom, how many words of one language use it, and those that use it most.
 type atomUsers struct {
-	counts []int
-	top    [][]Scored
+	counts        []int
+	top, negative [][]Scored
 }
 
 func (u *atomUsers) Bytes() (bytes int64) {
-	for _, words := range u.top {
-		bytes += 32 * int64(1+len(words))
+	for j := range u.top {
+		bytes += 32 * int64(2+len(u.top[j])+len(u.negative[j]))
 	}
 	return bytes
 }
@@ -109,22 +118,32 @@ func (m *Model) findUsers(language string, top int) (*atomUsers, error) {
 	if err != nil {
 		return nil, err
 	}
-	users := &atomUsers{make([]int, m.Atoms), make([][]Scored, m.Atoms)}
-	for _, j := range codes.Indices[codes.Offsets[0]:codes.Offsets[codes.Rows]] {
+	users := &atomUsers{counts: make([]int, m.Atoms)}
+	negatives := make([]int, m.Atoms)
+	for p, j := range codes.Indices {
 		users.counts[j]++
+		if codes.Values[p] < 0 {
+			negatives[j]++
+		}
 	}
-	best := make([]search.Best, m.Atoms)
-	for j, count := range users.counts {
-		best[j] = make(search.Best, 0, min(top, count))
+	highest, lowest := make([]search.Best, m.Atoms), make([]search.Best, m.Atoms)
+	for j := range m.Atoms {
+		highest[j], lowest[j] = make(search.Best, 0, min(top, users.counts[j])), make(search.Best, 0, min(top, negatives[j]))
 	}
 	for row := range codes.Rows {
 		indices, values := codes.Row(row)
 		for p, j := range indices {
-			best[j].Offer(row, values[p])
+			highest[j].Offer(row, values[p])
+			if values[p] < 0 {
+				lowest[j].Offer(row, -values[p])
+			}
 		}
 	}
-	for j, hits := range best {
-		users.top[j] = named(hits, words)
+	for j := range m.Atoms {
+		for i := range lowest[j] {
+			lowest[j][i].Score *= -1
+		}
+		users.top, users.negative = append(users.top, named(highest[j], words)), append(users.negative, named(lowest[j], words))
 	}
 	return users, nil
 }

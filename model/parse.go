@@ -32,9 +32,12 @@ func (m *Model) ParseTerm(text, defaultLanguage string) (Term, error) {
 		return Term{}, err
 	}
 	switch {
-	case len(m.Languages) == 1 && l.has(text):
+	case word != text && len(m.Languages) == 1 && l.has(text):
 		word = text
-	case !l.has(word):
+	case l.has(word):
+	case strings.Contains(word, `\`) && l.has(unescape(word)):
+		word = unescape(word)
+	default:
 		word = unquote(word)
 	}
 	return Term{language, word, 1}, nil
@@ -63,6 +66,15 @@ func unquote(text string) string {
 		return text
 	}
 	return word + rest
+}
+
+// unescape reads escapes such as \n outside quotes, as the report shows them. It leaves a text with a faulty one as it is.
+func unescape(text string) string {
+	word, err := strconv.Unquote(`"` + strings.ReplaceAll(text, `"`, `\"`) + `"`)
+	if err != nil {
+		return text
+	}
+	return word
 }
 
 // quotedPrefix returns the string in double quotes that text starts with, if there is one.

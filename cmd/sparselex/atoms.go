@@ -12,7 +12,7 @@ import (
 
 type atomsCommand struct {
 	modelArgument
-	Word string   `arg:"" optional:"" help:"A word such as es:rey. Only the atoms of its code are shown, the heaviest first."`
+	Word string   `arg:"" optional:"" help:"A word such as es:rey. Only the atoms of its code are shown, the heaviest first. A negative weight is shown with the words that weigh its atom most negatively."`
 	Top  positive `help:"How many words to list for each atom and language." default:"5"`
 	Atom []int    `placeholder:"N" help:"Show only these atoms, counting from 0."`
 }
@@ -50,19 +50,25 @@ func (c *atomsCommand) find(m *model.Model) ([]model.Atom, error) {
 }
 
 func atomTable(m *model.Model, atoms []model.Atom, weighted bool) string {
-	table := ui.NewTable("atom", map[bool]string{true: "weight", false: "uses"}[weighted], "language", "top words")
+	table := ui.NewTable("atom", "name", map[bool]string{true: "weight", false: "uses"}[weighted], "language", "top words")
 	for _, atom := range atoms {
-		head := []any{atom.Index, atom.Uses}
+		head, words := []any{atom.Index, "-", atom.Uses}, atom.Words
+		if atom.Name != "" {
+			head[1] = ui.Label(atom.Name)
+		}
 		if weighted {
-			head[1] = ui.Fixed(float64(atom.Weight), 3)
+			head[2] = ui.Fixed(float64(atom.Weight), 3)
+		}
+		if atom.Weight < 0 {
+			words = atom.NegativeWords
 		}
 		for _, language := range m.Names() {
-			var words []string
-			for _, scored := range atom.Words[language] {
-				words = append(words, scored.Word)
+			var labels []string
+			for _, scored := range words[language] {
+				labels = append(labels, ui.Label(scored.Word))
 			}
-			table.Add(head[0], head[1], language, strings.Join(words, " "))
-			head = []any{"", ""}
+			table.Add(head[0], head[1], head[2], language, strings.Join(labels, " "))
+			head = []any{"", "-", ""}
 		}
 	}
 	return table.String()

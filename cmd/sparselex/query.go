@@ -6,12 +6,15 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/internal/files"
 	"github.com/sparselex/sparselex/model"
 )
+
+const blanks = " \t"
 
 type queryFlags struct {
 	From   string       `placeholder:"LANG" help:"The language of words that have no LANG: before them."`
@@ -57,14 +60,18 @@ type nearestCommand struct {
 }
 
 func (c *nearestCommand) Help() string {
-	return "Words count at unit length, and are left out of the answer. Example:\n\n\tsparselex nearest model 'es:rey - de:mann + fr:femme' --to it"
+	return "Words count at unit length, and are left out of the answer. In a sum, put a label that has spaces or is a sign in double quotes. Example:\n\n\tsparselex nearest model 'es:rey - de:mann + fr:femme' --to it"
 }
 
 func (c *nearestCommand) run(ctx context.Context, e *environment) (*outcome, error) {
-	if slices.Contains(c.Sums, "+") || slices.Contains(c.Sums, "-") { // the sum was not quoted
-		c.Sums = []string{strings.Join(c.Sums, " ")}
+	texts, isLoose := c.Sums, slices.Contains(c.Sums, "+") || slices.Contains(c.Sums, "-") // one sum, which the shell has split
+	if isLoose {
+		texts = texts[:1]
 	}
-	return c.ask(ctx, e, c.Model, c.Sums, func(m *model.Model, text string) (query, error) {
+	return c.ask(ctx, e, c.Model, texts, func(m *model.Model, text string) (query, error) {
+		if isLoose {
+			text = c.joined(m)
+		}
 		terms, err := m.ParseQuery(text, c.From)
 		if err != nil {
 			return query{}, err
@@ -76,10 +83,38 @@ func (c *nearestCommand) run(ctx context.Context, e *environment) (*outcome, err
 	})
 }
 
+// joined makes one sum of the arguments, and quotes each that is a label which joining would spoil.
+func (c *nearestCommand) joined(m *model.Model) string {
+	parts := slices.Clone(c.Sums)
+	for i, part := range parts {
+		if term, found := asWritten(m, part, c.From); found && (term.Word == "" || strings.ContainsAny(term.Word, blanks)) {
+			parts[i] = strings.TrimSuffix(part, term.Word) + strconv.Quote(term.Word)
+		}
+	}
+	return strings.Join(parts, " ")
+}
+
 type query struct {
 	text  string
 	terms []model.Term
 	to    []string
+}
+
+// label leaves a sum, and a word that is in quotes already, as they were written.
+func (q query) label() string {
+	if len(q.terms) > 1 || len(q.terms) == 1 && !strings.HasSuffix(q.text, q.terms[0].Word) {
+		return q.text
+	}
+	return ui.Label(q.text)
+}
+
+// asWritten returns the one term of a text that parsing takes letter for letter, as it does a label.
+func asWritten(m *model.Model, text, from string) (term model.Term, found bool) {
+	terms, err := m.ParseQuery(text, from)
+	if err != nil || len(terms) != 1 {
+		return model.Term{}, false
+	}
+	return terms[0], text == terms[0].Word || text == terms[0].Language+":"+terms[0].Word
 }
 
 // blameQuery marks the error of a badly written query as a wrong call.
@@ -103,7 +138,7 @@ func (f queryFlags) ask(ctx context.Context, e *environment, path string, texts 
 	if err != nil {
 		return nil, err
 	}
-	queries, err := parseQueries(m, texts, e.stdin, parse)
+	queries, err := f.parseQueries(m, texts, e.stdin, parse)
 	if err != nil {
 		return nil, err
 	}
@@ -145,7 +180,7 @@ func listAnswers(queries []query, answers map[string][]model.Answer) (*outcome, 
 				problems = append(problems, answer.Err)
 			}
 			for _, neighbor := range answer.Neighbors {
-				table.Add(q.text, to, neighbor.Word, ui.Fixed(float64(neighbor.Score), 3))
+				table.Add(q.label(), to, ui.Label(neighbor.Word), ui.Fixed(float64(neighbor.Score), 3))
 			}
 		}
 	}
@@ -157,9 +192,9 @@ func listAnswers(queries []query, answers map[string][]model.Answer) (*outcome, 
 }
 
 // parseQueries reads texts, or if there are none, the lines of stdin.
-func parseQueries(m *model.Model, texts []string, stdin io.Reader, parse func(*model.Model, string) (query, error)) (queries []query, err error) {
+func (f queryFlags) parseQueries(m *model.Model, texts []string, stdin io.Reader, parse func(*model.Model, string) (query, error)) (queries []query, err error) {
 	if len(texts) == 0 {
-		texts, err = readQueries(stdin)
+		texts, err = f.readQueries(m, stdin)
 		if err != nil {
 			return nil, err
 		}
@@ -174,7 +209,7 @@ func parseQueries(m *model.Model, texts []string, stdin io.Reader, parse func(*m
 	return queries, nil
 }
 
-func readQueries(stdin io.Reader) (texts []string, err error) {
+func (f queryFlags) readQueries(m *model.Model, stdin io.Reader) (texts []string, err error) {
 	if ui.IsTerminal(stdin) {
 		return nil, usagef("give words such as es:rey, as arguments or piped in")
 	}
@@ -183,7 +218,11 @@ func readQueries(stdin io.Reader) (texts []string, err error) {
 		return nil, fmt.Errorf("standard input: %w", err)
 	}
 	for line := range strings.Lines(string(text)) {
-		if line = strings.Trim(line, " \t\r\n"); line != "" {
+		line = strings.Trim(line, "\r\n")
+		if _, found := asWritten(m, line, f.From); !found {
+			line = strings.Trim(line, blanks)
+		}
+		if line != "" {
 			texts = append(texts, line)
 		}
 	}

@@ -19,7 +19,7 @@ type reportCommand struct {
 	Output    string    `short:"o" type:"output" required:"" placeholder:"FILE.html" help:"Where to write the page."`
 	Top       positive  `help:"Words to show for each atom and language." default:"8"`
 	MaxMB     float64   `name:"max-mb" default:"25" help:"The page's largest size, in megabytes. If all words' codes do not fit, it holds those of the most frequent."`
-	AtomNames string    `placeholder:"FILE" help:"Names for the atoms, one a line."`
+	AtomNames string    `placeholder:"FILE" help:"Names for the atoms, one a line (default: the model's own, if it has any)."`
 	Vectors   paths     `placeholder:"PATTERN" sep:"none" help:"The vectors that the model was built from, to draw their lengths: a pattern with {lang}, or LANG=PATH."`
 	Results   []string  `placeholder:"FILE.json" sep:"none" help:"What an evaluation of this model printed with --json. May be repeated."`
 	Sweep     []float64 `placeholder:"λ" help:"Learn and code again at each of these λ, such as 0.1,0.2,0.3,0.4,0.5."`
@@ -72,7 +72,7 @@ func (c *reportCommand) run(ctx context.Context, e *environment) (*outcome, erro
 	case held == 0:
 		e.Warn(fmt.Sprintf("the atoms' top words alone take up --max-mb %g, so the page may be larger, and holds no word's code; raise it, or lower --top", c.MaxMB))
 	case held < words:
-		text += fmt.Sprintf("It holds the codes of the most frequent %d of %d words. A larger --max-mb holds more.\n", held, words)
+		text += fmt.Sprintf("It holds the codes of the first %d of %d words. A larger --max-mb holds more.\n", held, words)
 	}
 	return &outcome{object{"output": c.Output, "words": words, "words_in_page": held}, text}, nil
 }

@@ -17,6 +17,7 @@ const nearAtoms = 6
 // browser is what the page's script is given. web/src/data.d.ts declares the same.
 type browser struct {
 	Model     string            `json:"model"`
+	Ranked    bool              `json:"ranked"` // rows come by falling frequency
 	Top       int               `json:"top"`
 	Atoms     []atomSummary     `json:"atoms"`
 	Featured  []int             `json:"featured"`
@@ -41,11 +42,15 @@ func newBrowser(ctx context.Context, m *model.Model, surveys []*survey, opts Opt
 		return nil, err
 	}
 	scores := coherence(surveys)
-	b := &browser{Model: folderName(m.Path), Top: opts.Top, Featured: featured(scores, totalUses(surveys), atoms.Dense)}
+	b := &browser{Model: folderName(m.Path), Ranked: isRanked(m), Top: opts.Top, Featured: featured(scores, totalUses(surveys), atoms.Dense)}
+	names := opts.AtomNames
+	if names == nil {
+		names = m.AtomNames
+	}
 	for atom, hits := range nearest {
 		summary := atomSummary{Coherence: thousandths(scores[atom]), Near: [][2]float64{}}
-		if opts.AtomNames != nil {
-			summary.Name = ui.Printable(opts.AtomNames[atom])
+		if atom < len(names) {
+			summary.Name = ui.Printable(names[atom])
 		}
 		for _, hit := range hits {
 			if hit.Row != atom && len(summary.Near) < nearAtoms {

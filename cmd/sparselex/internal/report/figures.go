@@ -14,7 +14,16 @@ type figure struct {
 	Caption string
 }
 
-const rankAxis = "rank of the word, the most frequent first"
+// isRanked reports whether a model's rows come by falling frequency, as in files of word vectors. Those given to learn may not.
+func isRanked(m *model.Model) bool { return m.Method != "learn" }
+
+// rowChart starts a chart of what changes along the rows.
+func rowChart(m *model.Model, subject, y string) plot.Chart {
+	if isRanked(m) {
+		return plot.Chart{Title: subject + " by word frequency", X: "rank of the word, the most frequent first", Y: y}
+	}
+	return plot.Chart{Title: subject + " by row", X: "row, in the order of the input", Y: y}
+}
 
 // binWords is the MAMUS paper's 1,000, or fewer if that would leave too few points for a curve.
 func binWords(m *model.Model) int {
@@ -48,11 +57,14 @@ func byFrequency(m *model.Model, name string, value func(row int) float64) plot.
 }
 
 func binCaption(m *model.Model) string {
+	if !isRanked(m) {
+		return fmt.Sprintf("Rows are averaged in bins of %s.", grouped(binWords(m)))
+	}
 	return fmt.Sprintf("Words are averaged in bins of %s, in the order of their file, as in figure 2 of the MAMUS paper.", grouped(binWords(m)))
 }
 
 func nonZeroFigure(m *model.Model, surveys []*survey) figure {
-	chart := plot.Chart{Title: "Non-zeros by word frequency", X: rankAxis, Y: "mean non-zeros a word"}
+	chart := rowChart(m, "Non-zeros", "mean non-zeros a word")
 	for _, s := range surveys {
 		chart.Lines = append(chart.Lines, s.nonZeros)
 	}

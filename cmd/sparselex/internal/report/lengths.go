@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/sparselex/sparselex/align"
-	"github.com/sparselex/sparselex/cmd/sparselex/internal/plot"
 	"github.com/sparselex/sparselex/eval"
 	"github.com/sparselex/sparselex/internal/job"
 	"github.com/sparselex/sparselex/internal/norm"
@@ -21,7 +20,7 @@ import (
 
 // lengthFigure draws the lengths of the input vectors, for each language whose lengths can still be had.
 func lengthFigure(ctx context.Context, m *model.Model, opts Options) (figure, error) {
-	f := figure{Chart: plot.Chart{Title: "Vector lengths by word frequency", X: rankAxis, Y: "mean Euclidean length"}}
+	f := figure{Chart: rowChart(m, "Vector lengths", "mean Euclidean length")}
 	var lost []string
 	for _, name := range m.Names() {
 		rows, err := inputVectors(ctx, m, name, opts)

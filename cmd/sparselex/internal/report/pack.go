@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sparselex/sparselex/cmd/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/internal/search"
 	"github.com/sparselex/sparselex/matrix"
 )
@@ -19,7 +18,7 @@ type packedLanguage struct {
 	Coded    int       `json:"coded"` // how many of the first words have their codes here
 	Decimals precision `json:"decimals"`
 	Uses     []int     `json:"uses"`
-	// Words has a line for each coded word, and then for each rarer one that stands for an atom.
+	// Words has a line for each coded word, and then for each rarer one that stands for an atom. See pageWords.
 	Words    string `json:"words"`
 	RareRows []byte `json:"rareRows"` // the rarer words' rows, each less the one before
 	Ends     []byte `json:"ends"`     // for each atom and each of its ends: a count, then each word's row and ticks
@@ -76,7 +75,7 @@ func (s *survey) pack(words []string, codes *matrix.CSR, coded int) *packedLangu
 		default:
 			continue
 		}
-		lines.WriteString(ui.Printable(words[row]) + "\n")
+		lines.WriteString(words[row] + "\n")
 	}
 	l.Words = lines.String()
 	for atom := range s.uses {

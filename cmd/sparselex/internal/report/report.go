@@ -14,7 +14,7 @@ import (
 type Options struct {
 	Top       int         // how many words stand for an atom in each language
 	MaxBytes  int         // the size past which rare words' codes are left out
-	AtomNames []string    // one for each atom, or nil
+	AtomNames []string    // one for each atom, or nil for the model's own
 	Vectors   []eval.File // the files that the model was built from, for their lengths
 	Results   []*Result
 	Tables    []Table // shown after the results
@@ -92,6 +92,14 @@ func (p *Page) Write(w io.Writer) error {
 // CodingCommand gives a dense model codes.
 func (p *Page) CodingCommand() string {
 	return commandLine("mamus --from", p.Model, "-o", "sparse-model")
+}
+
+// First describes the words that a page of limited size holds.
+func (p *Page) First(count int) string {
+	if isRanked(p.Model) {
+		return grouped(count) + " most frequent"
+	}
+	return "first " + grouped(count)
 }
 
 // Words counts the model's words.

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"sort"
 
-	"github.com/sparselex/sparselex/cmd/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/matrix"
 )
 
@@ -22,7 +21,7 @@ func (s *survey) measureCosts(words []string, codes *matrix.CSR, limit int) []in
 		code = s.precision.appendCode(code[:0], atoms, weights)
 		binaryBytes += len(code)
 		if !listed[row] {
-			quoted, _ := json.Marshal(ui.Printable(words[row])) // its two quotes are as long as an escaped line end
+			quoted, _ := json.Marshal(words[row]) // its two quotes are as long as an escaped line end
 			textBytes += len(quoted)
 		}
 		costs = append(costs, textBytes+binaryBytes*4/3)
@@ -33,7 +32,7 @@ func (s *survey) measureCosts(words []string, codes *matrix.CSR, limit int) []in
 // fill gives codes to as many of the first words as keep the page within maxBytes, the same number in each language.
 func (p *Page) fill(ctx context.Context, surveys []*survey, maxBytes int) error {
 	for _, s := range surveys {
-		words, err := p.Model.Words(s.name)
+		words, err := pageWords(p.Model, s.name)
 		if err != nil {
 			return err
 		}

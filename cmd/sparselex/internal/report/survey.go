@@ -2,9 +2,11 @@ package report
 
 import (
 	"context"
+	"fmt"
 	"math"
 
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/plot"
+	"github.com/sparselex/sparselex/cmd/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/internal/search"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/model"
@@ -42,12 +44,28 @@ func readLanguage(ctx context.Context, m *model.Model, name string) ([]string, *
 	if err := ctx.Err(); err != nil {
 		return nil, nil, err
 	}
-	words, err := m.Words(name)
+	words, err := pageWords(m, name)
 	if err != nil {
 		return nil, nil, err
 	}
 	codes, err := m.Codes(name)
 	return words, codes, err
+}
+
+// pageWords returns a language's words as distinct lines without control characters.
+// A word that has come before is followed by a tab and its count so far.
+func pageWords(m *model.Model, name string) ([]string, error) {
+	words, err := m.Words(name)
+	counts := make(map[string]int, len(words))
+	for row, word := range words {
+		word = ui.Printable(word)
+		counts[word]++
+		if counts[word] > 1 {
+			word = fmt.Sprint(word, "\t", counts[word])
+		}
+		words[row] = word
+	}
+	return words, err
 }
 
 func newSurvey(name string, codes *matrix.CSR, top int) *survey {

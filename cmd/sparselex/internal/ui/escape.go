@@ -23,6 +23,15 @@ func Printable(text string) string {
 	return out.String()
 }
 
+// Label writes a word so that a list shows where it ends, and a query can name it: as it is, or else in quotes with Go's escapes.
+func Label(word string) string {
+	isBlank := !strings.ContainsFunc(word, unicode.IsPrint)
+	if isBlank || word == "-" || word[0] == '"' || strings.ContainsFunc(word, unicode.IsSpace) || Printable(word) != word {
+		return strconv.Quote(word)
+	}
+	return word
+}
+
 // PrintableLines is Printable, but keeps line ends.
 func PrintableLines(text string) string {
 	lines := strings.Split(text, "\n")

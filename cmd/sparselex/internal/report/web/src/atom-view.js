@@ -34,7 +34,9 @@ export function atomView(model, number, shown) {
       endSection(model, atom, false, shown),
       endSection(model, atom, true, shown),
       element("h2", {}, "Nearest atoms"),
-      note(`By the cosine of their directions in the dictionary of ${model.languages[0].name}.`),
+      note(
+        `By the cosine of their directions in the dictionary${model.languages.length > 1 ? ` of ${model.languages[0].name}` : ""}.`,
+      ),
       element("div", { class: "cards" }, near),
     ],
   };

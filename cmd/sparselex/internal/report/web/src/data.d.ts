@@ -1,6 +1,7 @@
 /** What browser.go writes into the page. */
 interface PageData {
   model: string;
+  ranked: boolean;
   top: number;
   atoms: { name?: string; coherence: number; near: [atom: number, cosine: number][] }[];
   featured: number[];

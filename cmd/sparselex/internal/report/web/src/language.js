@@ -32,15 +32,52 @@ export class Language {
     this.codes = once(() => unpackCodes(packed));
   }
 
+  /** @param {string} line */
+  has(line) {
+    return this.words.holding(`\n${line}\n`, 1).length > 0;
+  }
+
   /**
-   * Returns a word's index or -1. Like the command, it prefers the exact spelling, and then ignores case.
+   * Returns a word's text, and which of the rows with that text it is, from 1.
+   * @param {number} index
+   */
+  label(index) {
+    const [text, count] = this.words.at(index).split("\t");
+    return { text, count: Number(count ?? 1) };
+  }
+
+  /**
+   * Returns what names a word in an address or a command, such as "es:rey", or "es:rey#2" for its second row.
+   * @param {number} index
+   */
+  term(index) {
+    const line = this.words.at(index);
+    const spelled = line.replace("\t", "#");
+    return `${this.name}:${spelled !== line && this.has(spelled) ? line : spelled}`;
+  }
+
+  /**
+   * Returns a word's index or -1. Like the command, it prefers the exact spelling, then ignores case, and then reads marks.
    * @param {string} word
    */
   find(word) {
     const prefixed = `${this.name}:${word}`;
     const lower = word.normalize().toLowerCase();
     const alike = this.foldingTo(word).filter((index) => this.words.at(index).normalize().toLowerCase() === lower);
-    return alike.find((index) => this.words.at(index) === word) ?? this.words.holding(`\n${prefixed}\n`, 1)[0] ?? alike[0] ?? -1;
+    const exact = alike.find((index) => this.words.at(index) === word) ?? this.words.holding(`\n${prefixed}\n`, 1)[0];
+    const found = word.includes("\n") ? undefined : (exact ?? alike[0]);
+    return found ?? this.marked(word)[0] ?? -1;
+  }
+
+  /**
+   * Returns the word, if any, that a text names with quotes, raw line ends or tabs, or a count as in rey#2.
+   * @param {string} text
+   */
+  marked(text) {
+    const escaped = text.replace(/[\n\r\t]/g, (control) => JSON.stringify(control).slice(1, -1));
+    const unquoted = escaped.replace(/^"(.*)"(#\d+)?$/, (_, inside, count = "") => inside.replace(/\\(["\\])/g, "$1") + count);
+    const lines = new Set([escaped, unquoted, unquoted.replace(/#(\d+)$/, "\t$1")]);
+    return [...lines].flatMap((line) => (line === text ? [] : this.words.holding(`\n${line}\n`, 1))).slice(0, 1);
   }
 
   /**

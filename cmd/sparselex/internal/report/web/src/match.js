@@ -15,7 +15,7 @@ export function matchWords(languages, text, limit) {
     const alike = language.foldingTo(text);
     const tiers = [
       alike.filter((index) => language.words.at(index) === text),
-      alike,
+      alike.concat(language.marked(text)),
       language.folded.holding(`\n${wanted}`, limit),
       language.folded.holding(wanted, limit),
     ];

@@ -3,7 +3,18 @@
 /** @import { View } from "./parts.js" */
 import { element } from "./dom.js";
 import { matchWords } from "./match.js";
-import { atomCard, command, counted, heading, languageTag, note, weightText, wordLink } from "./parts.js";
+import {
+  atomCard,
+  codedWords,
+  command,
+  heading,
+  languageTag,
+  note,
+  weightText,
+  wordHeading,
+  wordLink,
+  wordPlace,
+} from "./parts.js";
 
 /**
  * Says why a word that was asked for is not here.
@@ -15,7 +26,7 @@ export function missReason(model, term) {
   const quoted = ["“", element("bdi", {}, word), "”"];
   const partial = (language ? [language] : model.languages).find(({ coded, total }) => coded < total);
   if (partial) {
-    const held = `the codes of only the ${counted(partial.coded)} most frequent words of ${language?.name ?? "a language"}`;
+    const held = `the codes of only the ${codedWords(model, partial)} of ${language?.name ?? "a language"}`;
     const choice = language ? "" : `, with its language in place of ${partial.name}`;
     const ask = command(model, "atoms", `${partial.name}:${word}`);
     return [...quoted, ` is not in this page, which holds ${held}. To ask the whole model, run this${choice}: `, ask];
@@ -63,7 +74,7 @@ export function missView(model, term) {
  * @returns {View}
  */
 export function rareWordView(model, language, index) {
-  const term = `${language.name}:${language.words.at(index)}`;
+  const term = language.term(index);
   const cards = model.atoms
     .flatMap((_, atom) =>
       [...language.topWords(atom, false), ...language.topWords(atom, true)]
@@ -75,12 +86,12 @@ export function rareWordView(model, language, index) {
       const figure = element("span", { class: "weight" }, weightText(language, weight));
       return atomCard(model, atom, [figure], { negative: weight < 0, current: { language, index } });
     });
-  const held = `only the ${counted(language.coded)} most frequent words of ${language.name}`;
+  const held = `only the ${codedWords(model, language)} of ${language.name}`;
   return {
     title: term,
     content: [
-      heading(element("bdi", {}, language.words.at(index)), " ", languageTag(language)),
-      note(`rank ${counted(language.rank(index))} of ${counted(language.total, "word")}`),
+      wordHeading(language, index),
+      note(wordPlace(model, language, index)),
       element(
         "p",
         { class: "warning" },

@@ -4,6 +4,7 @@ export class Model {
   /** @param {PageData} data */
   constructor(data) {
     this.name = data.model;
+    this.ranked = data.ranked;
     this.top = data.top;
     this.featured = data.featured;
     this.languages = data.languages.map((packed) => new Language(packed));
@@ -22,7 +23,9 @@ export class Model {
    */
   parseTerm(text) {
     const language = this.languages.find(({ name }) => text.slice(0, name.length + 1).toLowerCase() === `${name.toLowerCase()}:`);
-    if (language) return { language, word: text.slice(language.name.length + 1) };
-    return { language: this.languages.length === 1 ? this.languages[0] : undefined, word: text };
+    const only = this.languages.length === 1 ? this.languages[0] : undefined;
+    if (!language) return { language: only, word: text };
+    const word = text.slice(language.name.length + 1);
+    return { language, word: only?.has(text) && !only.has(word) ? text : word };
   }
 }

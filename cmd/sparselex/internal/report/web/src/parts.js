@@ -40,13 +40,59 @@ export function languageTag(language) {
 }
 
 /**
+ * Shows a word, in quotes if its ends could not be seen otherwise, and with its count if it has come before.
+ * @param {Language} language
+ * @param {number} index
+ * @returns {Child[]}
+ */
+export function wordText(language, index) {
+  const { text, count } = language.label(index);
+  /** @param {string} sign */
+  const mark = (sign) => element("span", { class: "mark" }, sign);
+  const isOpen = /^\s|\s$|^\p{Cf}*$/u.test(text);
+  return [isOpen && mark('"'), text, isOpen && mark('"'), count > 1 && mark(`#${count}`)];
+}
+
+/**
  * @param {Language} language
  * @param {number} index
  */
 export function wordLink(language, index) {
-  const word = language.words.at(index);
-  const href = wordAddress(`${language.name}:${word}`);
-  return element("a", { class: index < language.coded ? "word" : "word rare", dir: "auto", href }, word);
+  const attributes = {
+    class: index < language.coded ? "word" : "word rare",
+    dir: "auto",
+    href: wordAddress(language.term(index)),
+  };
+  return element("a", attributes, wordText(language, index));
+}
+
+/**
+ * @param {Language} language
+ * @param {number} index
+ */
+export function wordHeading(language, index) {
+  return heading(element("bdi", {}, wordText(language, index)), " ", languageTag(language));
+}
+
+/**
+ * @param {Model} model
+ * @param {Language} language
+ * @param {number} index
+ */
+export function wordPlace(model, language, index) {
+  const rank = language.rank(index);
+  return model.ranked
+    ? `rank ${counted(rank)} of ${counted(language.total, "word")}`
+    : `row ${rank - 1} of ${counted(language.total)}, counting from 0`;
+}
+
+/**
+ * Describes the words whose codes are in the page.
+ * @param {Model} model
+ * @param {Language} language
+ */
+export function codedWords(model, language) {
+  return model.ranked ? `${counted(language.coded)} most frequent words` : `first ${counted(language.coded, "word")}`;
 }
 
 /**

@@ -6,7 +6,7 @@ import { noSuchAtom } from "./atom-view.js";
 import { byId, element } from "./dom.js";
 import { atomNumber, matchAtoms, matchWords } from "./match.js";
 import { missReason } from "./miss-view.js";
-import { atomLabel, counted } from "./parts.js";
+import { atomLabel, counted, wordText } from "./parts.js";
 
 /** A combo box whose suggestions are links, grouped by language. */
 export class SearchBox {
@@ -90,9 +90,7 @@ export class SearchBox {
     const { language, word } = model.parseTerm(text);
     const found = language ? matchWords([language], word, 15) : matchWords(model.languages, word, 6);
     const groups = found.map(({ language, indices }) => {
-      const options = indices.map((index) =>
-        suggestion(wordAddress(`${language.name}:${language.words.at(index)}`), language.words.at(index)),
-      );
+      const options = indices.map((index) => suggestion(wordAddress(language.term(index)), ...wordText(language, index)));
       return suggestionGroup(language.name, options);
     });
     const exact = found.length > 0 && found[0].tier <= 1;
@@ -175,7 +173,8 @@ function suggestionGroup(name, options) {
 function exampleTerm(model) {
   const language = model.languages.slice(1).find(exampleWord) ?? model.languages[0];
   const word = exampleWord(language);
-  return word ? `${language.name}:${word} or ` : "or ";
+  const prefix = model.languages.length > 1 ? `${language.name}:` : "";
+  return word ? `${prefix}${word} or ` : "or ";
 }
 
 /** @param {Language} language */

@@ -4,7 +4,7 @@
 import { atomAddress } from "./address.js";
 import { element } from "./dom.js";
 import { missView, rareWordView } from "./miss-view.js";
-import { atomCard, bar, counted, heading, languageTag, note, weightText, wordLink } from "./parts.js";
+import { atomCard, bar, counted, languageTag, note, weightText, wordHeading, wordLink, wordPlace, wordText } from "./parts.js";
 
 const neighboursShown = 5;
 const sharedShown = 4;
@@ -20,10 +20,7 @@ export function wordView(model, term) {
   if (!language || index < 0) return missView(model, term);
   if (index >= language.coded) return rareWordView(model, language, index);
   const code = language.code(index);
-  const content = [
-    heading(element("bdi", {}, language.words.at(index)), " ", languageTag(language)),
-    note(`${counted(code.length, "atom")} · rank ${counted(language.rank(index))} of ${counted(language.total, "word")}`),
-  ];
+  const content = [wordHeading(language, index), note(`${counted(code.length, "atom")} · ${wordPlace(model, language, index)}`)];
   if (code.length === 0) {
     content.push(
       element("p", {}, "Its code is empty: no atom fits it well enough to pay the penalty. A smaller λ gives it atoms."),
@@ -37,7 +34,7 @@ export function wordView(model, term) {
     });
     content.push(jump, element("div", { class: "split" }, codeSection(model, language, index, code), nearest));
   }
-  return { title: `${language.name}:${language.words.at(index)}`, content };
+  return { title: language.term(index), content };
 }
 
 /**
@@ -127,6 +124,6 @@ function sharedAtoms(model, code, other) {
  */
 function atomChip(model, atom, negative) {
   const language = model.languages.find((candidate) => candidate.topWords(atom, negative).length > 0);
-  const hint = model.atoms[atom].name ?? language?.words.at(language.topWords(atom, negative)[0].index);
+  const hint = model.atoms[atom].name ?? (language && wordText(language, language.topWords(atom, negative)[0].index));
   return element("a", { href: atomAddress(atom), "data-atom": String(atom) }, `${atom} `, element("bdi", {}, hint));
 }
