@@ -12,6 +12,7 @@ import (
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/eval"
 	"github.com/sparselex/sparselex/internal/files"
+	"github.com/sparselex/sparselex/internal/job"
 	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/vectors"
 )
@@ -141,7 +142,7 @@ func (c *translationCommand) run(ctx context.Context, e *environment) (*outcome,
 		if err != nil {
 			return nil, err
 		}
-		figures[in.Language], lexicons[in.Language] = r, report.DescribeLexicon(lexicon)
+		figures[in.Language], lexicons[in.Language] = r, job.DescribeLexicon(lexicon)
 		table.Add(in.Language, c.To, r.Words, percent(r.Coverage), ui.Fixed(r.At1, 1), span(r.Interval, 1), ui.Fixed(r.At5, 1), ui.Fixed(r.At10, 1),
 			ui.Fixed(r.MRR, 3), r.Alike.Words, ui.Fixed(r.Different.At1, 1), ui.Fixed(r.EditDistance.At1, 1))
 	}

@@ -37,6 +37,28 @@ func TestNearestSolvesAnAnalogy(t *testing.T) {
 	fail(t, 2, "nearest m es:king - - en:man", "cannot read")
 }
 
+func TestLabelsCanBeNamedAndShowTheirEnds(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "rows.txt", "1 0 0\n0.9 0.1 0\n0 1 0\n0 0.9 0.1\n0 0 -1\n0.1 0 -0.9\n")
+	write(t, "labels.json", `["cat", " cat", "a - b: c", "", "x\ny", "cat"]`)
+	testkit.Check(t, matrix.FromRows([]float32{1, 0, 0}, []float32{0, 1, 0}, []float32{0, 0, 1}).SaveNPY("D.npy"))
+	write(t, "D.words.txt", "pets\nsums and signs\nlines\n")
+	succeed(t, "learn rows.txt --words labels.json --dictionary D.npy --signed --lambda 0.01 --model m")
+	for query, want := range map[string]string{"cat": `" cat"`, " cat": "  cat  ", "a - b: c": `""`, `""`: `"a - b: c"`, "cat#2": `"x\ny"`, `x\ny`: "  cat  "} {
+		for _, command := range []string{"nearest", "translate"} {
+			testkit.WantText(t, piped(t, query+"\n", 0, command+" m --top 1").stdout, want)
+		}
+	}
+	var shown strings.Builder
+	execute(t.Context(), []string{"nearest", "m", "--top=1", " cat", "+", "a - b: c", "-", ""}, nil, &shown, &shown)
+	testkit.WantText(t, shown.String(), `" cat" + "a - b: c" - ""  data      cat`)
+	testkit.WantText(t, succeed(t, "atoms m --top 2").stdout, "pets", `cat " cat"`, `"sums and signs"`, `"a - b: c" ""`)
+	testkit.WantText(t, succeed(t, "atoms m cat#2").stdout, "lines  -0.890", `"x\ny" cat`)
+	if got := succeed(t, "atoms m cat --json").field("atoms.0.name"); got != "pets" {
+		t.Errorf("the atom's name is %v", got)
+	}
+}
+
 func TestAtomsAndExportAgreeWithTheCodes(t *testing.T) {
 	inSample(t)
 	succeed(t, "mamus --source en --targets es -o m"+small)

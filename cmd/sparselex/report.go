@@ -21,6 +21,7 @@ type reportCommand struct {
 	MaxMB     float64   `name:"max-mb" default:"25" help:"The page's largest size, in megabytes. If all words' codes do not fit, it holds those of the most frequent."`
 	AtomNames string    `placeholder:"FILE" help:"Names for the atoms, one a line (default: the model's own, if it has any)."`
 	Vectors   paths     `placeholder:"PATTERN" sep:"none" help:"The vectors that the model was built from, to draw their lengths: a pattern with {lang}, or LANG=PATH."`
+	Tensor    string    `placeholder:"NAME" help:"The matrix of --vectors, if that is a .safetensors file with several."`
 	Results   []string  `placeholder:"FILE.json" sep:"none" help:"What an evaluation of this model printed with --json. May be repeated."`
 	Sweep     []float64 `placeholder:"λ" help:"Learn and code again at each of these λ, such as 0.1,0.2,0.3,0.4,0.5."`
 	Oracle    paths     `placeholder:"PATTERN" sep:"none" help:"Features for the sweep's QVEC-CCA: a pattern with {lang}, or LANG=PATH."`
@@ -78,7 +79,7 @@ func (c *reportCommand) run(ctx context.Context, e *environment) (*outcome, erro
 }
 
 func (c *reportCommand) options(m *model.Model, e *environment) (opts report.Options, err error) {
-	opts = report.Options{Top: int(c.Top), MaxBytes: int(c.MaxMB * 1e6), Threads: e.threads, Progress: e.Stage("reading codes")}
+	opts = report.Options{Top: int(c.Top), MaxBytes: int(c.MaxMB * 1e6), Tensor: c.Tensor, Threads: e.threads, Progress: e.Stage("reading codes")}
 	for _, path := range c.Results {
 		result, err := report.ReadResult(path, m)
 		if err != nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/plot"
+	"github.com/sparselex/sparselex/mamus"
 	"github.com/sparselex/sparselex/model"
 )
 
@@ -15,7 +16,7 @@ type figure struct {
 }
 
 // isRanked reports whether a model's rows come by falling frequency, as in files of word vectors. Those given to learn may not.
-func isRanked(m *model.Model) bool { return m.Method != "learn" }
+func isRanked(m *model.Model) bool { return m.Method != mamus.LearnMethod }
 
 // rowChart starts a chart of what changes along the rows.
 func rowChart(m *model.Model, subject, y string) plot.Chart {

@@ -4,14 +4,11 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"slices"
 
-	"github.com/sparselex/sparselex/internal/job"
 	"github.com/sparselex/sparselex/model"
-	"github.com/sparselex/sparselex/vectors"
 )
 
 // Identity names what an evaluation measured.
@@ -56,12 +53,4 @@ func (id Identity) firstDifference(m *model.Model) string {
 		}
 	}
 	return ""
-}
-
-// DescribeLexicon gives a lexicon the checksum that a model would record for it.
-func DescribeLexicon(lexicon *vectors.Lexicon) model.Input {
-	return job.Describe("lexicon", lexicon.Path, func(w io.Writer) error {
-		_, err := fmt.Fprint(w, lexicon.Entries)
-		return err
-	})
 }

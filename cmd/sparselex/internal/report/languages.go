@@ -35,6 +35,12 @@ func languageTable(m *model.Model, results []*Result) Table {
 		}
 		return absent
 	})
+	add("variance explained, %", func(name string) string {
+		if codes := statistics(name).Codes; codes != nil && codes.VarianceExplained > 0 {
+			return ui.Fixed(100*codes.VarianceExplained, 1)
+		}
+		return absent
+	})
 	add("training pairs", func(name string) string {
 		if mapping := statistics(name).Mapping; mapping != nil {
 			return grouped(mapping.Pairs)

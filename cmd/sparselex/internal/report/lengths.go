@@ -2,9 +2,7 @@ package report
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -41,8 +39,12 @@ func lengthFigure(ctx context.Context, m *model.Model, opts Options) (figure, er
 		if f.Lines != nil {
 			which = " for " + strings.Join(lost, ", ")
 		}
+		arguments := []string{"--vectors", inputPattern(m, lost[0])}
+		if filepath.Ext(arguments[1]) == ".safetensors" {
+			arguments = append(arguments, "--tensor", "NAME")
+		}
 		f.Caption += fmt.Sprintf("Not drawn%s, as the model keeps vectors only after preprocessing, which changes their lengths. Name the files that it was built from: %s",
-			which, inCaption(commandLine("report", m, "--vectors", inputPattern(m, lost[0]), "-o", "report.html")))
+			which, inCaption(commandLine("report", m, append(arguments, "-o", "report.html")...)))
 	}
 	return f, nil
 }
@@ -53,7 +55,7 @@ func inputVectors(ctx context.Context, m *model.Model, name string, opts Options
 		return nil, err
 	}
 	if at := slices.IndexFunc(opts.Vectors, func(file eval.File) bool { return file.Language == name }); at >= 0 {
-		return readInput(ctx, m, opts.Vectors[at], opts.Threads)
+		return readInput(ctx, m, opts.Vectors[at], opts)
 	}
 	settings := m.Languages[name].Settings
 	if len(settings.Preprocess) > 0 || settings.Map != "" && settings.Map != align.Procrustes {
@@ -63,7 +65,7 @@ func inputVectors(ctx context.Context, m *model.Model, name string, opts Options
 }
 
 // readInput refuses vectors other than those that the language was built from.
-func readInput(ctx context.Context, m *model.Model, file eval.File, threads int) (*matrix.Dense, error) {
+func readInput(ctx context.Context, m *model.Model, file eval.File, opts Options) (*matrix.Dense, error) {
 	record := m.Languages[file.Language]
 	want := inputOf(record, "vectors")
 	if want.Checksum == "" {
@@ -73,13 +75,12 @@ func readInput(ctx context.Context, m *model.Model, file eval.File, threads int)
 	if err != nil {
 		return nil, err
 	}
-	set, err := vectors.Read(ctx, file.Path, vectors.ReadOptions{MaxWords: record.Settings.MaxWords, Threads: threads})
+	reading := vectors.ReadOptions{MaxWords: record.Settings.MaxWords, Threads: opts.Threads, Tensor: opts.Tensor, Labels: !isRanked(m)}
+	set, err := vectors.Read(ctx, file.Path, reading)
 	if err != nil {
 		return nil, err
 	}
-	got := job.Describe("vectors", file.Path, func(w io.Writer) error {
-		return errors.Join(vectors.WriteWords(w, words), set.Rows.WriteNPY(w))
-	})
+	got := job.DescribeVectors(file.Path, words, set.Rows)
 	if got.Checksum != want.Checksum {
 		return nil, fmt.Errorf("%s does not hold the vectors that %s of %s was built from; those were read from %s", file.Path, file.Language, m.Path, want.Name)
 	}
@@ -99,6 +100,9 @@ func inputOf(record *model.Language, role string) model.Input {
 // inputPattern finds a pattern that gives the names of all languages' files of vectors.
 func inputPattern(m *model.Model, language string) string {
 	file := inputOf(m.Languages[language], "vectors").Name
+	if !isRanked(m) {
+		return file
+	}
 	for at := range file {
 		rest, found := strings.CutPrefix(file[at:], language)
 		differs := func(name string) bool { return inputOf(m.Languages[name], "vectors").Name != file[:at]+name+rest }

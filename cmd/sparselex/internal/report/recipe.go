@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"github.com/sparselex/sparselex/align"
+	"github.com/sparselex/sparselex/mamus"
 	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/solver"
 )
 
 var (
@@ -23,7 +25,10 @@ var (
 func recipe(m *model.Model) []string {
 	source := m.Languages[m.Source]
 	settings := source.Settings
-	origin := "read from " + inputOf(source, "vectors").Name
+	origin := "given in memory"
+	if file := inputOf(source, "vectors").Name; file != "" {
+		origin = "read from " + file
+	}
 	if settings.Training != nil {
 		origin = fmt.Sprintf("trained on text (%s, %d epochs)", settings.Training.Model, settings.Training.Epochs)
 	}
@@ -31,17 +36,24 @@ func recipe(m *model.Model) []string {
 		origin += ", then " + cmp.Or(stepNames[step], string(step))
 	}
 	sentences := []string{fmt.Sprintf("The method is %s. The vectors of %s have %d dimensions, and were %s.", cmp.Or(methodNames[m.Method], m.Method), m.Source, source.Dim, origin)}
+	if m.Method == mamus.LearnMethod {
+		sentences[0] = fmt.Sprintf("Its rows have %d dimensions, and were %s. This page calls each row's label a word.", source.Dim, origin)
+	}
 	if maps := targetMaps(m); maps != nil {
 		sentences = append(sentences, fmt.Sprintf("Each other language was brought into that space by %s, fitted to pairs of words.", strings.Join(maps, " or ")))
 	}
 	if m.Atoms == 0 {
 		return sentences
 	}
-	switch given := inputOf(source, "dictionary").Name; {
+	switch given := inputOf(source, "dictionary"); {
 	case !m.Aligned:
 		sentences = append(sentences, "Each language has a dictionary of its own, learned so that translations use the same atoms.")
-	case given != "":
-		sentences = append(sentences, "The atoms were read from "+given+".")
+	case given.Name != "":
+		sentences = append(sentences, "The atoms were read from "+given.Name+".")
+	case given.Checksum != "":
+		sentences = append(sentences, "The atoms were given, not learned.")
+	case len(m.Languages) == 1:
+		sentences = append(sentences, "The atoms were learned on these vectors.")
 	default:
 		sentences = append(sentences, "The atoms were learned on "+m.Source+" alone.")
 	}
@@ -83,10 +95,42 @@ func codingSentence(coding *model.Coding) string {
 	if coding.NonZeros > 0 {
 		penalty = fmt.Sprintf("λ set in each language to give about %g atoms a word", coding.NonZeros)
 	}
+	if coding.Form != nil {
+		penalty = cmp.Or(formPhrase(coding.Form), penalty)
+	}
 	if coding.Lambda2 > 0 {
 		penalty += fmt.Sprintf(" and λ₂ = %.3g", coding.Lambda2)
 	}
-	return fmt.Sprintf("Codes are %s, with %s.", sign, penalty)
+	sentence := fmt.Sprintf("Codes are %s, with %s.", sign, penalty)
+	if coding.Form != nil && coding.Form.Weights != nil {
+		sentence += " Each atom has a weight of its own in that penalty."
+	}
+	if coding.Form != nil && coding.Form.Refit {
+		sentence += " The chosen atoms were then refitted by least squares."
+	}
+	return sentence
+}
+
+// formPhrase says what stands in the place of λ, if anything does.
+func formPhrase(form *model.Form) string {
+	switch form.Kind {
+	case solver.MaxError:
+		return fmt.Sprintf("the least ‖α‖₁ that keeps the squared error within %.3g", form.Bound)
+	case solver.MaxL1:
+		return fmt.Sprintf("the least error that keeps ‖α‖₁ within %.3g", form.Bound)
+	case solver.Simplex:
+		return "weights that sum to one"
+	case solver.Greedy, solver.GreedyByCorrelation:
+		phrase := "atoms chosen greedily"
+		if form.NonZeros > 0 {
+			phrase = fmt.Sprintf("up to %d %s", form.NonZeros, phrase)
+		}
+		if form.Bound > 0 {
+			phrase += fmt.Sprintf(" until the squared error is within %.3g", form.Bound)
+		}
+		return phrase
+	}
+	return ""
 }
 
 var plainArgument = regexp.MustCompile(`^[\pL\pN_.:/-]+$`)

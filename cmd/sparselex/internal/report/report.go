@@ -16,6 +16,7 @@ type Options struct {
 	MaxBytes  int         // the size past which rare words' codes are left out
 	AtomNames []string    // one for each atom, or nil for the model's own
 	Vectors   []eval.File // the files that the model was built from, for their lengths
+	Tensor    string      // the matrix in those files, if they are .safetensors
 	Results   []*Result
 	Tables    []Table // shown after the results
 	Threads   int

@@ -23,7 +23,11 @@ export function wordView(model, term) {
   const content = [wordHeading(language, index), note(`${counted(code.length, "atom")} · ${wordPlace(model, language, index)}`)];
   if (code.length === 0) {
     content.push(
-      element("p", {}, "Its code is empty: no atom fits it well enough to pay the penalty. A smaller λ gives it atoms."),
+      element(
+        "p",
+        {},
+        "Its code is empty: no atom fits it well enough to be chosen. Unless its vector is zero, a smaller λ or error bound gives it atoms.",
+      ),
     );
   } else {
     const nearest = nearestSection(model, language, index, code);

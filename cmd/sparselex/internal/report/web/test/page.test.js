@@ -10,6 +10,7 @@ import { atomCount, awkwardWords, Workshop, wordsEachLanguage } from "./workshop
 
 const languages = ["en", "ar", "es"];
 const atomName = "<b>royalty</b>";
+const labels = ["a cat", " a cat", "", "a cat", "a cat#3", "a cat", "x\ny", "data:z", "1 + 1"];
 const workshop = new Workshop();
 /** @type {Browser} */
 let browser;
@@ -18,14 +19,22 @@ before(async () => {
   const inputs = "--source en --targets es,ar --vectors {lang}.vec --lexicon {lang}.txt";
   const effort = `--atoms ${atomCount} --batches 10`;
   workshop.write("names.txt", `${"\n".repeat(7)}${atomName}\n${"\n".repeat(atomCount - 8)}`);
+  workshop.write(
+    "rows.txt",
+    labels.map((_, row) => `${[1, 2, 3, 4].map((d) => Math.sin(d * d * (row + 1))).join(" ")}\n`).join(""),
+  );
+  workshop.write("labels.json", JSON.stringify(labels));
+  workshop.shell("sparselex learn rows.txt --atoms 4 --batches 5 -o D.npy");
+  workshop.write("D.words.txt", "north\nsouth\neast\nwest\n");
   for (const line of [
     `mamus ${inputs} ${effort} -o plain`,
     `mamus ${inputs} ${effort} --signed -o signed`,
     `mamus ${inputs} ${effort} --lambda 2 -o empty`,
     `mamus --source en --vectors en.vec ${effort} -o single`,
     `align ${inputs} -o dense`,
+    "learn rows.txt --words labels.json --dictionary D.npy --solver omp --nonzeros 3 --signed --model labels",
     "report plain --vectors {lang}.vec --atom-names names.txt -o plain.html",
-    ...["signed", "empty", "single", "dense"].map((model) => `report ${model} -o ${model}.html`),
+    ...["signed", "empty", "single", "dense", "labels"].map((model) => `report ${model} -o ${model}.html`),
   ]) {
     workshop.shell(`sparselex ${line}`);
   }
@@ -389,6 +398,31 @@ test("a browser without Uint8Array.fromBase64 shows the same atoms", async (t) =
 
 test("one language needs no prefix", async (t) => {
   await assertCode(await open(t, "single.html#word=king"), workshop.atoms("single", "king"));
+});
+
+test("labels show their ends, and each repeat keeps its own code", async (t) => {
+  const page = await open(t, "labels.html");
+  assert.match(await page.innerText("#introduction"), /up to 3 atoms chosen greedily/);
+  /** @type {Map<string, string>} */
+  const links = new Map();
+  for (const atom of [0, 1, 2, 3]) {
+    await visit(page, `#atom=${atom}`);
+    for (const link of await page.locator("#view .word").all()) {
+      links.set((await link.getAttribute("href")) ?? "", (await link.textContent()) ?? "");
+    }
+  }
+  const shown = [];
+  for (const [address, text] of links) {
+    await visit(page, address);
+    shown[Number(/row (\d+)/.exec(await page.innerText("#view > .note"))?.[1])] = text;
+  }
+  assert.deepEqual(shown, ["a cat", '" a cat"', '""', "a cat#2", "a cat#3", "a cat#3", "x\\ny", "data:z", "1 + 1"]);
+  for (const term of ["a cat#2", " a cat", '""', "x\ny", "x\\ny", "data:z", "1 + 1"]) {
+    await visit(page, `#word=${encodeURIComponent(term)}`);
+    await assertCode(page, workshop.atoms("labels", term));
+  }
+  await visit(page, "#atom=1");
+  assert.equal(await page.innerText("#view h1"), "Atom 1 south");
 });
 
 test("empty codes and dense models say why they have no atoms", async (t) => {
