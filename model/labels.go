@@ -3,6 +3,7 @@ package model
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -85,8 +86,9 @@ func (l *labels) find(word string) (int, error) {
 	}
 	var near []string
 	for _, hit := range l.speller().Closest(word, 3) {
-		if int(-hit.Score) <= 1+utf8.RuneCountInString(word)/4 {
-			near = append(near, strconv.Quote(l.words[hit.Row]))
+		quoted := strconv.Quote(l.words[hit.Row])
+		if int(-hit.Score) <= 1+utf8.RuneCountInString(word)/4 && !slices.Contains(near, quoted) {
+			near = append(near, quoted)
 		}
 	}
 	if near == nil {

@@ -12,8 +12,8 @@ import (
 
 var awkwardLabels = []string{"a", "b", "a - b", " a", "", "+", "data:a", "x: y", "a\tb\nc", `"b"`, `"`, "a", "b#2", "b", "the cat", "a"}
 
-// rowsOf writes each term of a query as its sign, language and row.
-func rowsOf(m *Model, text, from string) (string, error) {
+// resolve writes each term of a query as its sign, language and row.
+func resolve(m *Model, text, from string) (string, error) {
 	terms, err := m.ParseQuery(text, from)
 	if err != nil {
 		return "", err
@@ -42,12 +42,12 @@ func TestEveryLabelCanBeNamed(t *testing.T) {
 		wanted[label] = fmt.Sprint("+data", row)
 	}
 	for text, want := range wanted {
-		if got, err := rowsOf(m, text, ""); got != want {
+		if got, err := resolve(m, text, ""); got != want {
 			t.Errorf("%q gave %s (%v), want %s", text, got, err, want)
 		}
 	}
 	for text, want := range map[string]string{"a#4": `no word "a#4"`, "the cap": `did you mean "the cat"`, "b -": "cannot read", "a + + b": "cannot read"} {
-		_, err := rowsOf(m, text, "")
+		_, err := resolve(m, text, "")
 		testkit.WantError(t, err, want)
 	}
 }
@@ -57,7 +57,7 @@ func TestQueriesOverSeveralLanguages(t *testing.T) {
 	for _, c := range [][3]string{
 		{"es:rey - en:king", "", "+es0 -en0"}, {"es:rey", "en", "+es0"}, {"en:es:rey", "", "+en2"}, {"12:30 +\ten:king", "es", "+es1 +en0"}, {"en:new york - es:rey", "", "+en1 -es0"},
 	} {
-		if got, err := rowsOf(m, c[0], c[1]); got != c[2] {
+		if got, err := resolve(m, c[0], c[1]); got != c[2] {
 			t.Errorf("%q gave %s (%v), want %s", c[0], got, err, c[2])
 		}
 	}

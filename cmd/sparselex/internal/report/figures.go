@@ -74,6 +74,9 @@ func nonZeroFigure(m *model.Model, surveys []*survey) figure {
 
 func useFigure(surveys []*survey) figure {
 	uses, line, unused := totalUses(surveys), plot.Line{Name: "all languages"}, 0
+	if len(surveys) == 1 {
+		line.Name = surveys[0].name
+	}
 	slices.Sort(uses)
 	slices.Reverse(uses)
 	for rank, count := range uses {

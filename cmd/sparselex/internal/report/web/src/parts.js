@@ -58,12 +58,10 @@ export function wordText(language, index) {
  * @param {number} index
  */
 export function wordLink(language, index) {
-  const attributes = {
-    class: index < language.coded ? "word" : "word rare",
-    dir: "auto",
-    href: wordAddress(language.term(index)),
-  };
-  return element("a", attributes, wordText(language, index));
+  const link = element("a", { class: "word", dir: "auto", href: wordAddress(language.term(index)) }, wordText(language, index));
+  link.classList.toggle("rare", index >= language.coded);
+  link.classList.toggle("phrase", /\S\s+\S/.test(language.label(index).text));
+  return link;
 }
 
 /**
