@@ -119,14 +119,15 @@ func TestRealRowsReachTheOptimum(t *testing.T) {
 		"fasttext100": {0.05: 0.10995937, 0.1: 0.17889491, 0.3: 0.36441633},
 		"word2vec300": {0.05: 0.25355898, 0.1: 0.32182523, 0.3: 0.45607633},
 	} {
+		set := newReference(testkit.LassoSet(t, name))
 		for lambda, want := range objectives {
 			t.Run(fmt.Sprint(name, "/", lambda), func(t *testing.T) {
-				rows, dictionary := testkit.LassoSet(t, name)
 				eachMethod(t, func(t *testing.T, opts solver.Options) {
-					if opts.Lambda = lambda; opts.Method == solver.FISTA && lambda < 0.3 {
+					opts.Lambda = lambda
+					if opts.Method == solver.FISTA && lambda < 0.3 {
 						t.Skip("FISTA needs too long here")
 					}
-					_, objective := encodeOptimally(t, rows, dictionary, opts)
+					_, objective := set.encodeOptimally(t, opts)
 					testkit.WantNear(t, "the objective", objective, want, 1e-6)
 				})
 			})

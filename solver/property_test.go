@@ -106,7 +106,7 @@ func TestRandomProblems(t *testing.T) {
 			for seed := range n {
 				rows, atoms, opts := randomProblem(seed, opts)
 				kind, result := kinds[seed%len(kinds)].name, testkit.Must(solver.Encode(t.Context(), rows, atoms, opts))
-				objective, violations := measure(rows, atoms, result.Codes, opts)
+				objective, violations := newReference(rows, atoms).measure(result.Codes, opts)
 				for i, violation := range violations {
 					if !slices.Contains(result.Unconverged, i) && !(violation <= solver.Tolerance) {
 						t.Errorf("row %d of problem %d (%s) is called converged at a violation of %g", i, seed, kind, violation)

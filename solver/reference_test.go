@@ -24,9 +24,35 @@ func eachMethod(t *testing.T, test func(t *testing.T, opts solver.Options)) {
 	}
 }
 
-// measure works out the mean objective and each row's violation in float64, with none of the solvers' code.
-func measure(rows, dictionary *matrix.Dense, codes *matrix.CSR, opts solver.Options) (objective float64, violations []float64) {
-	residuals, atoms := rows.Gonum(), dictionary.Gonum()
+// reference judges codes in float64, with none of the solvers' code. Its products serve all codes of the same rows.
+type reference struct {
+	rows, dictionary    *matrix.Dense
+	atoms, correlations *mat.Dense
+	gram                []*mat.VecDense // each made on first use
+}
+
+func newReference(rows, dictionary *matrix.Dense) *reference {
+	r := &reference{rows, dictionary, dictionary.Gonum(), &mat.Dense{}, make([]*mat.VecDense, dictionary.Rows)}
+	r.correlations.Mul(rows.Gonum(), r.atoms.T())
+	return r
+}
+
+// gradient sets dst to the correlations of row i's residual with all atoms.
+func (r *reference) gradient(dst []float64, codes *matrix.CSR, i int) {
+	copy(dst, r.correlations.RawRowView(i))
+	indices, values := codes.Row(i)
+	for p, j := range indices {
+		if r.gram[j] == nil {
+			r.gram[j] = &mat.VecDense{}
+			r.gram[j].MulVec(r.atoms, r.atoms.RowView(int(j)))
+		}
+		floats.AddScaled(dst, -float64(values[p]), r.gram[j].RawVector().Data)
+	}
+}
+
+// measure works out the mean objective and each row's violation.
+func (r *reference) measure(codes *matrix.CSR, opts solver.Options) (objective float64, violations []float64) {
+	rows, dictionary, residuals, atoms := r.rows, r.dictionary, r.rows.Gonum(), r.atoms
 	lengths, atomLengths := make([]float64, rows.Rows), make([]float64, dictionary.Rows)
 	for j := range atomLengths {
 		atomLengths[j] = floats.Norm(atoms.RawRowView(j), 2)
@@ -42,12 +68,12 @@ func measure(rows, dictionary *matrix.Dense, codes *matrix.CSR, opts solver.Opti
 		}
 		objective += floats.Dot(residual, residual) / 2
 	}
-	var gradients mat.Dense
-	gradients.Mul(residuals, atoms.T())
+	gradient := make([]float64, dictionary.Rows)
 	code, violations := make([]float32, dictionary.Rows), make([]float64, rows.Rows)
 	for i := range rows.Rows {
 		codes.Expand(code, i)
-		for j, g := range gradients.RawRowView(i) {
+		r.gradient(gradient, codes, i)
+		for j, g := range gradient {
 			a, off := float64(code[j]), g-opts.Lambda
 			switch {
 			case a < 0 && !opts.Signed:
@@ -68,8 +94,13 @@ func measure(rows, dictionary *matrix.Dense, codes *matrix.CSR, opts solver.Opti
 // encodeOptimally fails the test unless the result is optimal and says so.
 func encodeOptimally(t *testing.T, rows, dictionary *matrix.Dense, opts solver.Options) (result *solver.Result, objective float64) {
 	t.Helper()
-	result = testkit.Must(solver.Encode(t.Context(), rows, dictionary, opts))
-	objective, violations := measure(rows, dictionary, result.Codes, opts)
+	return newReference(rows, dictionary).encodeOptimally(t, opts)
+}
+
+func (r *reference) encodeOptimally(t *testing.T, opts solver.Options) (result *solver.Result, objective float64) {
+	t.Helper()
+	result = testkit.Must(solver.Encode(t.Context(), r.rows, r.dictionary, opts))
+	objective, violations := r.measure(result.Codes, opts)
 	if worst := floats.Max(violations); !result.Converged() || !(worst <= solver.Tolerance) {
 		t.Fatalf("the violation is %g; unconverged rows: %v", worst, result.Unconverged)
 	}
