@@ -116,7 +116,7 @@ func TestReleasedModelsGiveTheirAnswers(t *testing.T) {
 			}
 		}
 		succeed(t, "add mamus --targets de --vectors de.vec --lexicon de-en.txt")
-		succeed(t, "add transgram --targets de --parallel {side}.txt")
+		succeed(t, "add transgram --targets de --parallel {side}.txt --threads 1")
 		wantWhole(t, "mamus")
 		wantWhole(t, "transgram")
 	})
