@@ -2,6 +2,7 @@ package model
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -12,6 +13,9 @@ import (
 	"github.com/sparselex/sparselex/internal/search"
 	"github.com/sparselex/sparselex/vectors"
 )
+
+// ErrNoWord is wrapped by the error of a query for a word that the model lacks.
+var ErrNoWord = errors.New("has no word")
 
 // labels are a language's words, and the ways to look them up, each made on first use.
 type labels struct {
@@ -92,9 +96,9 @@ func (l *labels) find(word string) (int, error) {
 		}
 	}
 	if near == nil {
-		return 0, fmt.Errorf("%s has no word %q", l.vocabulary().Language, word)
+		return 0, fmt.Errorf("%s %w %q", l.vocabulary().Language, ErrNoWord, word)
 	}
-	return 0, fmt.Errorf("%s has no word %q; did you mean %s?", l.vocabulary().Language, word, strings.Join(near, " or "))
+	return 0, fmt.Errorf("%s %w %q; did you mean %s?", l.vocabulary().Language, ErrNoWord, word, strings.Join(near, " or "))
 }
 
 func named(hits search.Best, words []string) []Scored {

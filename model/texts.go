@@ -2,6 +2,7 @@ package model
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/sparselex/sparselex/align"
@@ -44,6 +45,25 @@ func (m *Model) TransformTexts(ctx context.Context, texts []string, language str
 	}
 	transformed.Unknown = unknown
 	return transformed, nil
+}
+
+// TranslateTexts answers each text, as TransformTexts takes it, with the nearest words of the language to.
+func (m *Model) TranslateTexts(ctx context.Context, texts []string, from, to string, opts QueryOptions) ([]Answer, error) {
+	if opts.Space == DefaultSpace && m.Aligned {
+		opts.Space = DenseSpace
+	}
+	queries, err := m.TransformTexts(ctx, texts, from, TransformOptions{Space: opts.Space, Threads: opts.Threads})
+	if err != nil {
+		return nil, err
+	}
+	answers, err := m.NearestTo(ctx, queries.Vectors, queries.Codes, from, to, opts)
+	if err != nil {
+		return nil, err
+	}
+	for _, i := range queries.Unknown {
+		answers[i].Err = fmt.Errorf("%s %w of %q", from, ErrNoWord, texts[i])
+	}
+	return answers, nil
 }
 
 // rowsOf finds the words of a text. Vectors from a file come with no tokenizer, and may have words

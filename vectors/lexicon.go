@@ -33,6 +33,14 @@ func ReadLexicon(path string, warn func(message string)) (*Lexicon, error) {
 	if err != nil {
 		return nil, err
 	}
+	return ParseLexicon(path, lines, warn)
+}
+
+// ParseLexicon is ReadLexicon for lines in memory. path names them in messages.
+func ParseLexicon(path string, lines []string, warn func(message string)) (*Lexicon, error) {
+	if len(lines) == 0 {
+		return nil, fmt.Errorf("%s holds no pairs; give each word with its translation", path)
+	}
 	separator := table.Detect(lines)
 	rows := make([][]string, len(lines))
 	for i, line := range lines {
@@ -88,7 +96,8 @@ func (l *Lexicon) stripPrefixes() {
 	for i, entry := range l.Entries {
 		leftWord, hasLeft := strings.CutPrefix(entry.Left, left[1]+":")
 		rightWord, hasRight := strings.CutPrefix(entry.Right, right[1]+":")
-		if stripped[i] = (Entry{leftWord, rightWord, entry.Weight}); hasLeft && hasRight {
+		stripped[i] = Entry{leftWord, rightWord, entry.Weight}
+		if hasLeft && hasRight {
 			sharing++
 		}
 	}

@@ -21,20 +21,21 @@ import (
 )
 
 type job struct {
-	cancel context.CancelFunc
-	done   chan struct{}
-	reply  bridge.Reply
-	text   []byte
+	cancel   context.CancelFunc
+	done     chan struct{}
+	reply    bridge.Reply
+	text     []byte
+	progress bridge.Progress
 }
 
 func jobOf(handle C.int64_t) *job { return cgo.Handle(handle).Value().(*job) }
 
-func start(answer func(context.Context) bridge.Reply) C.int64_t {
+func start(answer func(context.Context, *bridge.Progress) bridge.Reply) C.int64_t {
 	ctx, cancel := context.WithCancel(context.Background())
 	j := &job{cancel: cancel, done: make(chan struct{})}
 	go func() {
 		defer close(j.done)
-		j.reply = answer(ctx)
+		j.reply = answer(ctx, &j.progress)
 		j.text, _ = json.Marshal(j.reply) // it holds only strings and integers
 	}()
 	return C.int64_t(cgo.NewHandle(j))
@@ -45,7 +46,9 @@ func start(answer func(context.Context) bridge.Reply) C.int64_t {
 //export sparselex_start
 func sparselex_start(text *C.char, matrices unsafe.Pointer, count C.int) C.int64_t {
 	request, inputs := []byte(C.GoString(text)), slices.Clone(unsafe.Slice((*bridge.Matrix)(matrices), count))
-	return start(func(ctx context.Context) bridge.Reply { return bridge.Answer(ctx, request, inputs) })
+	return start(func(ctx context.Context, progress *bridge.Progress) bridge.Reply {
+		return bridge.Answer(ctx, request, inputs, progress)
+	})
 }
 
 // sparselex_encode answers a bridge.Coding, with a bridge.Form or nil. If it is quick and has nothing to say, it returns the number of
@@ -59,7 +62,7 @@ func sparselex_encode(request, departure unsafe.Pointer) C.int64_t {
 		form = new(*(*bridge.Form)(departure))
 	}
 	if !coding.IsQuick() {
-		return -start(func(ctx context.Context) bridge.Reply {
+		return -start(func(ctx context.Context, _ *bridge.Progress) bridge.Reply {
 			_, reply := coding.Answer(ctx, form)
 			return reply
 		})
@@ -68,13 +71,13 @@ func sparselex_encode(request, departure unsafe.Pointer) C.int64_t {
 	if reply.IsEmpty() {
 		return C.int64_t(entries)
 	}
-	return -start(func(context.Context) bridge.Reply { return reply })
+	return -start(func(context.Context, *bridge.Progress) bridge.Reply { return reply })
 }
 
-// sparselex_release forgets a prepared dictionary.
+// sparselex_release forgets a prepared dictionary, or a model.
 //
 //export sparselex_release
-func sparselex_release(dictionary C.int64_t) { bridge.Release(int(dictionary)) }
+func sparselex_release(handle C.int64_t) { bridge.Release(int(handle)) }
 
 // sparselex_wait returns the length of the reply, or 0 if the job needs longer.
 //
@@ -86,6 +89,13 @@ func sparselex_wait(handle C.int64_t, milliseconds C.int) C.int64_t {
 	case <-time.After(time.Duration(milliseconds) * time.Millisecond):
 		return 0
 	}
+}
+
+// sparselex_progress writes as much of a bridge.Progress as there is room for, and returns that length.
+//
+//export sparselex_progress
+func sparselex_progress(handle C.int64_t, dst unsafe.Pointer, room C.int) C.int {
+	return C.int(copy(unsafe.Slice((*byte)(dst), room), jobOf(handle).progress.String()))
 }
 
 // sparselex_copy writes an array of the reply to dst or, for a negative index, the reply's JSON.

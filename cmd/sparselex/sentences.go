@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/sparselex/sparselex/model"
 )
@@ -20,24 +19,12 @@ func (c *translateCommand) translateTexts(ctx context.Context, e *environment) (
 	if err != nil {
 		return nil, err
 	}
-	opts := model.TransformOptions{Space: c.Space, Threads: e.threads}
-	if opts.Space == model.DefaultSpace && m.Aligned {
-		opts.Space = model.DenseSpace
-	}
-	texts, err := m.TransformTexts(ctx, c.Text, from, opts)
-	if err != nil {
-		return nil, err
-	}
 	targets, answers := c.targets(m, from), map[string][]model.Answer{}
 	for _, to := range targets {
-		found, err := m.NearestTo(ctx, texts.Vectors, texts.Codes, from, to, c.options(e))
+		answers[to], err = m.TranslateTexts(ctx, c.Text, from, to, c.options(e))
 		if err != nil {
 			return nil, err
 		}
-		for _, i := range texts.Unknown {
-			found[i].Err = fmt.Errorf("%s has no word of %q", from, c.Text[i])
-		}
-		answers[to] = found
 		if to != from {
 			m.Forget(to)
 		}

@@ -1,18 +1,22 @@
 """Exact sparse coding, and multilingual word vectors. Rows are samples."""
 
 from ._arrays import learn_dictionary, load_vectors
-from ._build import mamus, transgram
+from ._build import align, learn_model, mamus
 from ._dictionary import Dictionary, encode
-from ._model import Language, Model, load_model
-from ._native import SparselexError
+from ._errors import SparselexError
+from ._model import Language, Model
+from ._stored import load_model
+from ._training import transgram
 
 __all__ = [
     "Dictionary",
     "Language",
     "Model",
     "SparselexError",
+    "align",
     "encode",
     "learn_dictionary",
+    "learn_model",
     "load_model",
     "load_vectors",
     "mamus",

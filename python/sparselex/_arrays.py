@@ -1,48 +1,53 @@
 """Learning and reading arrays."""
 
-import os
+from typing import Any
 
 from numpy.typing import ArrayLike
 
+from . import _defaults
 from ._form import Form, choose
-from ._native import Matrix, as_matrix, call
+from ._native import File, Matrix, as_matrix, call, pack_path, unpack_strings
 
 
 def learn_dictionary(
     rows: ArrayLike,
-    atoms: int = 1200,
+    atoms: int = _defaults.ATOMS,
     *,
-    lambda1: float = 0.1,
-    lambda2: float = 0.0,
+    lambda1: float = _defaults.LAMBDA,
+    lambda2: float = _defaults.LAMBDA2,
     signed: bool = False,
-    batches: int = 100,
-    batch_size: int = 2048,
+    batches: int = _defaults.BATCHES,
+    batch_size: int = _defaults.BATCH_SIZE,
     initial: ArrayLike | None = None,
-    seed: int = 1,
+    seed: int = _defaults.SEED,
     threads: int | None = None,
-    solver: str = "active",
+    solver: str = _defaults.SOLVER,
     max_error: float | None = None,
     max_l1: float | None = None,
     nonzeros: int | None = None,
     weights: ArrayLike | None = None,
     refit: bool = False,
     positive_atoms: bool = False,
+    progress: bool | None = None,
 ) -> Matrix:
     """Learns k×m atoms, each of length at most 1, for the codes that encode gives with the same keywords."""
     form = choose(solver, max_error, max_l1, nonzeros, weights, refit) or Form()
     inputs = [as_matrix(rows, "the rows")] + ([] if initial is None else [as_matrix(initial, "the initial dictionary")])
-    options = {"lambda": lambda1, "lambda2": lambda2, "signed": bool(signed), "method": "active" if solver == "omp" else solver}
+    options: dict[str, Any] = {"lambda": lambda1, "lambda2": lambda2, "signed": bool(signed)}
+    options["method"] = "active" if solver == "omp" else solver
     options.update(form=form.for_learning(), hasWeights=weights is not None, positiveAtoms=bool(positive_atoms), threads=threads)
     inputs += [] if form.weights is None else [form.weights]
-    return call("learn", *inputs, atoms=atoms, batches=batches, batchSize=batch_size, seed=seed, **options)["dictionary"]
+    options.update(atoms=atoms, batches=batches, batchSize=batch_size, seed=seed)
+    return call("learn", *inputs, progress=progress, **options)["dictionary"]
 
 
-def load_vectors(path: str | os.PathLike[str], *, max_words: int = 0, threads: int | None = None) -> tuple[list[str], Matrix]:
-    """Reads words and their rows from any format that the command reads. A .npy file may have no words."""
-    arrays = call("read", path=list(os.fsencode(path)), maxWords=max_words, threads=threads)
-    return split_words(arrays["words"].tobytes()), arrays["rows"]
+def load_vectors(
+    path: File, *, max_words: int = 0, threads: int | None = None, tensor: str | None = None, words: File | None = None
+) -> tuple[list[str], Matrix]:
+    """Reads words and their rows from any format that the command reads. A matrix or a table may have no words.
 
-
-def split_words(text: bytes) -> list[str]:
-    """Splits at newlines alone, and keeps bytes that are not UTF-8 as surrogates."""
-    return text.decode("utf-8", "surrogateescape").removesuffix("\n").split("\n") if text else []
+    tensor picks one from a .safetensors file. words is a tokenizer.json or another list that names each row.
+    """
+    paths = {"path": pack_path(path, "path"), "wordsPath": pack_path(words, "words")}
+    arrays = call("read", progress=False, maxWords=max_words, threads=threads, tensor=tensor, **paths)
+    return unpack_strings(arrays, "words"), arrays["rows"]

@@ -1,52 +1,23 @@
-"""Builds models through the command, which checkpoints them and writes them whole."""
+"""Builds models from vectors."""
 
-import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from . import _defaults
 from ._command import flags, run
-from ._model import Model, load_model
-from ._native import SparselexError, as_matrix
+from ._errors import SparselexError
+from ._inputs import Lexicon, Vectors, check_mapping, input_flags, is_file, pack_language
+from ._model import Model
+from ._native import File, as_floats, as_matrix, call, pack_path, pack_strings
+from ._stored import load_model, model_from_reply
 
-File = str | os.PathLike[str]
-Vectors = File | tuple[Sequence[str], ArrayLike]
-Lexicon = File | Iterable[tuple[str, str]]
-Text = File | Iterable[str]
-
-
-def _write_lines(path: Path, lines: Iterable[str]) -> Path:
-    with path.open("w", encoding="utf-8", errors="surrogateescape", newline="\n") as file:
-        for number, line in enumerate(lines):
-            if "\n" in line.removesuffix("\n"):
-                raise SparselexError(f"item {number} holds a line break: {line[:60]!r}; remove it")
-            file.write(line.removesuffix("\n") + "\n")
-    return path
-
-
-def input_flags(scratch: Path, vectors: Mapping[str, Vectors], lexicons: Mapping[str, Lexicon]) -> list[str]:
-    """Names each input, after writing those that are in memory to scratch."""
-    found = []
-    for i, (language, given) in enumerate(vectors.items()):
-        if isinstance(given, tuple):
-            _write_lines(scratch / f"{i}.words.txt", given[0])
-            np.save(scratch / f"{i}.npy", as_matrix(given[1], f"the vectors of {language}"))
-            given = scratch / f"{i}.npy"
-        found.append(f"--vectors={language}={os.fspath(given)}")
-    for i, (language, pairs) in enumerate(lexicons.items()):
-        if not isinstance(pairs, str | os.PathLike):
-            pairs = _write_lines(scratch / f"{i}.pairs", (f"{word}\t{translation}" for word, translation in pairs))
-        found.append(f"--lexicon={language}={os.fspath(pairs)}")
-    return found
-
-
-def _build(arguments: list[str], scratch: Path, output: File | None) -> Model:
-    folder = scratch / "model" if output is None else output
-    run(*arguments, f"--output={os.fspath(folder)}")
-    return load_model(folder, mmap=output is not None)
+# These flags name inputs in ways that only the command knows.
+_COMMANDS_OWN = {"from", "targets", "lexicon", "json"}
 
 
 def mamus(
@@ -55,38 +26,114 @@ def mamus(
     *,
     source: str = "en",
     output: File | None = None,
+    dictionary: ArrayLike | File | None = None,
+    atom_names: Iterable[str] | None = None,
+    progress: bool | None = None,
     **options: object,
 ) -> Model:
     """Gives the words of every language sparse codes over one dictionary.
 
-    Vectors are paths, or words with their rows. Lexicons are paths, or pairs of a word and its
-    translation in the source. Options are the flags of `sparselex mamus`, such as atoms=500 or self_learn=True.
-    Without output, the model is in memory only.
+    Each language's vectors are a path, (words, rows), a dict or gensim's KeyedVectors. Its lexicon is a path, pairs of a
+    word and its translation in the source, or a dict of them. A Model that is aligned already needs no lexicons.
+    dictionary gives atoms to use, in place of learning them. Options are the flags of `sparselex mamus`, such as
+    atoms=500 or self_learn=True. Without output, the model is in memory only.
     """
-    targets = [language for language in vectors if language != source] or None
-    with TemporaryDirectory() as scratch:
-        inputs = input_flags(Path(scratch), vectors, lexicons or {})
-        return _build(["mamus", *flags({"source": source, "targets": targets, **options}), *inputs], Path(scratch), output)
+    if any(options.get(name) is not None for name in _COMMANDS_OWN):
+        return _by_command(
+            vectors, lexicons or {}, output, {"source": source, "dictionary": dictionary, "atom_names": atom_names, **options}
+        )
+    build = _atoms(dictionary, atom_names, options)
+    if isinstance(vectors, Model) and not lexicons:
+        return _build("mamus", build, options, output, progress, model=vectors._handle())
+    return _build("mamus", {**build, "languages": _languages(vectors, lexicons, source)}, options, output, progress)
 
 
-def transgram(
-    parallel: Mapping[str, tuple[Text, Text]], *, pivot: str = "en", output: File | None = None, **options: object
+def align(
+    vectors: Mapping[str, Vectors],
+    lexicons: Mapping[str, Lexicon] | None = None,
+    *,
+    source: str = "en",
+    output: File | None = None,
+    progress: bool | None = None,
+    **options: object,
 ) -> Model:
-    """Trains aligned dense vectors.
+    """Maps every language's vectors into the source's space. The arguments are those of mamus.
 
-    Each target has its own sentences and the pivot's, line by line, as paths or as strings.
-    Options are the flags of `sparselex transgram`, such as dim=100.
+    Options are the flags of `sparselex align`, such as refine=5, self_learn=True or unsupervised=True.
     """
-    with TemporaryDirectory() as folder:
-        scratch, inputs = Path(folder), []
-        for i, (target, texts) in enumerate(parallel.items()):
-            for side, text in zip((target, pivot), texts, strict=True):
-                path = scratch / f"{i}.{side}"
-                if path.parent != scratch:
-                    raise SparselexError(f"{side!r} cannot name a language; use letters, digits, - and _")
-                if isinstance(text, str | os.PathLike):
-                    path.symlink_to(Path(text).resolve(strict=True))
-                else:
-                    _write_lines(path, text)
-            inputs.append(f"--parallel={target}={scratch / str(i)}.{{side}}")
-        return _build(["transgram", *flags({"pivot": pivot, "targets": list(parallel), **options}), *inputs], scratch, output)
+    return _build("align", {"languages": _languages(vectors, lexicons, source)}, options, output, progress)
+
+
+def learn_model(
+    rows: ArrayLike,
+    labels: Iterable[str] | None = None,
+    *,
+    language: str = _defaults.LANGUAGE,
+    output: File | None = None,
+    dictionary: ArrayLike | File | None = None,
+    initial: ArrayLike | None = None,
+    atom_names: Iterable[str] | None = None,
+    weights: ArrayLike | None = None,
+    progress: bool | None = None,
+    **options: object,
+) -> Model:
+    """Makes a model of one language from any n×m rows, as `sparselex learn --model` does, whose flags are the options.
+
+    Row i keeps label i, whatever that holds. Without labels, rows are named "0", "1" and so on.
+    """
+    words = None if labels is None else pack_strings(labels, "the labels")
+    build = _atoms(dictionary, atom_names, options) | {
+        "languages": [{"name": language, "rows": as_matrix(rows, "the rows"), "words": words}],
+        "initial": None if initial is None else as_matrix(initial, "the initial dictionary"),
+        "weights": None if weights is None else as_floats(np.atleast_2d(weights), "the weights"),
+    }
+    return _build("learn_model", build, options, output, progress)
+
+
+def _atoms(dictionary: Any, names: Iterable[str] | None, options: dict[str, object]) -> dict[str, object]:
+    """Returns the given atoms and names for the bridge. A path goes into the options."""
+    if is_file(dictionary):
+        options["dictionary"], dictionary = dictionary, None
+    return {
+        "dictionary": None if dictionary is None else as_matrix(dictionary, "the dictionary"),
+        "atomNames": None if names is None else pack_strings(names, "atom_names"),
+    }
+
+
+def _languages(vectors: Mapping[str, Vectors], lexicons: Mapping[str, Lexicon] | None, source: str) -> list[dict[str, object]]:
+    lexicons = {} if lexicons is None else lexicons
+    check_mapping(vectors, "vectors", "its vectors")
+    check_mapping(lexicons, "lexicons", "its pairs")
+    if source not in vectors:
+        raise SparselexError(
+            f"the source is {source!r}, but there are vectors for {list(vectors)}; name one of them with source="
+        )
+    targets = [name for name in vectors if name != source]
+    if strays := [name for name in lexicons if name not in targets]:
+        raise SparselexError(
+            f"there are lexicons for {strays[:5]}, but the targets are {targets}; give each target's under its name"
+        )
+    return [pack_language(name, vectors[name], lexicons.get(name)) for name in (source, *targets)]
+
+
+def _build(
+    method: str, build: dict[str, object], options: dict[str, object], output: File | None, progress: bool | None, model: int = 0
+) -> Model:
+    path = pack_path(output, "output")
+    reply = call(method, progress=progress, build={**build, "flags": flags(options)}, path=path, model=model)
+    return load_model(output) if output else model_from_reply(reply)
+
+
+def _by_command(
+    vectors: Mapping[str, Vectors], lexicons: Mapping[str, Lexicon], output: File | None, options: dict[str, object]
+) -> Model:
+    targets = [language for language in vectors if language != options["source"]] or None
+    with TemporaryDirectory() as scratch:
+        inputs = input_flags(Path(scratch), vectors, lexicons)
+        return build_by_command(["mamus", *flags({"targets": targets, **options}), *inputs], Path(scratch), output)
+
+
+def build_by_command(arguments: list[str], scratch: Path, output: File | None) -> Model:
+    folder = scratch / "model" if output is None else Path(output)
+    run(*arguments, f"--output={folder}")
+    return load_model(folder, mmap=output is not None)

@@ -2,15 +2,16 @@
 
 import functools
 import struct
-import warnings
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _defaults
+from ._errors import ArgumentError, warn
 from ._form import BOUNDS_REFIT, PENALISED, SIMPLEX, Form
-from ._native import MATRIX, Floats, SparselexError, address, finish, library
+from ._native import MATRIX, Floats, address, finish, library
 
 # cmd/libsparselex/internal/bridge's Coding
 _CODING = struct.Struct(f"{MATRIX}{MATRIX}nddnnnn16sPPPnn")
@@ -28,16 +29,12 @@ def code_rows(
     lambda2: float,
     signed: bool,
     threads: int,
-    solver: bytes = b"active",
+    solver: bytes = _defaults.SOLVER.encode(),
     stop: tuple[int, int] = (0, 0),
     form: Form | None = None,
     handle: int = 0,
-    depth: int = 0,
 ) -> Arrays:
-    """Returns the data, indices and indptr of the codes. A handle stands for the atoms prepared.
-
-    depth counts the calls between the user's and this one, for warnings.
-    """
+    """Returns the data, indices and indptr of the codes. A handle stands for the atoms prepared."""
     room = len(rows) * len(atoms) + 1
     if room > _ROOM and len(atoms) > _FEW_ATOMS:
         room = _ROOM
@@ -53,10 +50,10 @@ def code_rows(
         # fmt: on
         departure = form and form.pack()
     except struct.error as error:
-        raise SparselexError(f"penalties and bounds must be numbers, and counts must be integers: {error}") from None
+        raise ArgumentError(f"penalties and bounds must be numbers, and counts must be integers: {error}") from None
     entries = library().sparselex_encode(request, departure)
     if entries < 0:
-        larger = finish(-entries, stacklevel=4 + depth)
+        larger = finish(-entries)
         values, indices, entries = larger.get("data", values), larger.get("indices", indices), offsets[-1]
     values.resize(entries, refcheck=False)
     indices.resize(entries, refcheck=False)
@@ -65,13 +62,13 @@ def code_rows(
     return values, indices, offsets.astype(np.int32)
 
 
-def warn_if_empty(arrays: Arrays, rows: Floats, lambda1: float, form: Form | None, depth: int = 0) -> None:
+def warn_if_empty(arrays: Arrays, rows: Floats, lambda1: float, form: Form | None) -> None:
     """Suggests a smaller penalty when nearly all codes are empty."""
     if 10 * len(arrays[0]) >= len(rows) or (form and (form.kind != PENALISED or form.flags & (SIMPLEX | BOUNDS_REFIT))):
         return
     if length := float(np.sqrt(np.einsum("ij,ij->i", rows, rows)).mean()):
         message = f"nearly all codes are empty: λ = {lambda1:g} is large for rows of mean length {length:.3g}"
-        warnings.warn(f"{message}; try lambda1={length / 10:.2g}", stacklevel=3 + depth)
+        warn(f"{message}; try lambda1={length / 10:.2g}")
 
 
 @functools.cache

@@ -5,13 +5,16 @@ import os
 import subprocess
 import sys
 import sysconfig
-import warnings
 from collections.abc import Mapping
 from typing import Any
 
-from ._native import BIN, SparselexError
+import numpy as np
+
+from ._errors import exception, warn
+from ._native import BIN
 
 COMMAND = str(BIN / ("sparselex" + (sysconfig.get_config_var("EXE") or "")))
+_WRONG_CALL = 2
 
 
 def main() -> None:
@@ -27,7 +30,7 @@ def flags(options: Mapping[str, object]) -> list[str]:
         text = ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
         flag = "lambda" if name == "lambda1" else name.replace("_", "-")
         if value is not None:
-            found.append(f"--{flag}={text.lower() if isinstance(value, bool) else text}")
+            found.append(f"--{flag}={text.lower() if isinstance(value, bool | np.bool_) else text}")
     return found
 
 
@@ -43,8 +46,9 @@ def run(*arguments: str) -> dict[str, Any]:
     lines = log.decode("utf-8", "replace").splitlines()
     result: dict[str, Any] = json.loads(output or "{}")
     if process.returncode != 0:
-        raise SparselexError(result.get("error") or f"the command ended with status {process.returncode}: {lines[-3:]}")
+        message = result.get("error") or f"the command ended with status {process.returncode}: {lines[-3:]}"
+        raise exception("call" if process.returncode == _WRONG_CALL else "", message)
     for line in lines:
         if line.startswith("warning: "):
-            warnings.warn(line.removeprefix("warning: "), stacklevel=3)
+            warn(line.removeprefix("warning: "))
     return result

@@ -7,9 +7,11 @@ import numpy as np
 import scipy.sparse
 from numpy.typing import ArrayLike
 
+from . import _defaults
 from ._coding import code_rows, compressed, warn_if_empty
+from ._errors import SparselexError
 from ._form import choose, without_missing
-from ._native import Floats, SparselexError, as_floats, call, release
+from ._native import Floats, as_floats, call, release
 
 
 class Dictionary:
@@ -41,10 +43,10 @@ def encode(
     rows: ArrayLike,
     dictionary: ArrayLike | Dictionary,
     *,
-    lambda1: float = 0.1,
-    lambda2: float = 0.0,
+    lambda1: float = _defaults.LAMBDA,
+    lambda2: float = _defaults.LAMBDA2,
     signed: bool = False,
-    solver: str = "active",
+    solver: str = _defaults.SOLVER,
     threads: int | None = None,
     precision: int = 32,
     max_error: float | None = None,

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._native import MATRIX, Floats, SparselexError, address, as_floats
+from ._errors import SparselexError
+from ._native import MATRIX, Floats, address, as_floats
 
 # Those of internal/exact, in its order, by the names that package solver gives them.
 KINDS = ("", "max-error", "max-l1", "greedy")

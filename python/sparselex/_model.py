@@ -1,58 +1,214 @@
-"""Reads model folders."""
+"""A model, and the questions that it answers."""
 
-import json
-import os
-from dataclasses import dataclass, field
-from pathlib import Path
+import threading
+import weakref
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 import numpy as np
 import scipy.sparse
+from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import split_words
-from ._command import run
-from ._native import Matrix, SparselexError
+from . import _defaults
+from ._errors import ArgumentError, SparselexError
+from ._native import File, Matrix, as_matrix, call, pack_path, pack_strings, release, unpack_strings
+
+Scored = list[tuple[str, float]]
+_holding = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
 class Language:
-    """Row i of the vectors and of the codes belongs to word i. A dense model has no codes and no dictionary."""
+    """Row i of the vectors and of the codes belongs to word i. A dense model has no codes and no dictionary.
+
+    An input row went through settings["preprocess"], whose centring steps took off the means, and was then
+    multiplied by the map, if there is one. Only languages that were trained on text have contexts.
+    """
 
     words: list[str] = field(repr=False)
     vectors: Matrix = field(repr=False)
     codes: scipy.sparse.csr_matrix | None = field(repr=False)
     dictionary: Matrix | None = field(repr=False)
     statistics: dict[str, Any]
+    settings: dict[str, Any] = field(default_factory=dict)
+    map: Matrix | None = field(default=None, repr=False)
+    means: list[Matrix] = field(default_factory=list, repr=False)
+    contexts: Matrix | None = field(default=None, repr=False)
 
 
-@dataclass(frozen=True, eq=False)
-class Model:
-    """A model's languages. model["es"] is short for model.languages["es"]."""
+@dataclass(frozen=True, eq=False, repr=False)
+class Model(Mapping[str, Language]):
+    """A mapping from each language's name to its Language, the source first. Do not change its arrays.
+
+    A word is "es:rey", or "rey" with language="es". A model of one language needs neither.
+    space is "dense" or "codes", and metric is "cosine" or "csls". The first query builds an index, which later ones reuse.
+    """
 
     method: str
     source: str
     languages: dict[str, Language]
+    manifest: dict[str, Any] = field(default_factory=dict)  # what model.json holds
+
+    __eq__, __hash__ = object.__eq__, object.__hash__  # Mapping's would compare arrays
 
     def __getitem__(self, language: str) -> Language:
         return self.languages[language]
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.languages)
 
-def load_model(path: str | os.PathLike[str], *, mmap: bool = True) -> Model:
-    """Opens a model folder, after checking its checksums. With mmap, dense vectors are read as they are used."""
-    folder = Path(path).absolute()
-    summary = run("inspect", str(folder))
-    if summary["kind"] != "model":
-        raise SparselexError(f"{path} is not a finished model; name the folder that holds model.json")
-    manifest = json.loads((folder / "model.json").read_bytes())
-    shared = np.load(folder / "dictionary.npy") if manifest["atoms"] else None
-    languages = {}
-    for name in summary["languages"]:
-        own = folder / f"{name}.dictionary.npy"
-        languages[name] = Language(
-            split_words((folder / f"{name}.words.txt").read_bytes()),
-            np.load(folder / f"{name}.vectors.npy", mmap_mode="r" if mmap else None),
-            scipy.sparse.load_npz(folder / f"{name}.codes.npz") if manifest["atoms"] else None,
-            np.load(own) if own.exists() else shared,
-            manifest["languages"][name]["statistics"],
+    def __len__(self) -> int:
+        return len(self.languages)
+
+    def __repr__(self) -> str:
+        sizes = ", ".join(f"{name} ({len(language.words):,} words)" for name, language in self.items())
+        atoms = f" over {self.manifest['atoms']:,} atoms" if self.manifest.get("atoms") else ""
+        return f"<sparselex.Model by {self.method} of {sizes}{atoms}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), tuple(getattr(self, part.name) for part in fields(self))
+
+    @property
+    def settings(self) -> dict[str, dict[str, Any]]:
+        """How each language was made."""
+        return {name: language.settings for name, language in self.items()}
+
+    @property
+    def maps(self) -> dict[str, Matrix]:
+        """The map of each language that has one: preprocessed rows @ map = vectors."""
+        return {name: language.map for name, language in self.items() if language.map is not None}
+
+    @property
+    def means(self) -> dict[str, list[Matrix]]:
+        """What each of a language's centring steps takes off."""
+        return {name: language.means for name, language in self.items()}
+
+    @property
+    def atom_names(self) -> list[str] | None:
+        return self.manifest.get("atom_names")
+
+    def translate(
+        self,
+        word: str,
+        to: str | None = None,
+        *,
+        language: str | None = None,
+        top: int = _defaults.TOP,
+        space: str | None = None,
+        metric: str = _defaults.METRIC,
+        threads: int | None = None,
+    ) -> Scored:
+        """Returns the words of another language, by default the source, that are nearest to a word, with their scores."""
+        return _scored(self._ask("translate", word, threads, to=to, language=language, top=top, space=space, metric=metric))
+
+    def translate_text(
+        self,
+        text: str,
+        language: str | None = None,
+        to: str | None = None,
+        *,
+        top: int = _defaults.TOP,
+        space: str | None = None,
+        metric: str = _defaults.METRIC,
+        threads: int | None = None,
+    ) -> Scored:
+        """Is translate for a sentence, as transform_texts takes it."""
+        return _scored(self._ask("translate_text", text, threads, to=to, language=language, top=top, space=space, metric=metric))
+
+    def nearest(
+        self,
+        query: str,
+        to: str | None = None,
+        *,
+        language: str | None = None,
+        top: int = _defaults.TOP,
+        space: str | None = None,
+        metric: str = _defaults.METRIC,
+        threads: int | None = None,
+    ) -> Scored:
+        """Is translate for a word, or a sum such as "es:rey - es:hombre + en:woman". to defaults to the first word's language."""
+        return _scored(self._ask("nearest", query, threads, to=to, language=language, top=top, space=space, metric=metric))
+
+    def atoms(self, word: str, *, language: str | None = None) -> list[tuple[int, float]]:
+        """Returns the atoms of a word's code with their weights, the heaviest first."""
+        reply = self._ask("atoms", word, None, language=language)
+        return list(zip(reply["atoms"].tolist(), reply["weights"].tolist(), strict=True))
+
+    def transform(
+        self,
+        rows: ArrayLike,
+        language: str | None = None,
+        *,
+        space: str | None = None,
+        threads: int | None = None,
+        progress: bool | None = None,
+    ) -> scipy.sparse.csr_matrix | Matrix:
+        """Codes new rows, or one vector, with the language's stored means, map and objective.
+
+        A dense model, or space="dense", gives the mapped vectors.
+        """
+        given = as_matrix(rows if scipy.sparse.issparse(rows) or np.ndim(rows) != 1 else np.atleast_2d(rows), "the rows")
+        return self._transform({"rows": given, "language": language, "space": space}, threads, progress)
+
+    def transform_texts(
+        self,
+        texts: Iterable[str],
+        language: str | None = None,
+        *,
+        space: str | None = None,
+        threads: int | None = None,
+        progress: bool | None = None,
+    ) -> scipy.sparse.csr_matrix | Matrix:
+        """Is transform for sentences, each taken as the mean of those of its words that the model has."""
+        return self._transform({"texts": pack_strings(texts, "texts"), "language": language, "space": space}, threads, progress)
+
+    def save(self, path: File, *, force: bool = False) -> None:
+        """Writes a model folder, whole or not at all. With force, it replaces a model that is there."""
+        call("save", model=self._handle(), path=pack_path(path, "path"), force=force)
+
+    def _ask(self, operation: str, text: str, threads: int | None, **question: object) -> dict[str, NDArray[Any]]:
+        if not isinstance(text, str):
+            raise ArgumentError(f"the query must be a str, not {type(text).__name__}")
+        return call(
+            operation, model=self._handle(), threads=threads, question={"texts": pack_strings([text], "query"), **question}
         )
-    return Model(manifest["method"], manifest["source"], languages)
+
+    def _transform(self, question: dict[str, object], threads: int | None, progress: bool | None) -> Any:
+        reply = call("transform", progress=progress, model=self._handle(), threads=threads, question=question)
+        return reply["vectors"] if "vectors" in reply else unpack_codes(reply, "codes", self.manifest["atoms"])
+
+    def _handle(self) -> int:
+        """Lends the arrays to the library, once."""
+        with _holding:
+            if "_held" not in vars(self):
+                if not self.manifest:
+                    raise SparselexError("this Model has no manifest; get one from load_model, or from a method such as mamus")
+                lent = {name: _lend(language) for name, language in self.items()}
+                handle = int(call("hold", held={"manifest": self.manifest, "languages": lent})["handle"][0])
+                weakref.finalize(self, release, handle)
+                vars(self)["_held"] = handle, lent  # the library reads them for as long as the model lives
+        return int(vars(self)["_held"][0])
+
+
+def _lend(language: Language) -> dict[str, object]:
+    lent: dict[str, object] = {"words": pack_strings(language.words, "the words")}
+    for kind in ("vectors", "map", "contexts", "dictionary"):
+        if (array := getattr(language, kind)) is not None:
+            lent[kind] = as_matrix(array, f"the {kind}")
+    if (codes := language.codes) is not None:  # copied, as SciPy's own operations may rearrange them in place
+        lent["codes"] = {
+            "offsets": codes.indptr.astype(np.intp),
+            "indices": codes.indices.astype(np.int32),
+            "values": codes.data.astype(np.float32),
+        }
+    return lent
+
+
+def _scored(reply: Mapping[str, NDArray[Any]]) -> Scored:
+    return list(zip(unpack_strings(reply, "words"), reply["scores"].tolist(), strict=True))
+
+
+def unpack_codes(arrays: Mapping[str, NDArray[Any]], name: str, atoms: int) -> scipy.sparse.csr_matrix:
+    parts = tuple(arrays[f"{name}.{part}"] for part in ("data", "indices", "indptr"))
+    return scipy.sparse.csr_matrix(parts, shape=(len(parts[2]) - 1, atoms))

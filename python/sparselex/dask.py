@@ -1,6 +1,5 @@
 """Coding and MAMUS as Dask tasks, on whichever scheduler is in use."""
 
-import json
 import os
 import shutil
 from collections.abc import Mapping
@@ -16,10 +15,12 @@ from dask.delayed import delayed
 from numpy.typing import ArrayLike
 
 from . import _dictionary
-from ._build import Lexicon, Vectors, input_flags
 from ._command import flags, run
-from ._model import Model, load_model
-from ._native import SparselexError, as_floats
+from ._errors import SparselexError
+from ._inputs import Lexicon, Vectors, input_flags
+from ._model import Model
+from ._native import as_floats, call, pack_path
+from ._stored import load_model
 
 # Flags that add takes too. It finds the rest in the model.
 _TARGET_OPTIONS = ("max_words", "max_pairs", "lexicon_order", "unsupervised", "solver", "threads")
@@ -63,16 +64,6 @@ def _add_target(scratch: Path, source: Path, arguments: list[str]) -> Path:
     return Path(folder)
 
 
-def _merge(source: Path, targets: Mapping[str, Path]) -> None:
-    manifest = json.loads((source / "model.json").read_bytes())
-    manifest.pop("run", None)  # it describes the source's task alone
-    for name, folder in targets.items():
-        manifest["languages"][name] = json.loads((folder / "model.json").read_bytes())["languages"][name]
-        for file in manifest["languages"][name]["checksums"]:
-            (folder / file).rename(source / file)
-    (source / "model.json").write_text(json.dumps(manifest, indent=2))
-
-
 def mamus(
     vectors: Mapping[str, Vectors],
     lexicons: Mapping[str, Lexicon] | None = None,
@@ -105,6 +96,7 @@ def mamus(
             if name != source
         }
         built, added = compute(first, rest)
-        _merge(built, added)
+        copies = {name: pack_path(copy, name) for name, copy in added.items()}
+        call("merge", path=pack_path(built, "output"), copies=copies)
         built.rename(destination)
     return load_model(destination)

@@ -13,6 +13,7 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils import check_array, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from .. import _defaults
 from .._arrays import learn_dictionary
 from .._native import Matrix, as_matrix
 from ._encode import sparse_codes, sparse_encode, split_by_sign, threads_of
@@ -76,8 +77,8 @@ class SparseCoder(_Coder):
         self,
         dictionary: ArrayLike | None = None,
         *,
-        alpha: float = 0.1,
-        ridge: float = 0.0,
+        alpha: float = _defaults.LAMBDA,
+        ridge: float = _defaults.LAMBDA2,
         positive_code: bool = True,
         sparse_output: bool = False,
         n_jobs: int | None = None,
@@ -119,11 +120,11 @@ class DictionaryLearning(_Coder):
         self,
         n_components: int | None = None,
         *,
-        alpha: float = 0.1,
-        ridge: float = 0.0,
+        alpha: float = _defaults.LAMBDA,
+        ridge: float = _defaults.LAMBDA2,
         positive_code: bool = True,
-        n_batches: int = 100,
-        batch_size: int = 2048,
+        n_batches: int = _defaults.BATCHES,
+        batch_size: int = _defaults.BATCH_SIZE,
         sparse_output: bool = False,
         n_jobs: int | None = None,
         random_state: int | np.random.RandomState | None = None,
@@ -158,6 +159,7 @@ class DictionaryLearning(_Coder):
             rows,
             count if self.n_components is None else self.n_components,
             lambda1=self.alpha,
+            progress=False,
             lambda2=self.ridge,
             signed=not self.positive_code,
             batches=self.n_batches,

@@ -53,7 +53,7 @@ def sparse_codes(
         raise ValueError(f"algorithm is {algorithm!r}; use lasso_lars, lasso_cd, lars, omp or threshold")
     given = as_floats(rows, "X"), as_floats(atoms, "the dictionary")
     dtype = np.result_type(rows, atoms).type
-    arrays = code_rows(*given, dtype, penalty, ridge, not positive, threads_of(n_jobs), stop=stop, form=form, depth=1)
+    arrays = code_rows(*given, dtype, penalty, ridge, not positive, threads_of(n_jobs), stop=stop, form=form)
     return compressed(scipy.sparse.csr_matrix, arrays, (len(rows), len(atoms)))
 
 

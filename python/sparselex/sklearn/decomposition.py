@@ -56,7 +56,7 @@ def _start(learner: Any, X: ArrayLike) -> tuple[NDArray[Any], NDArray[Any], np.r
 def _learn(learner: Any, rows: ArrayLike, atoms: NDArray[Any], *sums: NDArray[Any], **options: object) -> dict[str, NDArray[Any]]:
     options.update({"lambda": learner.alpha}, signed=not learner.positive_code, positiveAtoms=learner.positive_dict, quiet=True)
     inputs = as_matrix(rows, "X"), as_matrix(atoms, "the dictionary"), *sums
-    return call("learn", *inputs, atoms=len(atoms), threads=threads_of(learner.n_jobs), **options)
+    return call("learn", *inputs, progress=False, atoms=len(atoms), threads=threads_of(learner.n_jobs), **options)
 
 
 class SparseCoder(decomposition.SparseCoder):  # type: ignore[misc]

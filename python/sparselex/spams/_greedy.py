@@ -14,7 +14,7 @@ from ._arguments import result_type, rows_of
 
 
 def _pursue(rows: Floats, atoms: Floats, dtype: type[np.floating[Any]], form: Form, threads: int) -> Any:
-    arrays = code_rows(without_missing(rows, form), atoms, dtype, 0.0, 0.0, True, max(threads, 0), form=form, depth=2)
+    arrays = code_rows(without_missing(rows, form), atoms, dtype, 0.0, 0.0, True, max(threads, 0), form=form)
     return compressed(scipy.sparse.csc_matrix, arrays, (len(atoms), len(rows)))
 
 

@@ -35,9 +35,9 @@ def _solve(
     largest = len(atoms) if objective[1] else min(atoms.shape)
     unbound = max_length_path < 0 and not 0 <= L < largest
     stop = (0, 0) if unbound else _limits(atoms, L, max_length_path)
-    arrays = code_rows(rows, atoms, dtype, *objective, max(threads, 0), stop=stop, form=form, depth=1)
+    arrays = code_rows(rows, atoms, dtype, *objective, max(threads, 0), stop=stop, form=form)
     if len(rows) >= _LEAST_TO_WARN and L != 0:
-        warn_if_empty(arrays, rows, objective[0], form, depth=1)
+        warn_if_empty(arrays, rows, objective[0], form)
     if verbose:
         print(f"lasso: {len(rows)} signals, {len(arrays[0])} non-zeros")
     return compressed(scipy.sparse.csc_matrix, arrays, (len(atoms), len(rows)))
@@ -65,7 +65,7 @@ def _path(
 ) -> Any:
     """Returns the knots that come before a code, and then the code. Along a path, ‖α‖₁ only rises."""
     options = {"lambda": penalty, "lambda2": lambda2, "signed": not pos, "maxNonZeros": limits[0], "maxKnots": limits[1]}
-    steps = call("path", row, atoms, **options)
+    steps = call("path", row, atoms, progress=False, **options)
     knots = np.zeros((len(steps["indptr"]) - 1, len(atoms)))
     knots[np.repeat(np.arange(len(knots)), np.diff(steps["indptr"])), steps["indices"]] = steps["data"]
     before = knots[abs(knots).sum(axis=1) < abs(code).sum() * (1 - 1e-6)][: limits[1] - 1]

@@ -82,7 +82,9 @@ def trainDL(
         inputs += [rows_of(model[part], f"the model's {part}", np.float32) for part in "AB"]
         options["batchesDone"] = int(model["iter"])
     count = K if D is None else len(inputs[1])
-    arrays = call("learn", *inputs, atoms=count, keepSums=bool(return_model), threads=max(numThreads, 0), **options)
+    arrays = call(
+        "learn", *inputs, progress=False, atoms=count, keepSums=bool(return_model), threads=max(numThreads, 0), **options
+    )
 
     def columns(name: str) -> NDArray[Any]:
         return arrays[name].T.astype(dtype, order="F", copy=False)

@@ -1,30 +1,43 @@
 // Package bridge answers the requests of the Python package.
 package bridge
 
+//go:generate go test -run PythonsDefaults -update
+
 import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
-	"strings"
+	"sync"
 
 	"github.com/sparselex/sparselex/internal/memory"
 	"github.com/sparselex/sparselex/internal/parallel"
 	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/solver"
-	"github.com/sparselex/sparselex/vectors"
 )
 
 type request struct {
 	solver.LearnOptions
-	Operation                   string
-	Path                        []byte
+	Operation string
+	Inputs    int // how many of the arrays go to the operation as they are; the JSON names the others
+
+	Path, WordsPath             []byte
+	Tensor                      string
 	MaxWords                    int
+	Force                       bool
 	MaxNonZeros, MaxKnots       int
 	KeepSums, HasWeights, Quiet bool
 	BatchesDone                 int
+
+	Model    int // a handle
+	Build    building
+	Held     held
+	Question question
+	Copies   map[string][]byte // of a model, by the language that each has more
+
+	arrays   []Matrix
+	progress *Progress
 }
 
 // Array is an output, with its NumPy type.
@@ -38,7 +51,7 @@ type Array struct {
 // Reply holds an error, or results.
 type Reply struct {
 	Error    string   `json:"error,omitempty"`
-	Missing  bool     `json:"missing,omitempty"` // the error is that of a missing file
+	Kind     string   `json:"kind,omitempty"` // of the error; see kindOf
 	Warnings []string `json:"warnings,omitempty"`
 	Arrays   []Array  `json:"arrays,omitempty"`
 }
@@ -50,11 +63,14 @@ func add[T memory.Number](r *Reply, name, kind string, values []T, shape ...int)
 	r.Arrays = append(r.Arrays, Array{name, kind, shape, memory.Bytes(values)})
 }
 
-func (r *Reply) addDense(name string, m *matrix.Dense) {
-	add(r, name, "float32", m.Data, m.Rows, m.Cols)
-}
+// warning guards every reply's warnings, which are rare.
+var warning sync.Mutex
 
-func (r *Reply) warn(message string) { r.Warnings = append(r.Warnings, message) }
+func (r *Reply) warn(message string) {
+	warning.Lock()
+	defer warning.Unlock()
+	r.Warnings = append(r.Warnings, message)
+}
 
 // IsEmpty reports whether there is nothing to tell.
 func (r *Reply) IsEmpty() bool { return r.Error == "" && r.Warnings == nil && r.Arrays == nil }
@@ -68,76 +84,33 @@ func (r *Reply) guard(work func() error) {
 		}
 	}()
 	if err := work(); err != nil {
-		*r = Reply{Error: err.Error(), Missing: errors.Is(err, fs.ErrNotExist)}
+		*r = Reply{Error: err.Error(), Kind: kindOf(err)}
 	}
 }
 
 // Answer carries out a request on matrices, which it does not change.
-func Answer(ctx context.Context, text []byte, matrices []Matrix) (reply Reply) {
+func Answer(ctx context.Context, text []byte, matrices []Matrix, progress *Progress) (reply Reply) {
 	reply.guard(func() error {
-		q := request{LearnOptions: solver.DefaultLearnOptions()}
+		q := request{LearnOptions: solver.DefaultLearnOptions(), Question: question{QueryOptions: model.DefaultQueryOptions()}, arrays: matrices, progress: progress}
 		if err := json.Unmarshal(text, &q); err != nil {
-			return err
+			return asWrongCall(err)
 		}
 		q.Threads = cmp.Or(q.Threads, parallel.DefaultThreads())
-		inputs := make([]matrix.Floats, len(matrices))
-		for i, m := range matrices {
-			inputs[i] = m.floats()
+		inputs := make([]matrix.Floats, q.Inputs)
+		for i := range inputs {
+			inputs[i] = matrices[i].floats()
 		}
 		return operations[q.Operation](q, ctx, inputs, &reply)
 	})
 	return reply
 }
 
-var operations = map[string]func(request, context.Context, []matrix.Floats, *Reply) error{
+type operation func(request, context.Context, []matrix.Floats, *Reply) error
+
+var operations = map[string]operation{
 	"prepare": request.prepare, "learn": request.learn, "read": request.read, "path": request.path,
-}
-
-// learn takes float32: the rows, then perhaps the first dictionary, then perhaps its sums, and last any weights.
-func (q request) learn(ctx context.Context, given []matrix.Floats, reply *Reply) error {
-	if q.HasWeights {
-		given, q.Form.Weights = given[:len(given)-1], given[len(given)-1]
-	}
-	var inputs []*matrix.Dense
-	for _, input := range given {
-		inputs = append(inputs, input.(*matrix.Dense))
-	}
-	if len(inputs) > 1 {
-		q.Initial = inputs[1]
-	}
-	sums := &solver.Sums{Batches: q.BatchesDone}
-	if len(inputs) > 2 {
-		sums.A, sums.B = inputs[2], inputs[3]
-	}
-	if q.KeepSums || sums.A != nil {
-		q.Sums = sums
-	}
-	learned, err := solver.Learn(ctx, inputs[0], q.LearnOptions)
-	if err != nil {
-		return err
-	}
-	if !q.Quiet && q.Batches > 0 && learned.NonZeros < 0.1 {
-		reply.warn("nearly all codes are empty, so little was learned; lower λ, or scale the rows to unit length")
-	}
-	add(reply, "objective", "float64", []float64{learned.Objective})
-	add(reply, "reseeded", "intp", []int{learned.Reseeded})
-	if learned.Unconverged > 0 {
-		reply.warn(fmt.Sprintf("the codes of %d rows of the last batch did not reach the optimum; a larger λ or λ₂ makes the problem easier", learned.Unconverged))
-	}
-	reply.addDense("dictionary", learned.Dictionary)
-	if q.KeepSums {
-		reply.addDense("a", sums.A)
-		reply.addDense("b", sums.B)
-		add(reply, "batches", "intp", []int{sums.Batches})
-	}
-	return nil
-}
-
-func (q request) read(ctx context.Context, _ []matrix.Floats, reply *Reply) error {
-	set, err := vectors.Read(ctx, string(q.Path), vectors.ReadOptions{MaxWords: q.MaxWords, Threads: q.Threads, Warn: reply.warn})
-	if err == nil {
-		reply.addDense("rows", set.Rows)
-		add(reply, "words", "uint8", []byte(strings.Join(set.Words, "\n")))
-	}
-	return err
+	"mamus": request.mamus, "align": request.align, "learn_model": request.learnModel,
+	"hold": request.hold, "save": request.save, "merge": request.merge,
+	"translate": onModel(request.translate), "translate_text": onModel(request.translateText), "nearest": onModel(request.nearest),
+	"atoms": onModel(request.atoms), "transform": onModel(request.transform),
 }

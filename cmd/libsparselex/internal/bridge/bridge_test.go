@@ -19,7 +19,7 @@ func TestAWorkersPanicBecomesAnError(t *testing.T) {
 		})
 		return nil
 	}
-	reply := Answer(t.Context(), []byte(`{"operation": "broken"}`), nil)
+	reply := Answer(t.Context(), []byte(`{"operation": "broken"}`), nil, new(Progress))
 	testkit.WantText(t, reply.Error, "sparselex has a bug", "index out of range")
 	if reply.Warnings != nil {
 		t.Error("the reply has more than the error")

@@ -105,10 +105,8 @@ func encodeAs[T norm.Float](ctx context.Context, c *Coding, d *lasso.Dictionary,
 	if len(codes.Values) > c.Room {
 		addEntries(reply, &codes)
 	}
-	reply.warnOfUnconverged(&summary, goal)
-	if summary.Unmet > 0 {
-		reply.warn(fmt.Sprintf("no code brings %d rows within the bound on the error, so they have the nearest", summary.Unmet))
-	}
+	reply.warnOfUnconverged(summary.Unconverged, goal.Wide)
+	reply.warnOfUnmet(summary.Unmet)
 	return len(codes.Values), err
 }
 
@@ -117,17 +115,25 @@ func addEntries[T norm.Float](reply *Reply, codes *lasso.Sparse[T]) {
 	add(reply, "indices", "int32", codes.Indices)
 }
 
-func (r *Reply) warnOfUnconverged(s *lasso.Summary, goal lasso.Goal) {
-	if len(s.Unconverged) == 0 {
+// warnOfUnconverged suggests float64, unless the codes are as wide as they can be.
+func (r *Reply) warnOfUnconverged(rows []int, widest bool) {
+	if len(rows) == 0 {
 		return
 	}
 	remedy := "a larger λ or λ₂ makes the problem easier"
-	if !goal.Wide {
+	if !widest {
 		remedy += ", and codes in float64 may hold its answer"
 	}
-	r.warn(fmt.Sprintf("the codes of %d rows did not reach the optimum, or could not be shown to: %v, counting from 0; %s",
-		len(s.Unconverged), s.Unconverged[:min(len(s.Unconverged), 20)], remedy))
+	r.warn(fmt.Sprintf("the codes of %d rows did not reach the optimum, or could not be shown to: %s; %s", len(rows), firstRows(rows), remedy))
 }
+
+func (r *Reply) warnOfUnmet(rows int) {
+	if rows > 0 {
+		r.warn(fmt.Sprintf("no code brings %d rows within the bound on the error, so they have the nearest", rows))
+	}
+}
+
+func firstRows(rows []int) string { return fmt.Sprint(rows[:min(len(rows), 20)], ", counting from 0") }
 
 // path gives the first row's knots, in float64.
 func (q request) path(ctx context.Context, inputs []matrix.Floats, reply *Reply) error {

@@ -74,9 +74,9 @@ func contentOf(m matrix.Floats) []byte {
 	return memory.Bytes(m.(*matrix.Dense64).Data)
 }
 
-// handles has the dictionaries that Python objects own.
+// handles has the dictionaries and models that Python objects own.
 var (
-	handles    sync.Map // of *lasso.Dictionary, by int
+	handles    sync.Map // by int
 	lastHandle atomic.Int64
 )
 
@@ -85,11 +85,15 @@ func (q request) prepare(_ context.Context, inputs []matrix.Floats, reply *Reply
 	if err := lasso.CheckShapes(inputs[0], dim); err != nil {
 		return err
 	}
-	handle := int(lastHandle.Add(1))
-	handles.Store(handle, lasso.NewDictionary(lasso.Clone(inputs[0]), 1))
-	add(reply, "handle", "intp", []int{handle})
+	reply.addHandle(lasso.NewDictionary(lasso.Clone(inputs[0]), 1))
 	return nil
 }
 
-// Release forgets a dictionary. Calls that are using it go on.
+func (r *Reply) addHandle(owned any) {
+	handle := int(lastHandle.Add(1))
+	handles.Store(handle, owned)
+	add(r, "handle", "intp", []int{handle})
+}
+
+// Release forgets a dictionary or a model. Calls that are using it go on.
 func Release(handle int) { handles.Delete(handle) }

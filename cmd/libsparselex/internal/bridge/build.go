@@ -1,0 +1,188 @@
+package bridge
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/sparselex/sparselex/baseline"
+	"github.com/sparselex/sparselex/cmd/internal/flags"
+	"github.com/sparselex/sparselex/internal/parallel"
+	"github.com/sparselex/sparselex/mamus"
+	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/vectors"
+)
+
+// building asks for a model. It goes to the request's Path or, without one, into the reply.
+type building struct {
+	Flags     []string
+	Languages []input // the source first
+	// These stand for flags that name files.
+	Dictionary, Initial, Weights array
+	AtomNames                    *labels
+}
+
+type input struct {
+	Name                 string
+	Rows                 array
+	Words, Lexicon       *labels // the lexicon's lines
+	SetPath, LexiconPath []byte
+}
+
+type threadsFlag struct {
+	Threads int `default:"${threads}"`
+}
+
+// parse fills a grammar, of which threads is a part.
+func (q request) parse(grammar any, threads *threadsFlag, reply *Reply) (flags.Call, error) {
+	parsed, err := kong.Must(grammar, append(flags.Parser(), kong.NoDefaultHelp())...).Parse(q.Build.Flags)
+	if err != nil {
+		return flags.Call{}, wrongCall{err}
+	}
+	call := flags.Call{Given: flags.Given(parsed), Threads: threads.Threads, Warn: reply.warn, Progress: q.progress.report}
+	call.Given["lexicon"] = slices.ContainsFunc(q.Build.Languages, func(in input) bool { return in.Lexicon != nil || in.LexiconPath != nil })
+	call.Given["from"] = q.Model != 0
+	return call, parallel.CheckThreads(call.Threads)
+}
+
+func (q request) inputs(reply *Reply) (inputs []vectors.Language, err error) {
+	for _, in := range q.Build.Languages {
+		language := vectors.Language{Name: in.Name, SetPath: string(in.SetPath), LexiconPath: string(in.LexiconPath)}
+		if in.Rows != 0 {
+			language.Set = &vectors.Set{Words: q.strings(in.Words), Rows: q.dense(in.Rows)}
+		}
+		if in.Lexicon != nil {
+			language.Lexicon, err = vectors.ParseLexicon("the lexicon of "+in.Name, q.strings(in.Lexicon), reply.warn)
+			if err != nil {
+				return nil, err
+			}
+		}
+		inputs = append(inputs, language)
+	}
+	return inputs, nil
+}
+
+func (q request) mamus(ctx context.Context, _ []matrix.Floats, reply *Reply) error {
+	var line struct {
+		threadsFlag
+		flags.Pairing
+		flags.Replacing
+		flags.Mamus
+	}
+	call, err := q.parse(&line, &line.threadsFlag, reply)
+	if err != nil {
+		return err
+	}
+	path := string(q.Path)
+	opts, err := line.Options(call, line.BuildOptions(call, line.Replacing), path)
+	if err != nil {
+		return wrongCall{err}
+	}
+	opts.GivenAtoms, opts.AtomNames = q.dense(q.Build.Dictionary), q.strings(q.Build.AtomNames)
+	if q.Model != 0 {
+		return q.withModel(func(dense *model.Model) error { return reply.addModel(mamus.FromAligned(ctx, path, dense, opts)) })
+	}
+	inputs, err := q.inputs(reply)
+	switch {
+	case err != nil:
+		return err
+	case path == "":
+		return reply.addModel(mamus.Fit(ctx, inputs[0], inputs[1:], opts))
+	}
+	return reply.addModel(mamus.Build(ctx, path, inputs[0], inputs[1:], opts))
+}
+
+func (q request) align(ctx context.Context, _ []matrix.Floats, reply *Reply) error {
+	var line struct {
+		threadsFlag
+		flags.Pairing
+		flags.Replacing
+		flags.Align
+	}
+	call, err := q.parse(&line, &line.threadsFlag, reply)
+	if err != nil {
+		return err
+	}
+	opts, err := line.Options(call, line.BuildOptions(call, line.Replacing))
+	if err != nil {
+		return wrongCall{err}
+	}
+	inputs, err := q.inputs(reply)
+	switch {
+	case err != nil:
+		return err
+	case len(q.Path) == 0:
+		return reply.addModel(baseline.FitAlign(ctx, inputs[0], inputs[1:], opts))
+	}
+	return reply.addModel(baseline.BuildAlign(ctx, string(q.Path), inputs[0], inputs[1:], opts))
+}
+
+func (q request) learnModel(ctx context.Context, _ []matrix.Floats, reply *Reply) error {
+	var line struct {
+		threadsFlag
+		flags.WordLimit
+		flags.Replacing
+		flags.Preprocessing
+		flags.Learn
+		Dictionary string
+	}
+	call, err := q.parse(&line, &line.threadsFlag, reply)
+	if err != nil {
+		return err
+	}
+	opts := mamus.DefaultOptions()
+	opts.BuildOptions = flags.Pairing{WordLimit: line.WordLimit}.BuildOptions(call, line.Replacing)
+	opts.Preprocess, opts.Dictionary = line.Preprocess.List, line.Dictionary
+	opts.GivenAtoms, opts.AtomNames = q.dense(q.Build.Dictionary), q.strings(q.Build.AtomNames)
+	if opts.Solver, err = line.Options(call); err != nil {
+		return wrongCall{err}
+	}
+	if q.Build.Initial != 0 {
+		opts.Solver.Initial = q.dense(q.Build.Initial)
+		opts.Solver.Atoms = opts.Solver.Initial.Rows
+	}
+	if q.Build.Weights != 0 {
+		opts.Solver.Form.Weights = q.arrays[q.Build.Weights-1].floats()
+	}
+	inputs, err := q.inputs(reply)
+	if err != nil {
+		return err
+	}
+	return reply.addModel(mamus.Learn(ctx, string(q.Path), inputs[0], opts))
+}
+
+// addModel takes what a method returns. A model in a folder is left for the caller to load.
+func (r *Reply) addModel(m *model.Model, err error) error {
+	if err != nil {
+		return err
+	}
+	for _, name := range m.Names() {
+		if codes := m.Languages[name].Statistics.Codes; codes != nil && len(codes.Unconverged) > 0 {
+			r.warn(fmt.Sprintf("%s: the codes of %d rows did not reach the optimum, and its statistics list them; a larger λ or λ₂ makes the problem easier", name, len(codes.Unconverged)))
+		}
+	}
+	if m.Path != "" {
+		return nil
+	}
+	manifest, err := json.Marshal(m.Manifest)
+	if err != nil {
+		return err
+	}
+	add(r, "manifest", "uint8", manifest)
+	for _, name := range m.Names() {
+		arrays, err := m.Arrays(name)
+		if err != nil {
+			return err
+		}
+		r.addStrings(name+".words", arrays.Words)
+		r.addDense(name+".vectors", arrays.Vectors)
+		r.addDense(name+".map", arrays.Map)
+		r.addDense(name+".dictionary", arrays.Dictionary)
+		r.addSparse(name+".codes", arrays.Codes)
+	}
+	return nil
+}

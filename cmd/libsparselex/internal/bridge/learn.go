@@ -1,0 +1,62 @@
+package bridge
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/solver"
+	"github.com/sparselex/sparselex/vectors"
+)
+
+// learn takes float32: the rows, then perhaps the first dictionary, then perhaps its sums, and last any weights.
+func (q request) learn(ctx context.Context, given []matrix.Floats, reply *Reply) error {
+	if q.HasWeights {
+		given, q.Form.Weights = given[:len(given)-1], given[len(given)-1]
+	}
+	var inputs []*matrix.Dense
+	for _, input := range given {
+		inputs = append(inputs, input.(*matrix.Dense))
+	}
+	if len(inputs) > 1 {
+		q.Initial = inputs[1]
+	}
+	sums := &solver.Sums{Batches: q.BatchesDone}
+	if len(inputs) > 2 {
+		sums.A, sums.B = inputs[2], inputs[3]
+	}
+	if q.KeepSums || sums.A != nil {
+		q.Sums = sums
+	}
+	q.Progress = q.progress.stage("learning")
+	learned, err := solver.Learn(ctx, inputs[0], q.LearnOptions)
+	if err != nil {
+		return err
+	}
+	if !q.Quiet && q.Batches > 0 && learned.NonZeros < 0.1 {
+		reply.warn("nearly all codes are empty, so little was learned; lower λ, or scale the rows to unit length")
+	}
+	add(reply, "objective", "float64", []float64{learned.Objective})
+	add(reply, "reseeded", "intp", []int{learned.Reseeded})
+	if learned.Unconverged > 0 {
+		reply.warn(fmt.Sprintf("the codes of %d rows of the last batch did not reach the optimum; a larger λ or λ₂ makes the problem easier", learned.Unconverged))
+	}
+	reply.addDense("dictionary", learned.Dictionary)
+	if q.KeepSums {
+		reply.addDense("a", sums.A)
+		reply.addDense("b", sums.B)
+		add(reply, "batches", "intp", []int{sums.Batches})
+	}
+	return nil
+}
+
+func (q request) read(ctx context.Context, _ []matrix.Floats, reply *Reply) error {
+	opts := vectors.ReadOptions{MaxWords: q.MaxWords, Tensor: q.Tensor, Words: string(q.WordsPath), Threads: q.Threads, Warn: reply.warn}
+	set, err := vectors.Read(ctx, string(q.Path), opts)
+	if err != nil {
+		return err
+	}
+	reply.addDense("rows", set.Rows)
+	reply.addStrings("words", set.Words)
+	return nil
+}

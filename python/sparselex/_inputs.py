@@ -1,0 +1,102 @@
+"""The forms that vectors, lexicons and text may come in."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Protocol, runtime_checkable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._errors import ArgumentError, SparselexError
+from ._model import Language
+from ._native import File, Matrix, as_matrix, pack_path, pack_strings
+
+
+@runtime_checkable
+class KeyedVectors(Protocol):
+    """gensim's."""
+
+    index_to_key: Sequence[str]
+    vectors: ArrayLike
+
+
+Vectors = File | tuple[Sequence[str], ArrayLike] | Mapping[str, ArrayLike] | Language | KeyedVectors
+Lexicon = File | Iterable[tuple[str, str]] | Mapping[str, str | Iterable[str]]
+Text = File | Iterable[str] | Iterable[Sequence[str]]
+
+
+def is_file(given: object) -> bool:
+    return isinstance(given, str | os.PathLike)
+
+
+def check_mapping(given: object, name: str, of: str) -> None:
+    if not isinstance(given, Mapping) or not all(isinstance(key, str) for key in given):
+        raise ArgumentError(f"{name} must be a dict from each language's name to {of}, not {given!r:.60}")
+
+
+def _words_and_rows(given: Any, language: str) -> tuple[Sequence[str], Matrix]:
+    name = f"the vectors of {language}"
+    if isinstance(given, Language):
+        given = given.words, given.vectors
+    elif isinstance(given, KeyedVectors):
+        given = given.index_to_key, given.vectors
+    elif isinstance(given, Mapping):
+        given = list(given), list(given.values())
+    if not isinstance(given, tuple | list) or len(given) != 2:
+        raise ArgumentError(f"{name} must be a path, (words, rows), a dict or gensim's KeyedVectors, not {type(given).__name__}")
+    return given[0], as_matrix(given[1], name)
+
+
+def _lexicon_lines(given: Any, language: str) -> Iterator[str]:
+    wanted = f"the lexicon of {language} must be a path, pairs of str, or a dict from a word to its translations"
+    if not isinstance(given, Iterable):
+        raise ArgumentError(f"{wanted}, not {type(given).__name__}")
+    for pair in given.items() if isinstance(given, Mapping) else given:
+        parts = () if isinstance(pair, str) or not isinstance(pair, Iterable) else tuple(pair)
+        if len(parts) != 2:
+            raise ArgumentError(f"{wanted}, but it holds {pair!r:.60}")
+        several = isinstance(parts[1], Iterable) and not isinstance(parts[1], str)
+        for translation in parts[1] if several else parts[1:]:
+            yield f"{parts[0]}\t{translation}"
+
+
+def pack_language(name: str, vectors: Any, lexicon: Any) -> dict[str, object]:
+    """Returns the bridge's input."""
+    packed: dict[str, object] = {"name": name}
+    if is_file(vectors):
+        packed["setPath"] = pack_path(vectors, name)
+    else:
+        words, packed["rows"] = _words_and_rows(vectors, name)
+        packed["words"] = pack_strings(words, f"the words of {name}")
+    if is_file(lexicon):
+        packed["lexiconPath"] = pack_path(lexicon, name)
+    elif lexicon is not None:
+        packed["lexicon"] = pack_strings(_lexicon_lines(lexicon, name), name)
+    return packed
+
+
+def write_lines(path: Path, lines: Iterable[str]) -> Path:
+    with path.open("w", encoding="utf-8", errors="surrogateescape", newline="\n") as file:
+        for number, line in enumerate(lines):
+            if "\n" in line.removesuffix("\n"):
+                raise SparselexError(f"item {number} holds a line break: {line[:60]!r}; remove it")
+            file.write(line.removesuffix("\n") + "\n")
+    return path
+
+
+def input_flags(scratch: Path, vectors: Mapping[str, Any], lexicons: Mapping[str, Any]) -> list[str]:
+    """Names each input to the command, after writing those that are in memory to scratch."""
+    found = []
+    for i, (language, given) in enumerate(vectors.items()):
+        if not is_file(given):
+            words, rows = _words_and_rows(given, language)
+            write_lines(scratch / f"{i}.words.txt", words)
+            given = scratch / f"{i}.npy"
+            np.save(given, rows)
+        found.append(f"--vectors={language}={os.fspath(given)}")
+    for i, (language, pairs) in enumerate(lexicons.items()):
+        if not is_file(pairs):
+            pairs = write_lines(scratch / f"{i}.pairs", _lexicon_lines(pairs, language))
+        found.append(f"--lexicon={language}={os.fspath(pairs)}")
+    return found

@@ -1,0 +1,36 @@
+"""Progress bars."""
+
+from typing import Any
+
+
+class Bars:
+    """Shows one stage at a time: always if wanted is True, and if it is None, in a terminal or a notebook."""
+
+    def __init__(self, wanted: bool | None) -> None:
+        self._wanted = wanted
+        self._bar: Any = None
+        self._label = ""
+
+    def __enter__(self) -> "Bars":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._close()
+
+    def _close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+    def show(self, state: Any) -> None:
+        """Takes the text of the bridge's Progress."""
+        if not state:
+            return
+        done, total, label = state.decode("utf-8", "replace").split(" ", 2)
+        if label != self._label:
+            from tqdm.auto import tqdm  # slow to import, and most calls are over before they need it
+
+            self._close()
+            layout, hidden = "{l_bar}{bar}| {elapsed}<{remaining}", False if self._wanted else None
+            self._bar = tqdm(desc=label, total=int(total), leave=False, bar_format=layout, disable=hidden)
+            self._label = label
+        self._bar.update(int(done) - self._bar.n)
