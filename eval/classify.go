@@ -130,7 +130,8 @@ func (s *Subject) classify(ctx context.Context, sets [2][]dataset[document]) (ma
 			labels[i] = topics.find(d.label)
 			hits[i] = oneIf(p.predict(labelled{fill: fill, index: i}) == labels[i])
 		}
-		if results[set.Language], err = topics.score(s, set.File, labels, hits, count); err != nil {
+		results[set.Language], err = topics.score(s, set.File, labels, hits, count)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -161,7 +161,8 @@ func (s *Subject) nli(ctx context.Context, sets [2][]dataset[inference]) (map[st
 		if err != nil {
 			return nil, err
 		}
-		if results[set.Language], err = relations.score(s, set.File, labels, hits, count); err != nil {
+		results[set.Language], err = relations.score(s, set.File, labels, hits, count)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -28,7 +28,7 @@ func (m *Model) TopWords(top int) ([]Atom, error) {
 	for j := range atoms {
 		atoms[j].Index = j
 	}
-	return m.describe(atoms, top)
+	return m.describe(atoms, top, nil)
 }
 
 // WordAtoms returns the atoms in one word's code, the heaviest first, each with its top words.
@@ -55,7 +55,7 @@ func (m *Model) WordAtoms(language, word string, top int) ([]Atom, error) {
 		atoms[p] = Atom{Index: int(j), Weight: values[p]}
 	}
 	slices.SortStableFunc(atoms, func(a, b Atom) int { return cmp.Compare(math.Abs(float64(b.Weight)), math.Abs(float64(a.Weight))) })
-	return m.describe(atoms, top)
+	return m.describe(atoms, top, map[string]Arrays{language: {Words: l.words, Codes: codes.CSR}})
 }
 
 // keptCodes are a language's codes as they are stored, where a side has them at unit length.
@@ -63,8 +63,8 @@ type keptCodes struct{ *matrix.CSR }
 
 func (c keptCodes) Bytes() int64 { return 8 * int64(len(c.Values)+c.Rows) }
 
-// describe gives atoms, which have their indices, their names, uses and top words.
-func (m *Model) describe(atoms []Atom, top int) ([]Atom, error) {
+// describe gives atoms, which have their indices, their names, uses and top words. It does not read again the languages in loaded.
+func (m *Model) describe(atoms []Atom, top int, loaded map[string]Arrays) ([]Atom, error) {
 	if top < 1 {
 		return nil, fmt.Errorf("top is %d; it must be at least 1", top)
 	}
@@ -76,7 +76,10 @@ func (m *Model) describe(atoms []Atom, top int) ([]Atom, error) {
 	}
 	for _, language := range m.Names() {
 		users, err := keep(context.Background(), m.index, key{kind: "users", language: m.version(language), top: top}, func() (*atomUsers, error) {
-			return m.findUsers(language, top)
+			if own, found := loaded[language]; found {
+				return newAtomUsers(own.Words, own.Codes, top), nil
+			}
+			return m.readAtomUsers(language, top)
 		})
 		if err != nil {
 			return nil, err
@@ -109,7 +112,7 @@ func (u *atomUsers) Bytes() (bytes int64) {
 	return bytes
 }
 
-func (m *Model) findUsers(language string, top int) (*atomUsers, error) {
+func (m *Model) readAtomUsers(language string, top int) (*atomUsers, error) {
 	codes, err := m.Codes(language)
 	if err != nil {
 		return nil, err
@@ -118,16 +121,20 @@ func (m *Model) findUsers(language string, top int) (*atomUsers, error) {
 	if err != nil {
 		return nil, err
 	}
-	users := &atomUsers{counts: make([]int, m.Atoms)}
-	negatives := make([]int, m.Atoms)
+	return newAtomUsers(words, codes, top), nil
+}
+
+func newAtomUsers(words []string, codes *matrix.CSR, top int) *atomUsers {
+	users := &atomUsers{counts: make([]int, codes.Cols)}
+	negatives := make([]int, codes.Cols)
 	for p, j := range codes.Indices {
 		users.counts[j]++
 		if codes.Values[p] < 0 {
 			negatives[j]++
 		}
 	}
-	highest, lowest := make([]search.Best, m.Atoms), make([]search.Best, m.Atoms)
-	for j := range m.Atoms {
+	highest, lowest := make([]search.Best, codes.Cols), make([]search.Best, codes.Cols)
+	for j := range codes.Cols {
 		highest[j], lowest[j] = make(search.Best, 0, min(top, users.counts[j])), make(search.Best, 0, min(top, negatives[j]))
 	}
 	for row := range codes.Rows {
@@ -139,11 +146,11 @@ func (m *Model) findUsers(language string, top int) (*atomUsers, error) {
 			}
 		}
 	}
-	for j := range m.Atoms {
+	for j := range codes.Cols {
 		for i := range lowest[j] {
 			lowest[j][i].Score *= -1
 		}
 		users.top, users.negative = append(users.top, named(highest[j], words)), append(users.negative, named(lowest[j], words))
 	}
-	return users, nil
+	return users
 }

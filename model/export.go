@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -30,11 +31,13 @@ func (m *Model) Export(ctx context.Context, w io.Writer, opts ExportOptions) (in
 		opts.Languages = m.Names()
 	}
 	total, dim, err := m.exportShape(opts)
-	if err == nil && opts.Header {
-		_, err = fmt.Fprintln(w, total, dim)
-	}
 	if err != nil {
 		return 0, err
+	}
+	if opts.Header {
+		if _, err := fmt.Fprintln(w, total, dim); err != nil {
+			return 0, err
+		}
 	}
 	meter := parallel.Meter{Total: total, Report: opts.Progress}
 	for _, language := range opts.Languages {
@@ -46,10 +49,14 @@ func (m *Model) Export(ctx context.Context, w io.Writer, opts ExportOptions) (in
 			words[i] = language + ":" + words[i]
 		}
 		row, err := m.rowReader(language, opts.Space)
-		if err == nil {
-			err = vectors.WriteLines(ctx, w, words, dim, func(dst []float32, i int) { row(dst, i); meter.Add(1) }, opts.Threads)
-		}
 		if err != nil {
+			return 0, err
+		}
+		counted := func(dst []float32, i int) {
+			row(dst, i)
+			meter.Add(1)
+		}
+		if err := vectors.WriteLines(ctx, w, words, dim, counted, opts.Threads); err != nil {
 			return 0, err
 		}
 	}
@@ -72,13 +79,7 @@ func (m *Model) exportShape(opts ExportOptions) (total, dim int, err error) {
 	case !m.Aligned && len(opts.Languages) > 1:
 		err = fmt.Errorf("the dense vectors of a %s model are not aligned; export the codes, or one language", m.Method)
 	}
-	if err == nil {
-		err = CheckNames(opts.Languages...)
-	}
-	if err == nil {
-		err = parallel.CheckThreads(opts.Threads)
-	}
-	return total, dim, err
+	return total, dim, cmp.Or(err, CheckNames(opts.Languages...), parallel.CheckThreads(opts.Threads))
 }
 
 func (m *Model) rowReader(language string, space Space) (func(dst []float32, i int), error) {

@@ -103,9 +103,9 @@ type sized int64
 func (s sized) Bytes() int64 { return int64(s) }
 
 func TestTheIndexDropsWhatWasUsedLongestAgo(t *testing.T) {
-	x, built := &index{budget: 25}, ""
+	x, record, built := &index{budget: 25}, new(Language), ""
 	for _, name := range []string{"a", "b", "a", "c", "a", "b", "large", "large", "a"} {
-		testkit.Must(keep(t.Context(), x, key{language: version{name, stableRecord}}, func() (sized, error) {
+		testkit.Must(keep(t.Context(), x, key{language: version{name, record}}, func() (sized, error) {
 			built += name + " "
 			return sized(10 * len(name)), nil
 		}))
@@ -114,8 +114,6 @@ func TestTheIndexDropsWhatWasUsedLongestAgo(t *testing.T) {
 		t.Errorf("built %s, want %s", built, want)
 	}
 }
-
-var stableRecord = new(Language)
 
 func TestNearestToAgreesWithAStoredWord(t *testing.T) {
 	m := stored(t)
