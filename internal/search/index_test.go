@@ -102,12 +102,22 @@ func TestLazyCSLSAgreesWithAllNeighborhoods(t *testing.T) {
 		ours := testkit.Must(Handicap(t.Context(), q.Queries, q.Candidates, 2))
 		want := testkit.Must(Top(t.Context(), q.Queries, q.Candidates, 5, testkit.Must(Handicap(t.Context(), q.Candidates, home, 2)), 2))
 		c := NewCSLS(home, NewIndex(q.Candidates))
-		for patience := int64(0); ; patience += 3 { // is cancelled at every stage
+		cancelled := func(patience int64) bool {
 			ctx := &impatient{Context: t.Context()}
 			ctx.left.Store(patience)
-			if _, err := c.Top(ctx, q.Queries.Head(2), 5, 1); !errors.Is(err, context.Canceled) {
-				break
-			}
+			_, err := c.Top(ctx, q.Queries.Head(2), 5, 1)
+			return errors.Is(err, context.Canceled)
+		}
+		if !cancelled(8) || c.near != nil {
+			t.Fatal("the search did not stop while it found the floors")
+		}
+		testkit.Check(t, c.start(t.Context(), 2))
+		stops := int64(0)
+		for cancelled(2 * stops) { // later each time, so also between two meetings
+			stops++
+		}
+		if stops < 5 {
+			t.Fatalf("the search stopped only %d times", stops)
 		}
 		var group sync.WaitGroup
 		for i := range want {
