@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -54,7 +55,8 @@ func Create(ctx context.Context, path string, header Manifest, opts BuildOptions
 	}
 	header.Format, header.Languages = Format, map[string]*Language{}
 	b := &Builder{Model: *opened(header, checkpoint.Folder(target)), target: target, ctx: ctx}
-	if b.unlock, err = files.TryLock(target); err != nil {
+	b.unlock, err = files.TryLock(target)
+	if err != nil {
 		return nil, err
 	}
 	if err := b.begin(opts); err != nil {
@@ -107,10 +109,7 @@ func Extend(ctx context.Context, path string) (*Builder, error) {
 		return nil, err
 	}
 	m, err := Open(path) // again, since the lock's last holder may have changed it
-	if err == nil {
-		err = files.CheckOutput(filepath.Join(path, manifestFile))
-	}
-	if err != nil {
+	if err := cmp.Or(err, files.CheckOutput(filepath.Join(path, manifestFile))); err != nil {
 		unlock()
 		return nil, err
 	}

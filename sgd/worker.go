@@ -46,7 +46,8 @@ func newWorker(opts *Options, cache *corpus.Cache) *worker {
 
 // run does task i of a stream.
 func (w *worker) run(s *stream, i int) error {
-	if w.tally = (tally{}); s.texts[1] == nil {
+	w.tally = tally{}
+	if s.texts[1] == nil {
 		start := s.texts[0].Start + int64(i)*stretchBytes
 		w.readers[0].Select(start, min(start+stretchBytes, s.texts[0].End))
 		w.monolingual(s.languages[0])

@@ -100,7 +100,8 @@ func WriteLines(ctx context.Context, w io.Writer, words []string, dim int, row f
 		next = p.to
 		return p.from < p.to, nil
 	}, func(p *piece) {
-		if p.text = p.text[:0]; p.values == nil {
+		p.text = p.text[:0]
+		if p.values == nil {
 			p.values = make([]float32, dim)
 		}
 		for i := p.from; i < p.to; i++ {

@@ -72,7 +72,8 @@ func (c *exportCommand) run(ctx context.Context, e *environment) (*outcome, erro
 		Threads: e.threads, Progress: e.Stage("writing"),
 	}
 	if opts.Space == model.DefaultSpace {
-		if opts.Space = model.CodeSpace; m.Atoms == 0 || word2vec && m.Aligned {
+		opts.Space = model.CodeSpace
+		if m.Atoms == 0 || word2vec && m.Aligned {
 			opts.Space = model.DenseSpace
 		}
 	}

@@ -79,6 +79,22 @@ func (e *environment) run(ctx context.Context, c command, touched footprint) (*o
 	return result.Load(), err
 }
 
+// runParsed runs the command that a line selects, and says which paths it has.
+func runParsed(ctx context.Context, parsed *kong.Context, threads int, stdin io.Reader, stderr io.Writer) (*outcome, footprint, error) {
+	if err := usage(cpu.SettingError, parallel.CheckThreads(threads)); err != nil {
+		return nil, footprint{}, err
+	}
+	selected := parsed.Selected().Target.Addr().Interface().(command)
+	touched, err := footprintOf(selected)
+	if err != nil {
+		return nil, touched, err
+	}
+	e := &environment{ui.NewConsole(stderr), threads, stdin, flags.Given(parsed)}
+	defer e.Close()
+	result, err := e.run(ctx, selected, touched)
+	return result, touched, err
+}
+
 // execute runs one command line, and returns the exit status.
 func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	if len(args) == 0 {
@@ -97,24 +113,20 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	var result *outcome
 	if err != nil {
 		line.JSON, err = slices.Contains(args, "--json"), usagef("%w; see --help", err)
-	} else if err = usage(cpu.SettingError, parallel.CheckThreads(line.Threads)); err == nil {
-		e := &environment{ui.NewConsole(stderr), line.Threads, stdin, flags.Given(parsed)}
-		selected := parsed.Selected().Target.Addr().Interface().(command)
+	} else {
 		var touched footprint
-		if touched, err = footprintOf(selected); err == nil {
-			result, err = e.run(ctx, selected, touched)
-		}
+		result, touched, err = runParsed(ctx, parsed, line.Threads, stdin, stderr)
 		if files.IsStdout(touched.file) {
 			stdout = stderr // the data has standard output to itself
 		}
-		e.Close()
 	}
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted; a command that takes --resume can go on from here")
 	}
 	failure := err
 	printErr := abandonIfStuck(ctx, func() error { return printOutcome(stdout, result, failure, line.JSON) })
-	if err = errors.Join(failure, printErr); err == nil {
+	err = errors.Join(failure, printErr)
+	if err == nil {
 		return 0
 	}
 	for problem := range strings.SplitSeq(err.Error(), "\n") {

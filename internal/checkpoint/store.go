@@ -60,7 +60,8 @@ func Open(folder string, run Identity, opts Options) (*Store, error) {
 	s := &Store{Folder: folder, start: time.Now(), interval: -1}
 	if setting := os.Getenv(IntervalVariable); setting != "" {
 		var err error
-		if s.interval, err = time.ParseDuration(setting); err != nil || s.interval < 0 {
+		s.interval, err = time.ParseDuration(setting)
+		if err != nil || s.interval < 0 {
 			return nil, fmt.Errorf("%s=%q is not a length of time; write one such as 30s or 10m", IntervalVariable, setting)
 		}
 	}

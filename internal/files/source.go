@@ -121,7 +121,8 @@ func (s *Source) unpack() (err error) {
 		content, err = gzip.NewReader(s.Reader)
 	case s.HasPrefix(zstdMagic):
 		var decoder *zstd.Decoder
-		if decoder, err = zstd.NewReader(s.Reader, zstd.WithDecoderConcurrency(1)); err == nil {
+		decoder, err = zstd.NewReader(s.Reader, zstd.WithDecoderConcurrency(1))
+		if err == nil {
 			content, s.release = decoder, decoder.Close
 		}
 	case s.HasPrefix(zipMagic):

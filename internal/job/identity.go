@@ -29,6 +29,9 @@ func (l *Loader) identity(header model.Manifest, inputs []vectors.Language) (che
 			input.SetPath = ""
 			run.AddContent(names[0], input.Set.Rows.WriteNPY)
 		}
+		if input.Set != nil && l.Labelled {
+			run.AddContent("the labels", func(w io.Writer) error { return writeLines(w, input.Set.Words) })
+		}
 		if input.Lexicon != nil {
 			input.LexiconPath = ""
 			run.AddContent(names[1], func(w io.Writer) error { return writePairs(w, input.Lexicon.Entries) })

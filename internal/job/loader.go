@@ -81,11 +81,11 @@ func (l *Loader) Load(ctx context.Context, input vectors.Language) (*Language, e
 	if l.From != nil {
 		input.SetPath, record.Tokenizer = l.From.Path, l.From.Languages[input.Name].Tokenizer
 	}
-	record.Inputs = []model.Input{DescribeVectors(input.SetPath, set.Words, set.Rows)}
 	record.Settings.KeepZeros = set.Words != nil && !l.centerZeros && slices.Contains(l.Preprocess, align.Center)
 	if set.Words == nil {
 		set.Words = rowNumbers(set.Rows.Rows)
 	}
+	record.Inputs = []model.Input{DescribeVectors(input.SetPath, set.Words, set.Rows)}
 	preprocessing := align.Preprocessing{Steps: l.Preprocess, KeepZeros: record.Settings.KeepZeros}
 	if err := preprocessing.Fit(set.Rows); err != nil {
 		return nil, err

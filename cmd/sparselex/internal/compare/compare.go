@@ -62,7 +62,8 @@ func (s Setup) Run(ctx context.Context, method Method) (result Result, err error
 	}
 	defer os.RemoveAll(folder)
 	path, start := filepath.Join(folder, "model"), time.Now()
-	if result = (Result{Method: method.Name, Lambda: method.Lambda}); s.NonZeros > 0 {
+	result = Result{Method: method.Name, Lambda: method.Lambda}
+	if s.NonZeros > 0 {
 		if result.Lambda, err = s.searchLambda(ctx, path, method); err != nil {
 			return result, err
 		}
@@ -81,7 +82,8 @@ func (s Setup) Run(ctx context.Context, method Method) (result Result, err error
 		if err != nil {
 			return result, err
 		}
-		if result.Seconds += time.Since(start).Seconds(); separate {
+		result.Seconds += time.Since(start).Seconds()
+		if separate {
 			result.PeakBytes = max(result.PeakBytes, memory.Peak())
 		}
 		for _, name := range m.Names() {

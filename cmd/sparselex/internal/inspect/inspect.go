@@ -41,7 +41,8 @@ type oddity struct {
 
 func (o *oddity) see(isOdd bool, example string) {
 	if isOdd {
-		if o.count++; o.count == 1 {
+		o.count++
+		if o.count == 1 {
 			o.first = strings.Clone(example)
 		}
 	}

@@ -21,7 +21,8 @@ func (f *Findings) model(path string) error {
 	words := 0
 	for _, name := range m.Names() {
 		s := m.Languages[name].Statistics
-		if words += s.Words; s.Codes != nil && len(s.Unconverged) > 0 {
+		words += s.Words
+		if s.Codes != nil && len(s.Unconverged) > 0 {
 			f.warn(fmt.Sprintf("%s: the codes of %d words did not converge", name, len(s.Unconverged)))
 		}
 		if s.Codes != nil && s.NonZeros < 1 {

@@ -40,14 +40,16 @@ func (f *Findings) vectors(ctx context.Context, path string, opts vectors.ReadOp
 	var zero oddity
 	lengths := make([]float32, set.Rows.Rows)
 	for i := range lengths {
-		if lengths[i] = float32(norm.Length(set.Rows.Row(i))); lengths[i] == 0 && set.Words != nil {
+		lengths[i] = float32(norm.Length(set.Rows.Row(i)))
+		if lengths[i] == 0 && set.Words != nil {
 			zero.see(true, set.Words[i])
 		} else if lengths[i] == 0 {
 			zero.see(true, fmt.Sprint("row ", i))
 		}
 	}
 	f.Facts = []Fact{{"rows", set.Rows.Rows}, {"dim", set.Rows.Cols}, {"has_words", set.Words != nil}}
-	if slices.Sort(lengths); len(lengths) > 0 {
+	slices.Sort(lengths)
+	if len(lengths) > 0 {
 		f.fact("median_length", min(lengths[len(lengths)/2], math.MaxFloat32))
 	}
 	f.report(zero, "vectors of zeros")
@@ -83,7 +85,8 @@ func (f *Findings) lexicon(path string) error {
 	for _, entry := range lexicon.Entries {
 		pair := [2]string{entry.Left, entry.Right}
 		repeated.see(seen[pair], entry.Left+" "+entry.Right)
-		if left, right, seen[pair] = append(left, entry.Left), append(right, entry.Right), true; entry.Left == entry.Right {
+		left, right, seen[pair] = append(left, entry.Left), append(right, entry.Right), true
+		if entry.Left == entry.Right {
 			alike++
 		}
 	}
@@ -112,14 +115,16 @@ func (f *Findings) corpus(ctx context.Context, path string) error {
 	previous := '\n'
 	for atEnd := false; !atEnd; {
 		c, size, err := reader.ReadRune()
-		if atEnd = errors.Is(err, io.EOF); atEnd && previous == '\n' {
+		atEnd = errors.Is(err, io.EOF)
+		if atEnd && previous == '\n' {
 			break
 		} else if err != nil && !atEnd {
 			return source.Explain(err)
 		}
 		switch {
 		case atEnd || c == '\n':
-			if lines++; inLine == 0 {
+			lines++
+			if inLine == 0 {
 				empty.see(true, fmt.Sprint("line ", lines))
 			}
 			tokens, longest, inLine = tokens+inLine, max(longest, inLine), 0
@@ -129,7 +134,8 @@ func (f *Findings) corpus(ctx context.Context, path string) error {
 		case unicode.IsSpace(previous) && !unicode.IsSpace(c):
 			inLine++
 		}
-		if previous = c; c == utf8.RuneError && size == 1 {
+		previous = c
+		if c == utf8.RuneError && size == 1 {
 			invalid.see(true, fmt.Sprint("line ", lines+1))
 		}
 	}

@@ -119,7 +119,8 @@ func (c Chart) SVG() string {
 		style := fmt.Sprintf(`fill="none" stroke="%s" stroke-width="2" stroke-dasharray="%s"`, colour, dashes[n/len(colours)%len(dashes)])
 		var points []string
 		for _, point := range line.Points {
-			if points = append(points, fmt.Sprintf("%.1f,%.1f", x.place(point[0]), y.place(point[1]))); len(line.Points) <= 12 {
+			points = append(points, fmt.Sprintf("%.1f,%.1f", x.place(point[0]), y.place(point[1])))
+			if len(line.Points) <= 12 {
 				fmt.Fprintf(&body, `<circle cx="%.1f" cy="%.1f" r="3" fill="%s"/>`, x.place(point[0]), y.place(point[1]), colour)
 			}
 		}

@@ -119,7 +119,8 @@ func (s *stage) describe(done, total int, note string) string {
 func (c *Console) Close() {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if c.end(); c.bars != nil {
+	c.end()
+	if c.bars != nil {
 		c.bars.Wait()
 		c.bars = nil
 	}
