@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import mean
+from statistics import mean, median
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # NumPy reads it on import
 
@@ -28,6 +28,12 @@ class Outcome:
     agreement: float
     warned: bool
     seconds: float
+
+
+def describe(runs: list[Outcome]) -> str:
+    """The mean P@1, and in brackets how many runs failed and how many warned, if any did."""
+    failed, warned = sum(run.precision < FAILED_BELOW for run in runs), sum(run.warned for run in runs)
+    return f"{mean(run.precision for run in runs):.1f}" + (f" ({failed}, {warned})" if failed or warned else "")
 
 
 @dataclass
@@ -68,7 +74,7 @@ class Trial:
         for start, by_language in outcomes.items():
             runs = [run for found in by_language.values() for run in found]
             failed = [run.warned for run in runs if run.precision < FAILED_BELOW]
-            precisions = [f"{mean(run.precision for run in found):.1f}" for found in (*by_language.values(), runs)]
+            precisions = [*map(describe, by_language.values()), f"{mean(run.precision for run in runs):.1f}"]
             agreements = f"{100 * min(run.agreement for run in runs):.0f}–{100 * max(run.agreement for run in runs):.0f}"
             counts = [f"{len(failed)} of {len(runs)}", sum(failed), sum(run.warned for run in runs) - sum(failed)]
             row([start, *precisions, agreements, *counts, f"{mean(run.seconds for run in runs):.1f}"])
@@ -118,10 +124,10 @@ class Trial:
                 theirs.append(self.peer(language, seed))
                 outcome = self.build("align", vectors, language, seed, "--unsupervised")
                 ours.append((outcome.seconds, outcome.precision))
-        heading("From nothing", "Seconds", "P@1", "Speed")
+        heading("From nothing", "Median seconds", "Mean P@1", "Speed")
         for name, runs in (("VecMap in NumPy", theirs), ("`align --unsupervised`", ours)):
-            ratio = median_ratio([run[0] for run in theirs], [run[0] for run in runs])
-            row([name, *(f"{figure:.1f}" for figure in np.mean(runs, axis=0)), ratio])
+            seconds, precisions = zip(*runs, strict=True)
+            row([name, f"{median(seconds):.2f}", f"{mean(precisions):.1f}", median_ratio([run[0] for run in theirs], seconds)])
 
 
 def main() -> None:

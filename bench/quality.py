@@ -4,6 +4,7 @@ A cell is a mean over languages and seeds, ± the mean half-width of their 95% b
 """
 
 import argparse
+import json
 from collections import defaultdict
 from pathlib import Path
 from statistics import mean
@@ -52,7 +53,7 @@ def evaluate(bench: Workbench, data: Path, model: Path) -> dict[str, Results]:
     files = data / "eval"
 
     def run(task: str, *options: object) -> Results:
-        report = bench.run("eval", task, model, *options).report
+        report = bench.run("eval", task, model, *options, "--threads=1").report
         return list(report["files" if task == "similarity" else "languages"].values())
 
     def transfer(task: str, train: str, test: str, languages: str) -> Results:
@@ -61,7 +62,8 @@ def evaluate(bench: Workbench, data: Path, model: Path) -> dict[str, Results]:
 
     return {
         "translation": run("translation", "--lexicon", data / "lexicons/{lang}-en.test.txt.gz"),
-        "qvec": run("qvec", "--oracle", files / "qvec/supersenses.{lang}.gz", "--languages=en,da,it"),
+        # One language at a time, as pooling them would double the cost.
+        "qvec": [run("qvec", f"--oracle={name}={files}/qvec/supersenses.{name}.gz")[0] for name in ("en", "da", "it")],
         "men": run("similarity", "--pairs", files / "wordsim/en-men-tr-3k.txt.gz"),
         "ws353": run("similarity", "--pairs", files / "wordsim/en-it-mws353-test.txt.gz"),
         "classify": transfer("classify", "sib200/en.tsv.gz", "sib200/{}.tsv.gz", TARGETS),
@@ -75,25 +77,32 @@ def cell(results: Results, key: str, interval: str, decimals: int) -> str:
     return f"{mean(result[key] for result in results):.{decimals}f} ± {width:.{decimals}f}"
 
 
+def measure(bench: Workbench, data: Path, folder: Path, method: str, seed: int) -> dict[str, Results]:
+    """Build and evaluate one model, unless folder has its results. One thread makes training repeatable."""
+    common, saved = [f"--seed={seed}", "--threads=1"], folder / f"{method}.json"
+    if not saved.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        for language in ["en", *TARGETS.split(",")]:
+            if not (folder / f"{language}.vec").exists():
+                bench.run("train", data / f"bible/{language}.txt.gz", "--epochs=15", *common, "-o", folder / f"{language}.vec")
+        bench.run(*recipes(folder, data)[method], *common, "--force", "-o", folder / method)
+        saved.write_text(json.dumps(evaluate(bench, data, folder / method)))
+    return dict(json.loads(saved.read_text()))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="a folder with bible/, lexicons/ and eval/")
     parser.add_argument("--seeds", type=listed(int), default=[1, 2, 3])
     parser.add_argument("--methods", type=listed(str), default=list(recipes(Path(), Path())), help="the rows to measure")
+    parser.add_argument("--keep", type=Path, help="a folder for the models and results, which a later run takes up")
     arguments, bench = parser.parse_args(), Workbench()
-    data, folders = arguments.data, {seed: bench.folder / str(seed) for seed in arguments.seeds}
-    for seed, folder in folders.items():
-        folder.mkdir()
-        for language in ["en", *TARGETS.split(",")]:
-            text = data / f"bible/{language}.txt.gz"
-            bench.run("train", text, "--epochs=15", f"--seed={seed}", "-o", folder / f"{language}.vec")
     first, *others = COLUMNS
     heading("Method", first, "QVEC-CCA (shuffled)", *others)
     for method in arguments.methods:
         results: dict[str, Results] = defaultdict(list)
-        for seed, folder in folders.items():
-            bench.run(*recipes(folder, data)[method], f"--seed={seed}", "-o", folder / method)
-            for task, found in evaluate(bench, data, folder / method).items():
+        for seed in arguments.seeds:
+            for task, found in measure(bench, arguments.data, (arguments.keep or bench.folder) / str(seed), method, seed).items():
                 results[task] += found
         cells = [cell(results[task], key, interval, decimals) for task, key, interval, decimals in COLUMNS.values()]
         plain, shuffled = (mean(result[key] for result in results["qvec"]) for key in ("qvec_cca", "qvec_cca_shuffled"))
