@@ -12,14 +12,16 @@ import (
 // go on to 0.4 and 0.8, which cost the most, and by then the search has found what it will.
 var keeps = []float64{0.1, 0.2}
 
-const (
-	patience  = 30   // rounds without a gain that end a stage
-	leastGain = 1e-3 // in the objective, about what dropping candidates moves it by
-	// surveyParts is how many rounds it takes to measure every neighbourhood again while candidates are dropped.
-	surveyParts = 16
-	// mostRounds ends a stage whose objective creeps up for ever.
-	mostRounds = 2000
-)
+// surveyParts is how many rounds it takes to measure every neighbourhood again while candidates are dropped.
+const surveyParts = 16
+
+// stage is a run of rounds with one share of the candidates.
+type stage struct {
+	keep      float64
+	rounds    int     // at most
+	patience  int     // rounds without a gain that end it
+	leastGain float64 // in the objective
+}
 
 // learner alternates between the best rotation for its pairs and the best pairs for its rotation.
 type learner struct {
@@ -27,7 +29,7 @@ type learner struct {
 	from, to *matrix.Dense
 	given    *matrix.Dense // the covariance of the pairs that every fit includes
 	w        *matrix.Dense // between rounds, the covariance of those and the matches
-	mapped   *matrix.Dense
+	mapped   *matrix.Dense // from, in the space of to
 	partners *matrix.Dense // for each row of from, the sum of the rows that it is paired with
 	polar    polar
 }
@@ -48,7 +50,8 @@ func (t *task) newLearner(words int, start, given *matrix.Dense, how rigor) *lea
 // explore lets each word see a random share of the candidates, and raises that share whenever the objective stalls.
 func (l *learner) explore(ctx context.Context, rng *rand.Rand) error {
 	for _, keep := range keeps {
-		if err := l.stage(ctx, keep, patience, mostRounds, leastGain, rng); err != nil {
+		// A gain must stand above the noise that dropping candidates adds.
+		if err := l.run(ctx, stage{keep: keep, rounds: 2000, patience: 30, leastGain: 1e-3}, rng); err != nil {
 			return err
 		}
 	}
@@ -57,25 +60,25 @@ func (l *learner) explore(ctx context.Context, rng *rand.Rand) error {
 
 // settle runs at most so many rounds with every candidate. With nothing left to chance, it ends at the first without a gain.
 func (l *learner) settle(ctx context.Context, rounds int) error {
-	return l.stage(ctx, 1, 1, rounds, 1e-6, nil)
+	return l.run(ctx, stage{keep: 1, rounds: rounds, patience: 1, leastGain: 1e-6}, nil)
 }
 
-func (l *learner) stage(ctx context.Context, keep float64, patience, rounds int, leastGain float64, rng *rand.Rand) error {
+func (l *learner) run(ctx context.Context, s stage, rng *rand.Rand) error {
 	best, bestRound := -1.0, 0
-	for round := 0; round < rounds && round <= bestRound+patience; round++ {
+	for round := 0; round < s.rounds && round <= bestRound+s.patience; round++ {
 		l.rotate()
 		parts := surveyParts
-		if round == 0 || keep == 1 {
+		if round == 0 || s.keep == 1 {
 			parts = 1
 		}
 		if err := l.survey(ctx, round%parts, parts); err != nil {
 			return err
 		}
-		if err := l.match(ctx, keep, rng); err != nil {
+		if err := l.match(ctx, s.keep, rng); err != nil {
 			return err
 		}
 		l.gather()
-		if objective := l.objective(); objective >= best+leastGain {
+		if objective := l.objective(); objective >= best+s.leastGain {
 			best, bestRound = objective, round
 		}
 	}

@@ -60,14 +60,42 @@ func TestSelfLearnFindsTheTranslationsFromAnyStart(t *testing.T) {
 	}
 }
 
+func TestSelfLearnSearchesOnFewerAxesThanTheRowsHave(t *testing.T) {
+	source := language(1, 300, 80)
+	target, truth := translated(t, source, 90)
+	pairs, agreement, err := SelfLearn(t.Context(), source, target, nil, 1, 2)
+	testkit.Check(t, err)
+	if slices.ContainsFunc(pairs, func(p vectors.Pair) bool { return truth[p.From].To != p.To }) || agreement.Failed {
+		t.Errorf("some pairs are wrong, or the agreement of %v is a failure", agreement)
+	}
+}
+
+func TestRowsThatAreAllAlikeFail(t *testing.T) {
+	for _, dim := range []int{1, 5} {
+		alike := matrix.NewDense(40, dim)
+		for i := range alike.Rows {
+			alike.Row(i)[0] = 1
+		}
+		for _, other := range []*matrix.Dense{alike, language(1, 40, 7)} {
+			_, agreement, err := SelfLearn(t.Context(), alike, other, nil, 1, 1)
+			testkit.Check(t, err)
+			if !agreement.Failed {
+				t.Errorf("in %d dimensions, the agreement is %v", dim, agreement)
+			}
+		}
+	}
+}
+
 func TestUnrelatedLanguagesFailAlikeOnAnyThreads(t *testing.T) {
 	a, b := language(1, 300, 24), language(2, 300, 24)
 	pairs, agreement, err := SelfLearn(t.Context(), a, b, nil, 1, 1)
-	if testkit.Check(t, err); !agreement.Failed {
+	testkit.Check(t, err)
+	if !agreement.Failed {
 		t.Errorf("the agreement is %v", agreement)
 	}
 	again, _, err := SelfLearn(t.Context(), a, b, nil, 1, 3)
-	if testkit.Check(t, err); !slices.Equal(pairs, again) {
+	testkit.Check(t, err)
+	if !slices.Equal(pairs, again) {
 		t.Error("the pairs depend on the threads")
 	}
 }
@@ -114,6 +142,32 @@ func TestPolarIsProcrustes(t *testing.T) {
 	}
 }
 
+func TestALoosePolarLeavesOnlyWeakDirectionsShort(t *testing.T) {
+	values := []float32{1, 0.5, 0.2, 0.02, 0}
+	w := matrix.NewDense(5, 5)
+	for i, value := range values {
+		w.Row(i)[i] = value
+	}
+	newPolar(5, 5, loosely).orthogonalize(w)
+	for i, want := range [][2]float32{{0.95, 1.001}, {0.95, 1.001}, {0.95, 1.001}, {0.1, 0.5}, {0, 0}} {
+		if got := w.Row(i)[i]; got < want[0] || got > want[1] {
+			t.Errorf("a singular value of %v became %v", values[i], got)
+		}
+	}
+}
+
+func TestPowersStayWithinTheSpan(t *testing.T) {
+	x := product(testkit.UnitRows(testkit.Rand(1), 50, 3), testkit.UnitRows(testkit.Rand(2), 3, 6))
+	s := testkit.Must(spectrumOf(x))
+	white := product(x, s.power(-0.5))
+	for i, got := range testkit.Must(spectrumOf(white)).values {
+		testkit.WantNear(t, "a whitened variance", got, []float64{1, 1, 1, 0, 0, 0}[i], 1e-4)
+	}
+	for i, got := range product(white, s.power(0.5)).Data {
+		testkit.WantNear(t, "an entry", got, float64(x.Data[i]), 1e-4)
+	}
+}
+
 func TestReweightingWeighsEachAxisByItsCorrelation(t *testing.T) {
 	// Both sides are white. Their first columns correlate at 1, and their second at 0.6.
 	x := matrix.FromRows([]float32{1, 0}, []float32{0, 1}, []float32{0, 0})
@@ -126,24 +180,18 @@ func TestReweightingWeighsEachAxisByItsCorrelation(t *testing.T) {
 
 // nearestTen returns the rows with the highest scores, by a full sort.
 func nearestTen(rows int, score func(row int) float64) []int {
-	order := make([]int, rows)
+	order, scores := make([]int, rows), make([]float64, rows)
 	for i := range order {
-		order[i] = i
+		order[i], scores[i] = i, score(i)
 	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(score(b), score(a)) })
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
 	return order[:min(rows, 10)]
 }
 
 func TestBlendFollowsItsFormula(t *testing.T) {
 	for _, words := range []int{3, 70, 150} {
 		source, home, blend := language(1, words, 12), language(2, 90, 12), NewBlend(0.4)
-		hubness := make([]float64, words)
-		for j := range hubness {
-			cosine := func(i int) float64 { return norm.Dot(home.Row(i), source.Row(j)) }
-			for _, i := range nearestTen(home.Rows, cosine) {
-				hubness[j] += cosine(i) / 10
-			}
-		}
+		hubs := hubness(source, home)
 		rows := home.Clone()
 		norm.Scale(rows.Data, rows.Data, 3)
 		clear(rows.Row(0))
@@ -152,7 +200,7 @@ func TestBlendFollowsItsFormula(t *testing.T) {
 			t.Error("a zero row was blended")
 		}
 		for i := 1; i < rows.Rows; i++ {
-			csls := func(j int) float64 { return 2*norm.Dot(home.Row(i), source.Row(j)) - hubness[j] }
+			csls := func(j int) float64 { return 2*norm.Dot(home.Row(i), source.Row(j)) - hubs[j] }
 			want, total := make([]float32, rows.Cols), 0.0
 			for _, j := range nearestTen(words, csls) {
 				kernels.Axpy(float32(math.Exp(20*csls(j))), source.Row(j), want)
