@@ -18,7 +18,7 @@ import numpy as np
 import vecmap
 from harness import Workbench, heading, listed, median_ratio, row
 
-BIBLE, DISTANT = ["es", "da", "it"], ["ru", "fi", "zh"]
+BIBLE, DISTANT = ["es", "da", "it"], ["ru", "fi", "zh", "he", "hu"]
 FAILED_BELOW = 5  # P@1
 
 
