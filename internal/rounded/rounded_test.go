@@ -31,7 +31,7 @@ func TestRanksAreThoseOfFloat64(t *testing.T) {
 	has := cpu.ByteDot
 	defer func() { cpu.ByteDot = has }()
 	kerneltest.EachLevel(t, func(t *testing.T) {
-		for seed := range 60 {
+		for seed := 0; seed < 60 && (seed < 20 || !testing.Short()); seed++ {
 			rng := testkit.Rand(uint64(seed))
 			cpu.ByteDot = has && seed%2 == 0
 			dim, places := 1+rng.IntN(5+10*seed), 1+rng.IntN(10)
