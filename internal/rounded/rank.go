@@ -1,6 +1,10 @@
 package rounded
 
-import "math"
+import (
+	"math"
+	"math/bits"
+	"slices"
+)
 
 // Group is the number of candidates that are multiplied at once. Only the best of them is ranked.
 const Group = 6
@@ -59,15 +63,19 @@ func (c *Candidates) Mean(ranks Ranks, places, lane int) float32 {
 
 func rankGroupsGo(ranks []int32, panel, rows []uint32, tags, which []int32) {
 	quads := len(panel) / Lanes
-	for lane := range Lanes {
-		for first := 0; first < len(which); first += Group {
+	for group := range slices.Chunk(which, Group) {
+		var sums [Lanes][Group]int32
+		for q := range quads {
+			var reversed [Group]uint64
+			for g, row := range group {
+				reversed[g] = spread(bits.ReverseBytes32(rows[int(row)*quads+q])^0x80808080) - spread(0x80808080)
+			}
+			addProducts(&sums, (*[Lanes]uint32)(panel[q*Lanes:]), &reversed)
+		}
+		for lane := range Lanes {
 			leader := int32(math.MinInt32)
-			for _, row := range which[first:][:Group] {
-				var sum int32
-				for q, signed := range rows[int(row)*quads:][:quads] {
-					sum += quadProduct(panel[q*Lanes+lane], signed)
-				}
-				leader = max(leader, sum<<16+tags[row])
+			for g, row := range group {
+				leader = max(leader, sums[lane][g]<<16+tags[row])
 			}
 			for place := lane; place < len(ranks); place += Lanes {
 				ranks[place], leader = max(ranks[place], leader), min(ranks[place], leader)
@@ -76,6 +84,14 @@ func rankGroupsGo(ranks []int32, panel, rows []uint32, tags, which []int32) {
 	}
 }
 
-func quadProduct(a, b uint32) int32 {
-	return int32(uint8(a))*int32(int8(b)) + int32(uint8(a>>8))*int32(int8(b>>8)) + int32(uint8(a>>16))*int32(int8(b>>16)) + int32(a>>24)*(int32(b)>>24)
+// spread gives each byte 16 bits. The top 16 of a product of two such, one of them reversed, are then the bytes' dot product.
+func spread(quad uint32) uint64 { return (uint64(quad) | uint64(quad)<<24) & 0x00ff00ff00ff00ff }
+
+func addProducts(sums *[Lanes][Group]int32, line *[Lanes]uint32, reversed *[Group]uint64) {
+	for lane, quad := range line {
+		query, sum := spread(quad), &sums[lane]
+		dot := func(g int) int32 { return int32((query*reversed[g] + 1<<47) >> 48) } // rounded, as the lower bits may have borrowed
+		sum[0], sum[1], sum[2] = sum[0]+dot(0), sum[1]+dot(1), sum[2]+dot(2)
+		sum[3], sum[4], sum[5] = sum[3]+dot(3), sum[4]+dot(4), sum[5]+dot(5)
+	}
 }
