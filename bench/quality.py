@@ -34,7 +34,6 @@ def recipes(folder: Path, data: Path) -> dict[str, list[object]]:
     transgram = ["transgram", "--pivot=en", "--targets", TARGETS, "--parallel", texts / "{side}.txt.gz", "--dim=100"]
     return {
         "MAMUS": ["mamus", *mapped],
-        "MAMUS preset without self-learning or blend": ["mamus", *mapped, "--preset=aligned", "--self-learn=false", "--blend=0"],
         "MAMUS preset without a blend": ["mamus", *mapped, "--preset=aligned", "--blend=0"],
         "MAMUS preset with a blend": ["mamus", *mapped, "--preset=aligned", "--blend=0.5"],
         "MultiSparse": ["multisparse", *mapped, "--lambda=0.25"],
