@@ -72,14 +72,6 @@ func Fit(x, y *mat.Dense, ridge float64) (*Analysis, error) {
 	return a, nil
 }
 
-// gram returns xᵀx. gonum's general product is blocked and threaded, and so beats its symmetric one.
-func gram(x *mat.Dense) *mat.SymDense {
-	var product mat.Dense
-	transposed := mat.DenseCopyOf(x.T())
-	product.Mul(transposed, transposed.T())
-	return mat.NewSymDense(product.RawMatrix().Rows, product.RawMatrix().Data)
-}
-
 // whiten returns W such that the columns of yW are orthonormal and span y's.
 func whiten(y *mat.Dense) (*mat.Dense, error) {
 	covariance := gram(y)
