@@ -39,29 +39,62 @@ func (b Blend) Check() error {
 	return nil
 }
 
-// Apply returns the blend of each row, at that row's length. The rows are of the language whose mapped vectors are home.
-// A row's result does not depend on the other rows, or on the number of threads.
+// Apply is Prepare, and then the Blender's Apply.
 func (b Blend) Apply(ctx context.Context, rows, home, source *matrix.Dense, threads int) (*matrix.Dense, error) {
-	if rows.Cols != source.Cols || home.Cols != source.Cols {
-		return nil, fmt.Errorf("rows of %d and %d dimensions cannot blend with rows of %d; map them first", rows.Cols, home.Cols, source.Cols)
-	}
-	if err := errors.Join(b.Check(), parallel.CheckThreads(threads)); err != nil {
+	blender, err := b.Prepare(ctx, home, source, threads)
+	if err != nil {
 		return nil, err
 	}
-	blended := rows.Clone()
+	return blender.Apply(ctx, rows, threads)
+}
+
+// Blender is a Blend that knows the source words' neighbourhoods in one language. Many goroutines may use it at once.
+type Blender struct {
+	blend      Blend
+	anchors    *matrix.Dense // the source words that can be neighbours, at unit length
+	candidates *pool         // nil if nothing is blended
+}
+
+// Prepare does the work that is the same for all rows of the language whose mapped vectors are home.
+func (b Blend) Prepare(ctx context.Context, home, source *matrix.Dense, threads int) (*Blender, error) {
+	if err := errors.Join(b.Check(), parallel.CheckThreads(threads), checkMapped(home, source)); err != nil {
+		return nil, err
+	}
 	anchors, _ := directions(source, b.Words)
 	frequent, _ := directions(home, b.Words)
 	if b.Share == 0 || anchors.Rows == 0 || frequent.Rows == 0 {
-		return blended, nil
+		return &Blender{b, anchors, nil}, nil
 	}
 	handicap, err := newPool(frequent, nil, threads).handicaps(ctx, anchors)
 	if err != nil {
 		return nil, err
 	}
-	return blended, newPool(anchors, handicap, threads).nearest(ctx, unit(blended), func(i int, neighbors search.Best) {
+	return &Blender{b, anchors, newPool(anchors, handicap, 0)}, nil
+}
+
+func checkMapped(rows, source *matrix.Dense) error {
+	if rows.Cols != source.Cols {
+		return fmt.Errorf("rows of %d dimensions cannot blend with rows of %d; map them first", rows.Cols, source.Cols)
+	}
+	return nil
+}
+
+// Apply returns the blend of each row, at that row's length.
+// A row's result does not depend on the other rows, or on the number of threads.
+func (b *Blender) Apply(ctx context.Context, rows *matrix.Dense, threads int) (*matrix.Dense, error) {
+	if err := errors.Join(parallel.CheckThreads(threads), checkMapped(rows, b.anchors)); err != nil {
+		return nil, err
+	}
+	blended := rows.Clone()
+	if b.candidates == nil {
+		return blended, nil
+	}
+	candidates := *b.candidates
+	candidates.workers = make([]scratch, threads)
+	return blended, candidates.nearest(ctx, unit(blended), func(i int, neighbors search.Best) {
 		length := norm.Length(rows.Row(i))
 		if length > 0 {
-			b.mix(blended.Row(i), anchors, neighbors)
+			b.blend.mix(blended.Row(i), b.anchors, neighbors)
 			norm.Scale(blended.Row(i), blended.Row(i), length)
 		}
 	})

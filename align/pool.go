@@ -47,8 +47,8 @@ func newPool(rows *matrix.Dense, handicap []float32, threads int) *pool {
 func (p *pool) nearest(ctx context.Context, queries *matrix.Dense, visit func(query int, best search.Best)) error {
 	return parallel.Ranges(ctx, len(p.workers), queries.Rows, blockRows, func(worker, from, to int) {
 		s := &p.workers[worker]
-		if s.best == nil {
-			s.scores, s.best = kernels.NewBlock(blockRows, len(p.handicap)+16), make(search.Best, 0, cslsNeighbors) // 16 more, or rows may share cache sets
+		if s.scores.Rows < to-from {
+			s.scores, s.best = kernels.NewBlock(min(blockRows, queries.Rows), len(p.handicap)+16), make(search.Best, 0, cslsNeighbors) // 16 more, or rows may share cache sets
 		}
 		p.rows.Mul(s.scores.RowRange(0, to-from).ColRange(0, p.count), queries.RowRange(from, to).Block())
 		for i := range to - from {

@@ -116,3 +116,18 @@ func average(dst []float32, stored *matrix.Dense, rows []int, keepLength bool) {
 		norm.Scale(dst, sum, 1/count)
 	}
 }
+
+// keptVectors are a language's Vectors, which must not be changed.
+type keptVectors struct{ *matrix.Dense }
+
+func (v keptVectors) Bytes() int64 { return 4 * int64(len(v.Data)) }
+
+func (m *Model) keptVectors(ctx context.Context, language string) (keptVectors, error) {
+	if m.held != nil {
+		return keptVectors{m.held[language].Vectors}, nil
+	}
+	return keep(ctx, m.index, key{kind: "vectors", language: m.version(language)}, func() (keptVectors, error) {
+		rows, err := m.Vectors(language)
+		return keptVectors{rows}, err
+	})
+}

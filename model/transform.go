@@ -144,33 +144,32 @@ func (m *Model) prepared(ctx context.Context, language string) (preparedAtoms, e
 	})
 }
 
+type preparedBlend struct {
+	*align.Blender
+	bytes int64
+}
+
+func (p preparedBlend) Bytes() int64 { return p.bytes }
+
 func (m *Model) blend(ctx context.Context, rows *matrix.Dense, language string, threads int) (*matrix.Dense, error) {
 	blend := m.Languages[language].Settings.Blend
 	if blend == nil || language == m.Source {
 		return rows, nil
 	}
-	home, err := m.keptVectors(ctx, language)
-	if err != nil {
-		return nil, err
-	}
-	source, err := m.keptVectors(ctx, m.Source)
-	if err != nil {
-		return nil, err
-	}
-	return blend.Apply(ctx, rows, home.Dense, source.Dense, threads)
-}
-
-// keptVectors are a language's Vectors, which must not be changed.
-type keptVectors struct{ *matrix.Dense }
-
-func (v keptVectors) Bytes() int64 { return 4 * int64(len(v.Data)) }
-
-func (m *Model) keptVectors(ctx context.Context, language string) (keptVectors, error) {
-	if m.held != nil {
-		return keptVectors{m.held[language].Vectors}, nil
-	}
-	return keep(ctx, m.index, key{kind: "vectors", language: m.version(language)}, func() (keptVectors, error) {
-		rows, err := m.Vectors(language)
-		return keptVectors{rows}, err
+	blender, err := keep(ctx, m.index, key{kind: "blend", language: m.version(language)}, func() (preparedBlend, error) {
+		home, err := m.Vectors(language)
+		if err != nil {
+			return preparedBlend{}, err
+		}
+		source, err := m.Vectors(m.Source)
+		if err != nil {
+			return preparedBlend{}, err
+		}
+		blender, err := blend.Prepare(ctx, home, source, threads)
+		return preparedBlend{blender, 8 * int64(min(source.Rows, blend.Words)) * int64(source.Cols)}, err
 	})
+	if err != nil {
+		return nil, err
+	}
+	return blender.Apply(ctx, rows, threads)
 }
