@@ -93,7 +93,7 @@ class Trial:
         lexicon = self.data / "lexicons/{lang}-en.train.txt.gz"
         inputs = ["--source=en", "--targets", ",".join(BIBLE), "--vectors", vectors, "--lexicon", lexicon]
         heading("Codes", "Non-zeros", "P@1, dense", "P@1, codes", "Kept")
-        for options in (["--preset=aligned", "--blend=0.5"], ["--preset=aligned", "--blend=0"]):
+        for options in (["--preset=aligned"], ["--preset=aligned", "--blend=0"]):
             figures = []
             for seed in self.seeds:
                 built = self.bench.run("mamus", *inputs, *options, f"--seed={seed}", "--threads=1", "--force", "-o", model).report

@@ -35,7 +35,7 @@ def recipes(folder: Path, data: Path) -> dict[str, list[object]]:
     return {
         "MAMUS": ["mamus", *mapped],
         "MAMUS preset without a blend": ["mamus", *mapped, "--preset=aligned", "--blend=0"],
-        "MAMUS preset with a blend": ["mamus", *mapped, "--preset=aligned", "--blend=0.5"],
+        "MAMUS preset": ["mamus", *mapped, "--preset=aligned"],
         "MultiSparse": ["multisparse", *mapped, "--lambda=0.25"],
         "Trans-gram": transgram,
         "Trans-gram with codes": ["mamus", "--from", folder / "Trans-gram"],

@@ -39,7 +39,7 @@ func DefaultOptions() Options {
 func AlignedOptions() Options {
 	opts := DefaultOptions()
 	opts.Preprocess, opts.NonZeros = []align.Step{align.Unit, align.Center, align.Unit}, 48
-	opts.Supervision = align.SelfLearning
+	opts.Supervision, opts.Blend = align.SelfLearning, align.NewBlend(0.5)
 	opts.Solver.Lambda, opts.Solver.Lambda2 = 0.3, 2
 	opts.Solver.Atoms, opts.Solver.Batches = 2400, 20
 	return opts

@@ -89,7 +89,7 @@ func TestReportKeepsWordsAsText(t *testing.T) {
 func TestBlendedPresetKeepsTheDensePrecision(t *testing.T) {
 	data := filepath.Dir(testkit.Data(t, "README.md"))
 	t.Chdir(t.TempDir())
-	built := succeed(t, "mamus --preset aligned --blend 0.5 --source en --targets es,da,it -o m --json --vectors "+data+"/vectors/bible.{lang}.vec.gz --lexicon "+data+"/lexicons/{lang}-en.train.txt.gz")
+	built := succeed(t, "mamus --preset aligned --source en --targets es,da,it -o m --json --vectors "+data+"/vectors/bible.{lang}.vec.gz --lexicon "+data+"/lexicons/{lang}-en.train.txt.gz")
 	mean := map[string]float64{}
 	for _, space := range []string{"dense", "codes"} {
 		scores := succeed(t, "eval translation m --json --space "+space+" --lexicon "+data+"/lexicons/{lang}-en.test.txt.gz")

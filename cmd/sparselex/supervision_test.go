@@ -43,7 +43,7 @@ func TestAFailedAlignmentIsReportedUntilSelfLearningMendsIt(t *testing.T) {
 
 func TestAddSelfLearnsAndBlendsAsTheModelDid(t *testing.T) {
 	inSample(t)
-	const preset = " --preset aligned --blend 0.5 --nonzeros 6 --seed 4" + small
+	const preset = " --preset aligned --nonzeros 6 --seed 4" + small
 	succeed(t, "mamus --source en --targets es -o whole --threads 3"+preset)
 	succeed(t, "mamus --source en -o grown --threads 1"+preset)
 	succeed(t, "add grown --targets es --vectors es.vec --lexicon es-en.txt --threads 1")
@@ -62,8 +62,10 @@ func TestAddSelfLearnsAndBlendsAsTheModelDid(t *testing.T) {
 func TestThePresetResumesARunThatHadNoSelfLearningOrBlend(t *testing.T) {
 	inSample(t)
 	const line = "mamus --source en --targets es -o m --preset aligned" + small
-	succeed(t, line+" --self-learn=false --blend 0")
-	testkit.WantText(t, succeed(t, line+" --resume").stderr, "complete already")
+	for _, older := range []string{" --self-learn=false --blend 0", " --blend 0"} {
+		succeed(t, line+older+" --force")
+		testkit.WantText(t, succeed(t, line+" --resume").stderr, "complete already")
+	}
 }
 
 func TestZeroVectorsKeepEmptyCodesUnlessTheModelCentredThem(t *testing.T) {

@@ -28,7 +28,7 @@ func (f Mamus) Options(call Call, build model.BuildOptions, output string) (mamu
 		return mamus.Options{}, errors.New("--from takes vectors that are aligned already; leave out --self-learn and --unsupervised")
 	}
 	if f.Preset == "aligned" {
-		f.applyPreset(call, build.Resume && beganWithOlderPreset(output, build.Force))
+		f.applyPreset(call, resumedRun(output, build))
 	}
 	build.Preprocess = f.steps(call, f.Preprocess)
 	opts := mamus.Options{
@@ -42,10 +42,17 @@ func (f Mamus) Options(call Call, build model.BuildOptions, output string) (mamu
 const presetRefine = 5
 
 // applyPreset gives the preset's values to the flags that the call leaves out.
-func (f *Mamus) applyPreset(call Call, older bool) {
+// Earlier presets did not self-learn or blend, and a resumed run goes on as it began.
+func (f *Mamus) applyPreset(call Call, resumed checkpoint.Identity) {
 	preset := mamus.AlignedOptions()
+	if resumed != nil && resumed["--self-learn"]+resumed["--unsupervised"] == "" {
+		preset.Supervision = ""
+	}
+	if resumed != nil && resumed["--blend"] == "" {
+		preset.Blend.Share = 0
+	}
 	if !call.Given["from"] && !call.Given["self-learn"] {
-		f.SelfLearn = preset.Supervision.Learns() && !older
+		f.SelfLearn = preset.Supervision.Learns()
 	}
 	if !f.Supervision(call).Learns() {
 		preset.Refine = presetRefine
@@ -54,6 +61,7 @@ func (f *Mamus) applyPreset(call Call, older bool) {
 		"preprocess": func() { f.Preprocess.List = preset.Preprocess },
 		"refine":     func() { f.Refine = Count(preset.Refine) },
 		"nonzeros":   func() { f.NonZeros = preset.NonZeros },
+		"blend":      func() { f.Blend = preset.Blend.Share },
 		"atoms":      func() { f.Atoms = preset.Solver.Atoms },
 		"batches":    func() { f.Batches = preset.Solver.Batches },
 		"lambda":     func() { f.Lambda = preset.Solver.Lambda },
@@ -65,11 +73,14 @@ func (f *Mamus) applyPreset(call Call, older bool) {
 	}
 }
 
-// beganWithOlderPreset lets a run go on that a version began whose preset did not self-learn.
-func beganWithOlderPreset(output string, force bool) bool {
-	run := checkpoint.RunIn(checkpoint.Folder(output))
-	if finished, err := model.Open(output); err == nil && run == nil && !force {
-		run = finished.Run
+// resumedRun returns the settings of the run, finished or not, that is to be resumed, or nil.
+func resumedRun(output string, build model.BuildOptions) checkpoint.Identity {
+	if !build.Resume || output == "" {
+		return nil
 	}
-	return run != nil && run["--blend"]+run["--self-learn"]+run["--unsupervised"] == ""
+	run := checkpoint.RunIn(checkpoint.Folder(output))
+	if finished, err := model.Open(output); err == nil && run == nil && !build.Force {
+		return finished.Run
+	}
+	return run
 }
