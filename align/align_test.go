@@ -34,6 +34,16 @@ func TestFitRecoversAPlantedMap(t *testing.T) {
 	}
 }
 
+func TestWhitenedMapEvensOutTheOtherLanguagesAxes(t *testing.T) {
+	from := matrix.FromRows([]float32{0, 2}, []float32{5, 0}, []float32{0, 0})
+	to := matrix.FromRows([]float32{7, 0, 0}, []float32{0, -1, 0}, []float32{0, 0, 0})
+	mapped := testkit.Must(align.Apply(t.Context(), from, testkit.Must(align.Fit(from, to, align.Whitened)), 1))
+	wantMatrix(t, "the mapped rows", mapped, matrix.FromRows([]float32{5, 0, 0}, []float32{0, -5, 0}, []float32{0, 0, 0})) // 5² + 5² = 7² + 1²
+
+	zero := matrix.NewDense(3, 2)
+	wantMatrix(t, "the map of zero rows", testkit.Must(align.Fit(zero, to, align.Whitened)), matrix.NewDense(2, 3))
+}
+
 func TestPreprocessKeepsItsOrder(t *testing.T) {
 	for text, want := range map[string]*matrix.Dense{
 		"unit":        matrix.FromRows([]float32{0.6, 0.8}, []float32{0, 0}),

@@ -27,12 +27,15 @@ const (
 	// CCA takes a row to the canonical coordinates of the pairs, and from those to the other
 	// language. It is multiCCA (Ammar et al. 2016).
 	CCA Method = "cca"
+	// Whitened is the least-squares map onto the other language's whitened rows, scaled to give rows as long as
+	// that language's. It plays down the directions that many words share, which helps in finding translations.
+	Whitened Method = "whitened"
 )
 
 // Check rejects an unknown method.
 func (m Method) Check() error {
-	if m != Procrustes && m != PseudoInverse && m != CCA {
-		return fmt.Errorf("there is no map %q; use procrustes, pinv or cca", m)
+	if m != Procrustes && m != PseudoInverse && m != CCA && m != Whitened {
+		return fmt.Errorf("there is no map %q; use procrustes, pinv, cca or whitened", m)
 	}
 	return nil
 }
@@ -48,24 +51,22 @@ func Fit(from, to *matrix.Dense, method Method) (*matrix.Dense, error) {
 	if from.Rows != to.Rows || len(from.Data) == 0 || len(to.Data) == 0 {
 		return nil, fmt.Errorf("a map needs pairs of rows, but there are %d on one side and %d on the other", from.Rows, to.Rows)
 	}
-	if method == CCA {
+	switch method {
+	case PseudoInverse:
+		return fitLeastSquares(from.Gonum(), to.Gonum())
+	case CCA:
 		return fitCCA(from.Gonum(), to.Gonum())
+	case Whitened:
+		return fitWhitened(from, to)
+	default:
+		return fitRotation(from.Gonum(), to.Gonum())
 	}
+}
+
+func fitRotation(x, y *mat.Dense) (*matrix.Dense, error) {
 	var svd mat.SVD
-	var w mat.Dense
-	if method == PseudoInverse {
-		const noise = 1e-6 // smaller singular values are the rounding of float32 inputs
-		if !svd.Factorize(from.Gonum(), mat.SVDThin) {
-			return nil, errNoSVD
-		}
-		if svd.Rank(noise) == 0 {
-			return matrix.NewDense(from.Cols, to.Cols), nil
-		}
-		svd.SolveTo(&w, to.Gonum(), svd.Rank(noise))
-		return matrix.FromGonum(&w), nil
-	}
-	var covariance, u, v mat.Dense
-	covariance.Mul(from.Gonum().T(), to.Gonum())
+	var covariance, u, v, w mat.Dense
+	covariance.Mul(x.T(), y)
 	if !svd.Factorize(&covariance, mat.SVDThin) {
 		return nil, errNoSVD
 	}
@@ -73,6 +74,36 @@ func Fit(from, to *matrix.Dense, method Method) (*matrix.Dense, error) {
 	svd.VTo(&v)
 	w.Mul(&u, v.T())
 	return matrix.FromGonum(&w), nil
+}
+
+func fitLeastSquares(x, y *mat.Dense) (*matrix.Dense, error) {
+	const noise = 1e-6 // smaller singular values are the rounding of float32 inputs
+	var svd mat.SVD
+	if !svd.Factorize(x, mat.SVDThin) {
+		return nil, errNoSVD
+	}
+	if svd.Rank(noise) == 0 {
+		return matrix.NewDense(x.RawMatrix().Cols, y.RawMatrix().Cols), nil
+	}
+	var w mat.Dense
+	svd.SolveTo(&w, y, svd.Rank(noise))
+	return matrix.FromGonum(&w), nil
+}
+
+func fitWhitened(x, y *matrix.Dense) (*matrix.Dense, error) {
+	from, err := spectrumOf(x)
+	if err != nil {
+		return nil, err
+	}
+	to, err := spectrumOf(y)
+	if err != nil {
+		return nil, err
+	}
+	w := product(from.power(-1), crossProduct(x, y), to.power(-0.5))
+	if length := norm.Length(product(x, w).Data); length > 0 {
+		norm.Scale(w.Data, w.Data, norm.Length(y.Data)/length)
+	}
+	return w, nil
 }
 
 func fitCCA(x, y *mat.Dense) (*matrix.Dense, error) {

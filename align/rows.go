@@ -1,8 +1,6 @@
 package align
 
 import (
-	"slices"
-
 	"github.com/sparselex/sparselex/internal/norm"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/vectors"
@@ -20,14 +18,10 @@ func PairedRows(pairs []vectors.Pair, from, to *matrix.Dense) (a, b *matrix.Dens
 // head returns the first n rows at most, sharing their storage.
 func head(rows *matrix.Dense, n int) *matrix.Dense { return rows.RowRange(0, min(n, rows.Rows)) }
 
-func isZero(row []float32) bool {
-	return !slices.ContainsFunc(row, func(value float32) bool { return value != 0 })
-}
-
 // directions returns unit copies of the first n rows that are not zero, and where they stood.
 func directions(rows *matrix.Dense, n int) (units *matrix.Dense, which []int) {
 	for i := 0; i < rows.Rows && len(which) < n; i++ {
-		if !isZero(rows.Row(i)) {
+		if !norm.IsZero(rows.Row(i)) {
 			which = append(which, i)
 		}
 	}

@@ -196,7 +196,7 @@ func TestBlendFollowsItsFormula(t *testing.T) {
 		norm.Scale(rows.Data, rows.Data, 3)
 		clear(rows.Row(0))
 		got := testkit.Must(blend.Apply(t.Context(), rows, home, source, 2))
-		if !isZero(got.Row(0)) {
+		if !norm.IsZero(got.Row(0)) {
 			t.Error("a zero row was blended")
 		}
 		for i := 1; i < rows.Rows; i++ {

@@ -60,9 +60,10 @@ class Trial:
 
     def starts(self, language: str) -> Iterator[tuple[str, list[object]]]:
         lexicon = ["--lexicon", self.lexicon(language, "train"), "--self-learn"]
-        yield "The training lexicon", lexicon
-        yield "25 pairs", [*lexicon, "--max-pairs=25"]
-        yield "Nothing", ["--unsupervised"]
+        for suffix, fit in (("", "--map=procrustes"), (", whitened", "--map=whitened")):
+            yield "The training lexicon" + suffix, [*lexicon, fit]
+            yield "25 pairs" + suffix, [*lexicon, "--max-pairs=25", fit]
+            yield "Nothing" + suffix, ["--unsupervised", fit]
 
     def table(self, vectors: Path, languages: list[str]) -> None:
         outcomes: dict[str, dict[str, list[Outcome]]] = {}

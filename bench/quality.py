@@ -43,6 +43,7 @@ def recipes(folder: Path, data: Path) -> dict[str, list[object]]:
         "Trans-gram preset with the preset's codes": ["mamus", "--from", folder / "Trans-gram preset", "--preset=aligned"],
         "MUSE": ["align", *mapped, "--preprocess=unit,center,unit", "--refine=5"],
         "Self-learning": ["align", *mapped, "--self-learn"],
+        "Self-learning with a whitened map": ["align", *mapped, "--self-learn", "--map=whitened"],
         "multiCCA": ["align", *mapped, "--preprocess=unit,center,unit", "--map=cca"],
         "multiCluster": ["multicluster", *linked, "--mono", texts / "{lang}.txt.gz", "--epochs=15"],
     }

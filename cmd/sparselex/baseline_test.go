@@ -16,7 +16,7 @@ const sampleInputs = " --source en --targets es,de --vectors {lang}.vec --lexico
 
 func TestEveryMapAlignsTheSample(t *testing.T) {
 	inSample(t)
-	for _, flags := range []string{"", " --refine 2", " --map cca", " --map pinv"} {
+	for _, flags := range []string{"", " --refine 2", " --map cca", " --map pinv", " --map whitened"} {
 		succeed(t, "align -o m --force"+sampleInputs+flags)
 		if got := succeed(t, "eval translation m --lexicon {lang}-en.txt --json").number("languages.es.p_at_1"); got < 95 {
 			t.Errorf("align%s: P@1 is %v", flags, got)

@@ -52,7 +52,7 @@ func (f SelfLearning) steps(call Call, preprocess Steps) []align.Step {
 // Align holds the settings of align.
 type Align struct {
 	Preprocess Steps        `help:"none, unit, center, or a list such as unit,center,unit." default:"${align_preprocess}"`
-	Map        align.Method `help:"procrustes (a rotation), pinv (least squares) or cca (multiCCA)." enum:"procrustes,pinv,cca" default:"${align_map}"`
+	Map        align.Method `help:"procrustes (a rotation), pinv (least squares), cca (multiCCA) or whitened (for translating)." enum:"procrustes,pinv,cca,whitened" default:"${align_map}"`
 	Refinement
 	SelfLearning
 	Seeded

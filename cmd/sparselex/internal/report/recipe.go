@@ -18,7 +18,7 @@ var (
 	methodNames = map[string]string{
 		"mamus": "MAMUS (Berend, 2020)", "transgram": "Trans-gram (Coulmance et al., 2015)", "bisparse": "BiSparse", "multisparse": "MultiSparse",
 	}
-	mapNames = map[align.Method]string{align.Procrustes: "a rotation", align.PseudoInverse: "a least-squares map", align.CCA: "CCA"}
+	mapNames = map[align.Method]string{align.Procrustes: "a rotation", align.PseudoInverse: "a least-squares map", align.CCA: "CCA", align.Whitened: "a least-squares map onto whitened vectors"}
 )
 
 // recipe says in a few sentences how the model was made.
