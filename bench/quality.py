@@ -32,6 +32,7 @@ def recipes(folder: Path, data: Path) -> dict[str, list[object]]:
     linked = ["--source=en", "--targets", TARGETS, "--lexicon", data / "lexicons/{lang}-en.train.txt.gz"]
     mapped = [*linked, "--vectors", folder / "{lang}.vec"]
     transgram = ["transgram", "--pivot=en", "--targets", TARGETS, "--parallel", texts / "{side}.txt.gz", "--dim=100"]
+    recoded = ["mamus", "--from", folder / "Trans-gram preset", "--preset=aligned"]
     return {
         "MAMUS": ["mamus", *mapped],
         "MAMUS preset without a blend": ["mamus", *mapped, "--preset=aligned", "--blend=0"],
@@ -40,7 +41,8 @@ def recipes(folder: Path, data: Path) -> dict[str, list[object]]:
         "Trans-gram": transgram,
         "Trans-gram with codes": ["mamus", "--from", folder / "Trans-gram"],
         "Trans-gram preset": [*transgram, "--preset=aligned"],
-        "Trans-gram preset with the preset's codes": ["mamus", "--from", folder / "Trans-gram preset", "--preset=aligned"],
+        "Trans-gram preset with the preset's codes": recoded,
+        "Trans-gram preset with blended codes": [*recoded, "--blend=0.5"],
         "MUSE": ["align", *mapped, "--preprocess=unit,center,unit", "--refine=5"],
         "Self-learning": ["align", *mapped, "--self-learn"],
         "Self-learning with a whitened map": ["align", *mapped, "--self-learn", "--map=whitened"],

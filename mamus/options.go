@@ -36,6 +36,7 @@ func DefaultOptions() Options {
 }
 
 // AlignedOptions returns settings under which translations share more of their atoms. docs/methods.md and docs/alignment.md say why.
+// For FromAligned, the command's preset also sets Blend.Share to 0.
 func AlignedOptions() Options {
 	opts := DefaultOptions()
 	opts.Preprocess, opts.NonZeros = []align.Step{align.Unit, align.Center, align.Unit}, 48

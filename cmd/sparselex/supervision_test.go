@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"testing"
@@ -57,6 +58,18 @@ func TestAddSelfLearnsAndBlendsAsTheModelDid(t *testing.T) {
 		}
 	}
 	fail(t, 1, "mamus --source en --targets es -o whole --resume"+preset+" --blend 0.3", "--blend was 0.5")
+}
+
+func TestThePresetBlendsAlignedVectorsOnlyWhenAsked(t *testing.T) {
+	inSample(t)
+	succeed(t, "align -o dense"+sampleInputs)
+	for flags, want := range map[string]float64{"": 0, " --blend 0.5": 0.5} {
+		succeed(t, "mamus --from dense -o m --force --preset aligned --nonzeros 6 --atoms 30"+flags)
+		blend := cmp.Or(testkit.Must(model.Open("m")).Languages["es"].Settings.Blend, &align.Blend{})
+		if blend.Share != want {
+			t.Errorf("with %q, the share is %v", flags, blend.Share)
+		}
+	}
 }
 
 func TestThePresetResumesARunThatHadNoSelfLearningOrBlend(t *testing.T) {

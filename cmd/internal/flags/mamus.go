@@ -48,7 +48,8 @@ func (f *Mamus) applyPreset(call Call, resumed checkpoint.Identity) {
 	if resumed != nil && resumed["--self-learn"]+resumed["--unsupervised"] == "" {
 		preset.Supervision = ""
 	}
-	if resumed != nil && resumed["--blend"] == "" {
+	// Vectors that were trained together can lose by a blend, as docs/alignment.md says.
+	if call.Given["from"] || resumed != nil && resumed["--blend"] == "" {
 		preset.Blend.Share = 0
 	}
 	if !call.Given["from"] && !call.Given["self-learn"] {
