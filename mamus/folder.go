@@ -112,7 +112,7 @@ func Add(ctx context.Context, path string, targets []vectors.Files, opts Options
 	defer builder.Close()
 	settings := builder.Languages[builder.Source].Settings
 	if builder.Method != Method && builder.Method != LearnMethod || settings.Coding == nil {
-		return nil, fmt.Errorf("%s is a %s model; vectors can be added only to one that sparselex mamus or learn built", path, builder.Method)
+		return nil, fmt.Errorf("%s was built by %s; vectors can be added only to a model that sparselex mamus or learn built", path, builder.Method)
 	}
 	hasLexicon := slices.ContainsFunc(targets, func(target vectors.Files) bool { return target.Lexicon != "" })
 	r, inputs := newRun(Method, opts.following(settings, hasLexicon)), job.Inputs(targets...)

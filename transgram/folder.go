@@ -48,7 +48,7 @@ func Add(ctx context.Context, path string, corpus sgd.Corpus, opts Options) (*mo
 	defer builder.Close()
 	pivot := builder.Languages[builder.Source]
 	if builder.Method != Method || pivot.Settings.Training == nil {
-		return nil, nil, fmt.Errorf("%s is a %s model; parallel text can be added only to one that sparselex transgram built", path, builder.Method)
+		return nil, nil, fmt.Errorf("%s was built by %s; parallel text can be added only to a model that sparselex transgram built", path, builder.Method)
 	}
 	if err := errors.Join(corpus.Check(), checkLinked(corpus, builder.Names()...)); err != nil {
 		return nil, nil, err

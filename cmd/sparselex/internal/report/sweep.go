@@ -24,7 +24,7 @@ func Sweep(ctx context.Context, m *model.Model, lambdas []float64, oracles []eva
 	}
 	settings := m.Languages[m.Source].Settings
 	if m.Method != mamus.Method || settings.Coding == nil {
-		return table, fmt.Errorf("%s is a %s model; only one that sparselex mamus built can be swept", m.Path, m.Method)
+		return table, fmt.Errorf("%s was built by %s; only a model that sparselex mamus built can be swept", m.Path, m.Method)
 	}
 	opts.Preprocess, opts.Force = nil, true
 	opts.Solver.Atoms, opts.Solver.Options = m.Atoms, opts.Solver.With(settings.Coding.Objective())
