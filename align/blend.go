@@ -65,11 +65,11 @@ func (b Blend) Prepare(ctx context.Context, home, source *matrix.Dense, threads 
 	if b.Share == 0 || anchors.Rows == 0 || frequent.Rows == 0 {
 		return &Blender{b, anchors, nil}, nil
 	}
-	handicap, err := newPool(frequent, nil, threads).handicaps(ctx, anchors)
+	handicap, err := newPool(frequent, nil).handicaps(ctx, anchors, threads)
 	if err != nil {
 		return nil, err
 	}
-	return &Blender{b, anchors, newPool(anchors, handicap, 0)}, nil
+	return &Blender{b, anchors, newPool(anchors, handicap)}, nil
 }
 
 func checkMapped(rows, source *matrix.Dense) error {
@@ -89,9 +89,7 @@ func (b *Blender) Apply(ctx context.Context, rows *matrix.Dense, threads int) (*
 	if b.candidates == nil {
 		return blended, nil
 	}
-	candidates := *b.candidates
-	candidates.workers = make([]scratch, threads)
-	return blended, candidates.nearest(ctx, unit(blended), func(i int, neighbors search.Best) {
+	return blended, b.candidates.nearest(ctx, unit(blended), threads, func(i int, neighbors search.Best) {
 		length := norm.Length(rows.Row(i))
 		if length > 0 {
 			b.blend.mix(blended.Row(i), b.anchors, neighbors)

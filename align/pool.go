@@ -18,11 +18,11 @@ const (
 )
 
 // pool holds one language's unit rows as candidates for the words of another, in float32. Its memory is linear in their number.
+// A search does not change it.
 type pool struct {
 	rows     kernels.Packed
 	count    int
 	handicap []float32 // taken off each row's cosine, and +Inf past the last
-	workers  []scratch
 }
 
 type scratch struct {
@@ -33,8 +33,8 @@ type scratch struct {
 }
 
 // newPool takes nil for handicaps of zero.
-func newPool(rows *matrix.Dense, handicap []float32, threads int) *pool {
-	p := &pool{count: rows.Rows, handicap: make([]float32, scan.Pad(rows.Rows)), workers: make([]scratch, threads)}
+func newPool(rows *matrix.Dense, handicap []float32) *pool {
+	p := &pool{count: rows.Rows, handicap: make([]float32, scan.Pad(rows.Rows))}
 	p.rows.Set(rows.Block())
 	copy(p.handicap, handicap)
 	for place := rows.Rows; place < len(p.handicap); place++ {
@@ -44,10 +44,11 @@ func newPool(rows *matrix.Dense, handicap []float32, threads int) *pool {
 }
 
 // nearest gives visit each query's best rows by cosine less handicap, best first. They are valid during that call.
-func (p *pool) nearest(ctx context.Context, queries *matrix.Dense, visit func(query int, best search.Best)) error {
-	return parallel.Ranges(ctx, len(p.workers), queries.Rows, blockRows, func(worker, from, to int) {
-		s := &p.workers[worker]
-		if s.scores.Rows < to-from {
+func (p *pool) nearest(ctx context.Context, queries *matrix.Dense, threads int, visit func(query int, best search.Best)) error {
+	workers := make([]scratch, threads)
+	return parallel.Ranges(ctx, threads, queries.Rows, blockRows, func(worker, from, to int) {
+		s := &workers[worker]
+		if s.best == nil {
 			s.scores, s.best = kernels.NewBlock(min(blockRows, queries.Rows), len(p.handicap)+16), make(search.Best, 0, cslsNeighbors) // 16 more, or rows may share cache sets
 		}
 		p.rows.Mul(s.scores.RowRange(0, to-from).ColRange(0, p.count), queries.RowRange(from, to).Block())
@@ -58,9 +59,9 @@ func (p *pool) nearest(ctx context.Context, queries *matrix.Dense, visit func(qu
 }
 
 // handicaps returns half of each query's mean cosine to its nearest rows.
-func (p *pool) handicaps(ctx context.Context, queries *matrix.Dense) ([]float32, error) {
+func (p *pool) handicaps(ctx context.Context, queries *matrix.Dense, threads int) ([]float32, error) {
 	handicaps := make([]float32, queries.Rows)
-	return handicaps, p.nearest(ctx, queries, func(query int, best search.Best) {
+	return handicaps, p.nearest(ctx, queries, threads, func(query int, best search.Best) {
 		for _, hit := range best {
 			handicaps[query] += hit.Score
 		}
