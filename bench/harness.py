@@ -1,6 +1,12 @@
-"""What the benchmark scripts share: the built command, timing and tables."""
+"""What the benchmark scripts share: arguments, peers, the built command, timing and tables.
 
+A script prints its section as Markdown, and its progress to standard error. all.py gathers the sections.
+"""
+
+import argparse
 import gzip
+import importlib
+import importlib.util
 import json
 import os
 import statistics
@@ -8,9 +14,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Sequence
+import traceback
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from types import ModuleType
 from typing import Any, TypeVar
 
 import numpy as np
@@ -18,6 +27,33 @@ from numpy.typing import NDArray
 
 T = TypeVar("T")
 Rows = NDArray[np.float32]
+ROOT = Path(__file__).resolve().parent.parent
+PACKAGES = {"spams": "spams-bin==2.6.14", "gensim": "gensim==4.4.0", "sklearn": "scikit-learn"}  # where not the module's name
+
+
+def arguments(description: str | None, needs_data: bool = False) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--data", type=Path, required=needs_data, help="a folder of real inputs, as BENCHMARKS.md lays it out")
+    parser.add_argument("--quick", action="store_true", help="small inputs, to try it out; the figures mean little")
+    return parser
+
+
+def install(name: str) -> None:
+    """Install a peer on its first use, but only into the environment that bench/run made."""
+    if importlib.util.find_spec(name):
+        return
+    package = PACKAGES.get(name, name)
+    if Path(sys.prefix).resolve() != ROOT / "bench/.venv":
+        raise ImportError(f"{package} is not installed")
+    print(f"Installing {package}", file=sys.stderr)
+    if subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", package], stdout=sys.stderr, check=False).returncode:
+        raise ImportError(f"{package} would not install")
+    importlib.invalidate_caches()
+
+
+def peer(name: str) -> ModuleType:
+    install(name.partition(".")[0])
+    return importlib.import_module(name)
 
 
 @dataclass
@@ -39,8 +75,10 @@ class Workbench:
         self._scratch = tempfile.TemporaryDirectory(prefix="sparselex-bench-")
         self.folder = Path(self._scratch.name)
         self.command = self.folder / "sparselex"
-        root = Path(__file__).resolve().parent.parent
-        subprocess.run(["go", "build", "-o", self.command, "./cmd/sparselex"], cwd=root, check=True)
+        subprocess.run(["go", "build", "-o", self.command, "./cmd/sparselex"], cwd=ROOT, check=True)
+        self.info = self.run("info").report
+        # The kernels to time: the best, and AVX2 beside AVX-512.
+        self.levels: list[str] = [self.info["kernels"]] + ["avx2"] * (self.info["kernels"] == "avx512")
 
     def run(self, *args: object, kernels: str = "") -> Run:
         """Time one command from its start to its exit."""
@@ -50,20 +88,18 @@ class Workbench:
         done = subprocess.run(line, capture_output=True, text=True, env=env, check=False)
         seconds = time.perf_counter() - start
         if done.returncode:
-            sys.exit(done.stderr)
+            raise RuntimeError(done.stderr.strip())
         return Run(seconds, json.loads(done.stdout))
 
     def machine(self) -> str:
-        info = self.run("info").report
-        return f"{info['cpu']}, {info['threads']} CPUs, {info['kernels']} kernels, {info['go']}"
+        return f"{self.info['cpu']}, {self.info['threads']} CPUs, {self.info['kernels']} kernels, {self.info['go']}"
 
     def unit_rows(self, path: Path, count: int = 0) -> tuple[Rows, Path]:
         """Read any file of rows, scale them to unit length, and cut or repeat them to count."""
         saved = self.folder / "rows.npy"
         self.run("convert", path, "-o", self.folder / "converted.npy")
-        wide = np.load(self.folder / "converted.npy").astype(np.float64)
-        wide /= np.maximum(np.linalg.norm(wide, axis=1, keepdims=True), 1e-300)
-        rows = np.resize(wide, (count or len(wide), wide.shape[1])).astype(np.float32)
+        wide = np.load(self.folder / "converted.npy")
+        rows = np.resize(unit(wide), (count or len(wide), wide.shape[1]))
         np.save(saved, rows)
         return rows, saved
 
@@ -73,15 +109,29 @@ class Workbench:
         return self.folder / name
 
 
+def unit(rows: NDArray[Any]) -> Rows:
+    wide = rows.astype(np.float64)
+    return np.ascontiguousarray(wide / np.maximum(np.linalg.norm(wide, axis=1, keepdims=True), 1e-300), np.float32)
+
+
 def timed(call: Callable[[], T]) -> tuple[float, T]:
     start = time.perf_counter()
     result = call()
     return time.perf_counter() - start, result
 
 
-def median_ratio(slow: Sequence[float], fast: Sequence[float]) -> str:
+def ratio(slow: Sequence[float], fast: Sequence[float]) -> float:
     """The median over rounds of the ratio within each round."""
-    return f"{statistics.median(a / b for a, b in zip(slow, fast, strict=True)):.2f}×"
+    return statistics.median(a / b for a, b in zip(slow, fast, strict=True))
+
+
+def figure(value: float) -> str:
+    """Three digits, or all that come before the point."""
+    return f"{value:,.0f}" if value >= 99.95 else f"{value:#.3g}"
+
+
+def median_ratio(slow: Sequence[float], fast: Sequence[float]) -> str:
+    return f"{figure(ratio(slow, fast))}×"
 
 
 def listed(kind: Callable[[str], T]) -> Callable[[str], list[T]]:
@@ -97,3 +147,34 @@ def heading(*names: str, text_columns: int = 1) -> None:
 
 def row(cells: Iterable[object]) -> None:
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def note(text: str) -> None:
+    """A paragraph, such as what the inputs were."""
+    print(f"\n{text}", flush=True)
+
+
+def headline(job: str, against: str, speed: float) -> None:
+    """Give the README's plot a bar. It may be called in the middle of a table."""
+    print(f"<!-- headline: {job} | {against} | {speed:.3g} -->", flush=True)
+
+
+@contextmanager
+def attempt(name: str) -> Iterator[None]:
+    """Turn a failure, such as a peer that will not install, into a row of the current table."""
+    try:
+        yield
+    except Exception as error:
+        if not isinstance(error, ImportError):
+            traceback.print_exc()
+        reason = (str(error).strip() or type(error).__name__).splitlines()[-1]
+        row([f"{name}: not measured, as {reason.replace('|', '/')}"])
+
+
+def save_plot(plot: Any, name: str, description: str) -> None:
+    """Write a Matplotlib figure to the current folder, and show it in the section."""
+    import matplotlib
+
+    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": name}):
+        plot.savefig(f"{name}.svg", metadata={"Date": None, "Creator": None})
+    note(f"![{description}]({name}.svg)")
