@@ -95,7 +95,7 @@ func (t *trainer) report(progress Progress) {
 func (t *trainer) launch(ctx context.Context) error {
 	workers := t.opts.Threads
 	if lockstep == nil {
-		workers = min(workers, parallel.DefaultThreads()) // more would only hold stale rows while they wait for a CPU
+		workers = parallel.Threads(workers) // more would only hold stale rows while they wait for a CPU
 	}
 	workers, err := t.plan(workers)
 	if err != nil {

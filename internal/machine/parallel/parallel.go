@@ -2,6 +2,7 @@
 package parallel
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -11,6 +12,9 @@ import (
 
 // DefaultThreads is the number of CPUs that the process may use.
 func DefaultThreads() int { return runtime.GOMAXPROCS(0) }
+
+// Threads is how many a front gives to a user who asks for so many, or with 0 for all. More would only wait for a CPU.
+func Threads(asked int) int { return min(cmp.Or(asked, DefaultThreads()), DefaultThreads()) }
 
 // CheckThreads rejects a thread count below one.
 func CheckThreads(threads int) error {
