@@ -12,6 +12,7 @@ import (
 
 	"github.com/sparselex/sparselex/internal/run/job"
 	"github.com/sparselex/sparselex/internal/text/tokenize"
+	"github.com/sparselex/sparselex/option"
 	"github.com/sparselex/sparselex/sgd"
 	"github.com/sparselex/sparselex/vectors"
 )
@@ -69,7 +70,7 @@ func (c clusters) train(ctx context.Context, texts []sgd.Text, opts sgd.Options,
 	for i, text := range texts {
 		embedding, linked := c.spread(trained, clusterOf[i], text.Language)
 		if len(embedding.Words) == 0 {
-			return nil, fmt.Errorf("no word of %s is frequent enough; lower --min-count", text.Path)
+			return nil, option.Errorf("no word of %s is frequent enough; lower {min-count}", text.Path)
 		}
 		if i > 0 && linked == 0 {
 			return nil, fmt.Errorf("no word of %s is in the first column of its lexicon; put the %s word first on each line", text.Path, text.Language)

@@ -17,6 +17,7 @@ import (
 	"github.com/sparselex/sparselex/internal/text/tokenize"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/option"
 	"github.com/sparselex/sparselex/vectors"
 )
 
@@ -157,7 +158,7 @@ func (s *Subject) language(name string) (l *language, err error) {
 // checkShared rejects a comparison across languages that do not share a space.
 func (s *Subject) checkShared(names ...string) error {
 	if len(slices.Compact(names)) > 1 && s.model != nil && !s.model.Aligned && s.opts.Space == model.DenseSpace {
-		return fmt.Errorf("the dense vectors of a %s model are not aligned across languages; use --space codes", s.model.Method)
+		return option.Errorf("the dense vectors of a %s model are not aligned across languages; use {space=codes}", s.model.Method)
 	}
 	return nil
 }

@@ -138,7 +138,7 @@ func TestRowsThatOutgrowTheLimitAreRefused(t *testing.T) {
 	path := testkit.File(t, "x.vec", text.String())
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(18e6))
 	_, _, err := read(t, path)
-	testkit.WantError(t, err, "x.vec", "only 18.0 MB", "--max-words")
+	testkit.WantError(t, err, "x.vec", "only 18.0 MB", "MaxWords")
 }
 
 func binaryFile(words []string, rows *matrix.Dense, ending string) string {

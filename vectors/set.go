@@ -12,7 +12,7 @@ import (
 	"github.com/sparselex/sparselex/matrix"
 )
 
-const tooLargeRemedy = "keep the most frequent words with --max-words"
+const tooLargeRemedy = "keep the most frequent words with {max-words}"
 
 // Set is a list of words with one row each.
 type Set struct {

@@ -3,7 +3,15 @@ package main
 import (
 	"reflect"
 	"strings"
+
+	"github.com/sparselex/sparselex/option"
 )
+
+func init() {
+	option.Spelling = func(name option.Name, value string) string {
+		return strings.TrimSpace("--" + string(name) + " " + strings.TrimSuffix(value, "true"))
+	}
+}
 
 type globalFlags struct {
 	Threads int  `help:"The most threads to use, up to the ${threads} CPUs that this process may use (default: all)." default:"${threads}" placeholder:"N"`

@@ -7,12 +7,11 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from . import _defaults
-from ._command import flags
 from ._errors import SparselexError
 from ._form import as_groups, as_weights
 from ._inputs import Lexicon, Vectors, check_mapping, is_file, pack_language
 from ._model import Model
-from ._native import File, as_matrix, call, pack_path, pack_strings
+from ._native import File, as_matrix, call, pack_keywords, pack_path, pack_strings
 from ._stored import load_model, model_from_reply
 
 
@@ -124,5 +123,5 @@ def _build(
     method: str, build: dict[str, object], options: dict[str, object], output: File | None, progress: bool | None, model: int = 0
 ) -> Model:
     path = pack_path(output, "output")
-    reply = call(method, progress=progress, build={**build, "flags": flags(options)}, path=path, model=model)
+    reply = call(method, progress=progress, build={**build, "keywords": pack_keywords(options)}, path=path, model=model)
     return load_model(output) if output else model_from_reply(reply)

@@ -1,6 +1,5 @@
 """The package's exceptions and warnings."""
 
-import re
 import sys
 import warnings
 from types import FrameType
@@ -21,25 +20,8 @@ class UnknownWordError(SparselexError, KeyError):
         return str(self.args[0])  # KeyError would quote it
 
 
-_PYTHONS_WORDS = (
-    (r"; see --help", ""),
-    (r"unknown flag", "unexpected keyword"),
-    (r"expected a valid \d+ bit int but got", "expected an int, not"),
-    (r"expected a valid \d+ bit uint but got", "expected an int that is not negative, not"),
-    (r"expected a float but got (.*?)(?: \(string\))?$", r"expected a number, not \1"),
-    (r"bool value must be .* but got", "expected True or False, not"),
-    (r"--lambda\b(?!-)", "--lambda1"),
-    (r"--lexicon\b(?!-)", "--lexicons"),
-)
-
-
-def exception(kind: str, message: str) -> Exception:
-    """Turns one of the bridge's errors into Python's. In that of a wrong call, flags become keywords."""
-    if kind != "call":
-        return {"missing": FileNotFoundError, "word": UnknownWordError}.get(kind, SparselexError)(message)
-    for pattern, words in _PYTHONS_WORDS:
-        message = re.sub(pattern, words, message)
-    return ArgumentError(re.sub(r"(?<![\w-])--([a-z][\w-]*)", lambda flag: flag[1].replace("-", "_"), message))
+# By the kinds of the bridge's errors.
+EXCEPTIONS = {"": SparselexError, "call": ArgumentError, "missing": FileNotFoundError, "word": UnknownWordError}
 
 
 def warn(message: str) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 import scipy.sparse
 from numpy.typing import ArrayLike, NDArray
 
-from ._errors import ArgumentError, SparselexError, exception, warn
+from ._errors import EXCEPTIONS, ArgumentError, SparselexError, warn
 from ._layouts import MATRIX
 from ._library import library
 from ._progress import Bars
@@ -85,6 +85,15 @@ def pack_path(path: File | None, name: str) -> list[int] | None:
     return None if path is None else list(os.fsencode(path))
 
 
+def pack_keywords(options: Mapping[str, object]) -> dict[str, str]:
+    """Returns each value as a flag's text. None stands for the default."""
+    return {
+        name: ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+        for name, value in options.items()
+        if value is not None
+    }
+
+
 def call(operation: str, *inputs: Floats, progress: bool | None = False, **options: object) -> dict[str, NDArray[Any]]:
     """Runs an operation of the bridge, and returns its arrays. Options may hold C-ordered arrays, at any depth."""
     arrays: list[NDArray[Any]] = list(inputs)
@@ -125,7 +134,7 @@ def hear(text: bytes, bars: Bars | None = None) -> Reply | None:
 def results(reply: Reply) -> dict[str, NDArray[Any]]:
     """Returns a reply's arrays, and raises or warns of what it says."""
     if "error" in reply:
-        raise exception(reply.get("kind", ""), reply["error"])
+        raise EXCEPTIONS[reply.get("kind", "")](reply["error"])
     for message in reply.get("warnings", []):
         warn(message)
     return {array["name"]: array["values"] for array in reply.get("arrays", [])}

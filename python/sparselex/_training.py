@@ -4,11 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from . import _defaults
-from ._command import flags
 from ._errors import ArgumentError, SparselexError
 from ._inputs import Text, check_mapping, is_file
 from ._model import Model
-from ._native import File, call, pack_path, pack_strings
+from ._native import File, call, pack_keywords, pack_path, pack_strings
 from ._stored import load_model, model_from_reply
 
 _SPACES = frozenset(" \t\n\v\f\r")
@@ -94,7 +93,9 @@ def _by_language(mono: Any, languages: list[str]) -> Mapping[str, Text]:
 def _run(
     method: str, text: dict[str, object], options: Mapping[str, object], output: File | None, progress: bool | None
 ) -> Model:
-    reply = call(method, progress=progress, training=text, build={"flags": flags(options)}, path=pack_path(output, "output"))
+    reply = call(
+        method, progress=progress, training=text, build={"keywords": pack_keywords(options)}, path=pack_path(output, "output")
+    )
     return load_model(output) if output and not reply else model_from_reply(reply)
 
 

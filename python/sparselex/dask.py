@@ -17,12 +17,11 @@ from numpy.typing import ArrayLike
 
 from . import _defaults, _dictionary
 from ._build import pack_atoms, pack_languages
-from ._command import flags
 from ._errors import SparselexError
 from ._form import as_weights
 from ._inputs import Lexicon, Vectors, is_file
 from ._model import Model
-from ._native import File, as_array, call, pack_path
+from ._native import File, as_array, call, pack_keywords, pack_path
 from ._stored import load_model
 
 
@@ -108,7 +107,7 @@ def mamus(
     with TemporaryDirectory(dir=destination.parent, prefix=destination.name + ".dask-") as folder:
 
         def task(language: dict[str, object], more: dict[str, object], *after: object) -> Any:
-            build = delayed({"flags": flags(options), "languages": [language], **more}, traverse=False)
+            build = delayed({"keywords": pack_keywords(options), "languages": [language], **more}, traverse=False)
             return delayed(_build)(Path(folder), build, *after)
 
         learned = task(first, atoms)

@@ -73,7 +73,7 @@ def test_mamus_gives_translations_the_same_code(languages, tmp_path):
     assert model["es"].words == languages[0]["es"][0]
     assert abs(model["es"].codes - model["en"].codes).max() < 1e-3
     assert (sparselex.encode(model["de"].vectors, model["de"].dictionary, lambda1=0.2) != model["de"].codes).nnz == 0
-    with pytest.raises(sparselex.SparselexError, match="--force"):
+    with pytest.raises(sparselex.SparselexError, match="force"):
         sparselex.mamus(*languages, output=tmp_path / "m")
     with pytest.warns(UserWarning, match="pairs"):
         sparselex.mamus(languages[0], {name: pairs[:5] for name, pairs in languages[1].items()}, atoms=5, batches=1)

@@ -7,6 +7,7 @@ import (
 	"github.com/sparselex/sparselex/baseline"
 	"github.com/sparselex/sparselex/mamus"
 	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/option"
 )
 
 // Refinement is --refine.
@@ -36,7 +37,7 @@ func (f SelfLearning) Supervision(call Call) align.Supervision {
 // CheckUnused rejects pairs that would not be used.
 func (f SelfLearning) CheckUnused(call Call, maxPairs int) error {
 	if f.Unsupervised && (call.Given["lexicon"] || maxPairs > 0) {
-		return errors.New("--unsupervised uses no pairs; leave out --lexicon and --max-pairs, or give --self-learn instead")
+		return option.Errorf("{unsupervised} uses no pairs; leave out {lexicon} and {max-pairs}, or give {self-learn=true} instead")
 	}
 	return nil
 }

@@ -49,7 +49,7 @@ func checkGivenAtoms(call Call) error {
 	if !call.Given["dictionary"] {
 		return nil
 	}
-	return call.Unused("with --dictionary, whose atoms are kept as they are", "atoms", "batches", "batch-size", "positive-atoms", "initial")
+	return call.Unused("with {dictionary}, whose atoms are kept as they are", "atoms", "batches", "batch-size", "positive-atoms", "initial")
 }
 
 // Preprocessing is --preprocess, for rows of any kind.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/internal/formats/files"
+	"github.com/sparselex/sparselex/option"
 )
 
 // Call is what a command is given besides its own flags.
@@ -22,20 +23,20 @@ type Call struct {
 	Progress func(language, stage string, done, total int)
 }
 
-// named returns those of some flags that the call gives, with their dashes.
+// named returns those of some flags that the call gives, as the caller spells them.
 func (c Call) named(flags ...string) (given []string) {
 	for _, flag := range flags {
 		if c.Given[flag] {
-			given = append(given, "--"+flag)
+			given = append(given, option.Name(flag).String())
 		}
 	}
 	return given
 }
 
-// Unused refuses any of the flags that the call gives, as it would be ignored under some condition.
+// Unused refuses any of the flags that the call gives, as it would be ignored under some condition, which may name options.
 func (c Call) Unused(condition string, flags ...string) error {
 	if given := c.named(flags...); given != nil {
-		return fmt.Errorf("%s would have no effect %s; leave that out", strings.Join(given, " and "), condition)
+		return option.Errorf("%s would have no effect "+condition+"; leave that out", strings.Join(given, " and "))
 	}
 	return nil
 }

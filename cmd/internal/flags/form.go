@@ -2,7 +2,6 @@ package flags
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/sparselex/sparselex/internal/formats/npy"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/option"
 	"github.com/sparselex/sparselex/solver"
 )
 
@@ -34,15 +34,15 @@ func KindOf(call Call, method solver.Method) (solver.Kind, error) {
 	case len(given) > 1:
 		return "", fmt.Errorf("give only one of %s", strings.Join(given, " and "))
 	case call.Given["groups"] && method != solver.ActiveSet:
-		return "", errors.New("--groups needs the default solver")
+		return "", option.Errorf("{groups} needs the default solver")
 	case call.Given["groups"]:
-		return solver.Penalised, call.Unused("with --groups", "max-error", "max-l1", "simplex", "nonzeros", "weights", "refit")
+		return solver.Penalised, call.Unused("with {groups}", "max-error", "max-l1", "simplex", "nonzeros", "weights", "refit")
 	case greedy && !call.Given["nonzeros"] && !call.Given["max-error"]:
-		return "", errors.New("--solver omp needs --nonzeros or --max-error")
+		return "", option.Errorf("{solver=omp} needs {nonzeros} or {max-error}")
 	case greedy:
-		return solver.Greedy, call.Unused("with --solver omp", "lambda", "max-l1", "simplex", "weights")
+		return solver.Greedy, call.Unused("with {solver=omp}", "lambda", "max-l1", "simplex", "weights")
 	case call.Given["nonzeros"]:
-		return "", errors.New("--nonzeros needs --solver omp; the lasso's codes get sparser with a larger --lambda")
+		return "", option.Errorf("{nonzeros} needs {solver=omp}; the lasso's codes get sparser with a larger {lambda}")
 	case call.Given["max-error"]:
 		return solver.MaxError, nil
 	case call.Given["max-l1"]:

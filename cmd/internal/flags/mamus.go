@@ -8,6 +8,7 @@ import (
 	"github.com/sparselex/sparselex/internal/run/job"
 	"github.com/sparselex/sparselex/mamus"
 	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/option"
 )
 
 // Mamus holds the settings of mamus.
@@ -26,7 +27,7 @@ type Mamus struct {
 // Options checks them. The model goes to output, and is made from an aligned one if the call gives --from.
 func (f Mamus) Options(call Call, build model.BuildOptions, output string) (mamus.Options, error) {
 	if call.Given["from"] && f.Supervision(call).Learns() {
-		return mamus.Options{}, errors.New("--from takes vectors that are aligned already; leave out --self-learn and --unsupervised")
+		return mamus.Options{}, option.Errorf("{from} takes vectors that are aligned already; leave out {self-learn} and {unsupervised}")
 	}
 	if f.Preset == "aligned" {
 		f.applyPreset(call, job.ResumedRun(output, build))

@@ -28,7 +28,7 @@ func Run(ctx context.Context, loader *job.Loader, target, source *job.Language, 
 		return err
 	}
 	held, mappedBytes := 4*int64(len(source.Vectors.Data)+len(target.Vectors.Data)), 4*float64(target.Vectors.Rows)*float64(source.Vectors.Cols)
-	if err := memory.CheckMore(held, mappedBytes, "mapping "+target.Name, "keep the most frequent words with --max-words"); err != nil {
+	if err := memory.CheckMore(held, mappedBytes, "mapping "+target.Name, "keep the most frequent words with {max-words}"); err != nil {
 		return err
 	}
 	statistics := &target.Record.Statistics
@@ -42,17 +42,17 @@ func Run(ctx context.Context, loader *job.Loader, target, source *job.Language, 
 	statistics.MeanCosine, statistics.Agreement = mapped.MeanCosine, &agreement
 	Record(&target.Record.Settings, how)
 	if agreement.Failed {
-		loader.Reporter().Warnf("the alignment of %s has probably failed: two independent fits translate only %.0f%% of its most frequent words alike; %s",
-			target.Name, 100*agreement.Share, remedy(how.Supervision))
+		loader.Reporter().Warnf("the alignment of %s has probably failed: two independent fits translate only %.0f%% of its most frequent words alike; "+remedy(how.Supervision),
+			target.Name, 100*agreement.Share)
 	}
 	return nil
 }
 
 func remedy(supervision align.Supervision) string {
 	if supervision.Learns() {
-		return "give it more pairs with --self-learn, or try another --seed"
+		return "give it more pairs with {self-learn=true}, or try another {seed}"
 	}
-	return "give it a larger or cleaner lexicon, or try --self-learn"
+	return "give it a larger or cleaner lexicon, or try {self-learn=true}"
 }
 
 // givenPairs returns the pairs to start from. Self-learning can do without any.

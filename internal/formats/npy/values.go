@@ -18,7 +18,7 @@ import (
 
 const (
 	chunkValues    = 1 << 14
-	tooLargeRemedy = "read fewer rows with --max-words, or save it in parts"
+	tooLargeRemedy = "read fewer rows with {max-words}, or save it in parts"
 )
 
 // BFloat16 is the Type of the upper halves of float32 values, for which NumPy has no name.

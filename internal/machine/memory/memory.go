@@ -9,6 +9,8 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+
+	"github.com/sparselex/sparselex/option"
 )
 
 const trivial = 1 << 24 // jobs below this many bytes are never refused
@@ -43,7 +45,7 @@ func limitBeside(held int64) int64 {
 	return limit
 }
 
-// Check refuses a job that needs more bytes than Limit. remedy names the flag that would help.
+// Check refuses a job that needs more bytes than Limit. remedy may name options, as for option.Errorf.
 func Check(bytes float64, job, remedy string) error { return CheckMore(0, bytes, job, remedy) }
 
 // CheckMore is Check for a job that holds some bytes, and needs more.
@@ -54,7 +56,7 @@ func CheckMore(held int64, more float64, job, remedy string) error {
 	}
 	runtime.GC() // garbage counts against ulimit
 	if limit := float64(limitBeside(held)); bytes > limit {
-		return fmt.Errorf("%s needs about %s of memory, but only %s can be used; %s", job, Size(bytes), Size(limit), remedy)
+		return option.Errorf("%s needs about %s of memory, but only %s can be used; "+remedy, job, Size(bytes), Size(limit))
 	}
 	return nil
 }

@@ -5,10 +5,12 @@ import (
 	"io"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/sparselex/sparselex/internal/formats/files"
+	"github.com/sparselex/sparselex/option"
 )
 
 const stream = "a pipe, which cannot be compared"
@@ -79,13 +81,20 @@ func (id Identity) Match(now Identity, path string) error {
 	var differences []string
 	for _, name := range slices.Compact(names) {
 		if before, after := id[name], now[name]; before != "*" && (!same(before, after) || after == stream) {
-			differences = append(differences, fmt.Sprintf("%s was %s and is now %s", name, orAbsent(before), orAbsent(after)))
+			differences = append(differences, fmt.Sprintf("%s was %s and is now %s", spelled(name), orAbsent(before), orAbsent(after)))
 		}
 	}
 	if differences == nil {
 		return nil
 	}
-	return fmt.Errorf("cannot resume %s: %s; repeat the first command, or leave out --resume to start again", path, strings.Join(differences, "; "))
+	return option.Errorf("cannot resume %s: %s; repeat the first command, or leave out {resume} to start again", path, strings.Join(differences, "; "))
+}
+
+// storedOption matches an option in a stored name, such as "--vectors for es".
+var storedOption = regexp.MustCompile(`--[a-z0-9-]+`)
+
+func spelled(name string) string {
+	return storedOption.ReplaceAllStringFunc(name, func(found string) string { return option.Name(found[2:]).String() })
 }
 
 func same(before, after string) bool {

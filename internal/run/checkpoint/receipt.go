@@ -2,11 +2,11 @@ package checkpoint
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"path/filepath"
 
 	"github.com/sparselex/sparselex/internal/formats/files"
+	"github.com/sparselex/sparselex/option"
 )
 
 // Receipt says which run wrote an output that, unlike a model, has no room to say so itself.
@@ -34,7 +34,7 @@ func (r Receipt) Write(run Identity) error {
 func (r Receipt) Match(run Identity) error {
 	var stored record
 	if found, _ := stored.read(r.Path()); !found {
-		return fmt.Errorf("cannot resume %s: nothing says which command wrote it; leave out --resume to replace it, or choose another name", r.Output)
+		return option.Errorf("cannot resume %s: nothing says which command wrote it; leave out {resume} to replace it, or choose another name", r.Output)
 	}
 	run, err := r.withOutput(run)
 	if err != nil {

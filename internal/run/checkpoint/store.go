@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/sparselex/sparselex/internal/formats/files"
+	"github.com/sparselex/sparselex/option"
 )
 
 const (
@@ -83,7 +84,7 @@ func Open(folder string, run Identity, opts Options) (*Store, error) {
 		}
 		return s, nil
 	case s.record.Seconds > precious && !opts.Force:
-		return nil, fmt.Errorf("%s holds %.0f s of an unfinished run; add --resume to go on with it, or delete it", folder, s.record.Seconds)
+		return nil, option.Errorf("%s holds %.0f s of an unfinished run; add {resume=true} to go on with it, or delete it", folder, s.record.Seconds)
 	}
 	s.record = record{Format: format, Run: run}
 	if err := Remove(folder); err != nil {

@@ -1,12 +1,13 @@
 package job
 
 import (
-	"fmt"
+	"strings"
 
 	"github.com/sparselex/sparselex/internal/algebra/norm"
 	"github.com/sparselex/sparselex/internal/fitting/measure"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/option"
 	"github.com/sparselex/sparselex/solver"
 )
 
@@ -40,8 +41,8 @@ func (r Reporter) CheckEmpty(name string, codes *matrix.CSR, rows matrix.Floats,
 		return nil
 	}
 	meanLength := measure.MeanLength(rows)
-	problem := fmt.Errorf("%s: %d of %d codes are empty, because λ = %g is large for rows of mean length %.3g; try %s %.2g",
-		name, codes.Rows-coded, codes.Rows, penalty.Lambda, meanLength, penalty.Flag, meanLength/10)
+	problem := option.Errorf("%s: %d of %d codes are empty, because λ = %g is large for rows of mean length %.3g; try {"+strings.TrimPrefix(penalty.Flag, "--")+"=%.2g}",
+		name, codes.Rows-coded, codes.Rows, penalty.Lambda, meanLength, meanLength/10)
 	if penalty.Default && empty >= 9*coded && empty > fewRows {
 		return problem
 	}
@@ -62,6 +63,6 @@ func isZero(rows matrix.Floats, i int) bool {
 // WarnIfUnmet tells of rows that no code brings within the bound on the error.
 func (r Reporter) WarnIfUnmet(name string, rows int, bound float64) {
 	if rows > 0 {
-		r.Warnf("%s: no code brings %d rows within --max-error %g, so they have the nearest; allow more error, --signed, or more atoms", name, rows, bound)
+		r.Warnf("%s: no code brings %d rows within {max-error=%g}, so they have the nearest; allow more error, {signed=true}, or more atoms", name, rows, bound)
 	}
 }

@@ -117,6 +117,6 @@ func TestOptionsOfOneNameAreBothKept(t *testing.T) {
 	)
 	first := testkit.Must(job.Identify(outer{Inner{1}, 2}))
 	for _, other := range []outer{{Inner{1}, 3}, {Inner{3}, 2}, {Inner{2}, 1}, {Inner{1}, 0}} {
-		testkit.WantError(t, first.Match(testkit.Must(job.Identify(other)), "out"), "--rate")
+		testkit.WantError(t, first.Match(testkit.Must(job.Identify(other)), "out"), "Rate")
 	}
 }

@@ -48,7 +48,7 @@ func (l *Loader) match(target, source *Language) (*vectors.Matching, error) {
 func (l *Loader) Match(lexicon *vectors.Lexicon, from, to *vectors.Vocabulary) (*vectors.Matching, error) {
 	matching, err := lexicon.Match(from, to, l.Order)
 	if err == nil && matching.Swapped && l.Order == vectors.DetectOrder {
-		l.Reporter().Warnf("%s: reading the first column as %s and the second as %s; --lexicon-order overrides this", lexicon.Path, to.Language, from.Language)
+		l.Reporter().Warnf("%s: reading the first column as %s and the second as %s; {lexicon-order} overrides this", lexicon.Path, to.Language, from.Language)
 	}
 	return matching, err
 }

@@ -3,10 +3,10 @@
 package job
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/option"
 )
 
 // Reporter passes news to the caller. Either function may be nil.
@@ -15,10 +15,10 @@ type Reporter struct {
 	Progress func(language, stage string, done, total int)
 }
 
-// Warnf formats a warning.
+// Warnf formats a warning, as option.Sprintf does.
 func (r Reporter) Warnf(format string, args ...any) {
 	if r.Warn != nil {
-		r.Warn(fmt.Sprintf(format, args...))
+		r.Warn(option.Sprintf(format, args...))
 	}
 }
 

@@ -120,8 +120,8 @@ type operation func(request, context.Context, []matrix.Floats, *Reply) error
 var operations = map[string]operation{
 	"choose": request.choose, "prepare": request.prepare, "learn": request.learn, "read": request.read, "path": request.path,
 	"regress": request.regress, "step": request.step, "project": request.project, "somp": request.somp, "archetypes": request.archetypes,
-	"mamus": request.mamus, "add": request.add, "align": request.align, "learn_model": request.learnModel,
-	"train": request.train, "transgram": request.transgram, "word_vector": onModel(request.wordVector),
+	"mamus": withKeywords(request.mamus), "add": withKeywords(request.add), "align": withKeywords(request.align), "learn_model": withKeywords(request.learnModel),
+	"train": withKeywords(request.train), "transgram": withKeywords(request.transgram), "word_vector": onModel(request.wordVector),
 	"open": request.open, "hold": request.hold, "save": request.save, "merge": request.merge,
 	"translate": onModel(request.translate), "translate_text": onModel(request.translateText), "nearest": onModel(request.nearest),
 	"atoms": onModel(request.atoms), "explain": onModel(request.explain), "transform": onModel(request.transform),

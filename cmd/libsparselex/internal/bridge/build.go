@@ -5,13 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/alecthomas/kong"
-
 	"github.com/sparselex/sparselex/baseline"
 	"github.com/sparselex/sparselex/cmd/internal/flags"
-	"github.com/sparselex/sparselex/internal/machine/parallel"
 	"github.com/sparselex/sparselex/mamus"
-	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/solver"
 	"github.com/sparselex/sparselex/vectors"
@@ -19,7 +15,7 @@ import (
 
 // building asks for a model. It goes to the request's Path or, without one, into the reply.
 type building struct {
-	Flags     []string
+	Keywords  map[string]string
 	Languages []input // the source first
 	// These stand for flags that name files.
 	Dictionary, Initial, Weights, Groups array
@@ -33,28 +29,12 @@ type input struct {
 	SetPath, LexiconPath []byte
 }
 
-type threadsFlag struct {
-	Threads int `default:"${threads}"`
-}
-
-// parse fills a grammar, of which threads is a part.
-func (q request) parse(grammar any, threads *threadsFlag, reply *Reply) (flags.Call, error) {
-	parsed, err := kong.Must(grammar, append(flags.Parser(), kong.NoDefaultHelp())...).Parse(q.Build.Flags)
-	if err != nil {
-		return flags.Call{}, wrongCall{err}
+// addInputs notes the flags that the request's arrays stand for.
+func (b building) addInputs(given map[string]bool) {
+	given["lexicon"] = slices.ContainsFunc(b.Languages, func(in input) bool { return in.Lexicon != nil || in.LexiconPath != nil })
+	for flag, held := range map[string]array{"dictionary": b.Dictionary, "initial": b.Initial, "weights": b.Weights, "groups": b.Groups} {
+		given[flag] = given[flag] || held != 0
 	}
-	call := flags.Call{Given: flags.Given(parsed), Threads: threads.Threads, Warn: reply.warn, Progress: q.progress.report}
-	call.Given["lexicon"] = slices.ContainsFunc(q.Build.Languages, func(in input) bool { return in.Lexicon != nil || in.LexiconPath != nil })
-	call.Given["from"] = q.Model != 0
-	call.Given["dictionary"] = call.Given["dictionary"] || q.Build.Dictionary != 0
-	call.Given["initial"], call.Given["weights"] = q.Build.Initial != 0, call.Given["weights"] || q.Build.Weights != 0
-	call.Given["groups"] = call.Given["groups"] || q.Build.Groups != 0
-	if len(q.Path) == 0 {
-		if err := call.Unused("without --output", "resume", "force"); err != nil {
-			return call, wrongCall{err}
-		}
-	}
-	return call, parallel.CheckThreads(call.Threads)
 }
 
 func (q request) inputs(reply *Reply) (inputs []vectors.Language, err error) {
@@ -74,17 +54,13 @@ func (q request) inputs(reply *Reply) (inputs []vectors.Language, err error) {
 	return inputs, nil
 }
 
-func (q request) mamus(ctx context.Context, _ []matrix.Floats, reply *Reply) error {
-	var line struct {
-		threadsFlag
-		flags.Pairing
-		flags.Replacing
-		flags.Mamus
-	}
-	call, err := q.parse(&line, &line.threadsFlag, reply)
-	if err != nil {
-		return err
-	}
+type mamusFlags struct {
+	flags.Pairing
+	flags.Replacing
+	flags.Mamus
+}
+
+func (q request) mamus(ctx context.Context, line mamusFlags, call flags.Call, reply *Reply) error {
 	path := string(q.Path)
 	opts, err := line.Options(call, line.BuildOptions(call, line.Replacing), path)
 	if err != nil {
@@ -104,17 +80,13 @@ func (q request) mamus(ctx context.Context, _ []matrix.Floats, reply *Reply) err
 	return reply.addModel(mamus.Build(ctx, path, inputs[0], inputs[1:], opts))
 }
 
+type addFlags struct {
+	flags.Pairing
+	flags.Mamus
+}
+
 // add gives the model at Path more languages. It takes the flags of mamus, and finds most of them in the model.
-func (q request) add(ctx context.Context, _ []matrix.Floats, reply *Reply) error {
-	var line struct {
-		threadsFlag
-		flags.Pairing
-		flags.Mamus
-	}
-	call, err := q.parse(&line, &line.threadsFlag, reply)
-	if err != nil {
-		return err
-	}
+func (q request) add(ctx context.Context, line addFlags, call flags.Call, reply *Reply) error {
 	opts, err := line.Options(call, line.BuildOptions(call, flags.Replacing{}), "")
 	if err != nil {
 		return wrongCall{err}
@@ -126,17 +98,13 @@ func (q request) add(ctx context.Context, _ []matrix.Floats, reply *Reply) error
 	return reply.addModel(mamus.Extend(ctx, string(q.Path), inputs, opts))
 }
 
-func (q request) align(ctx context.Context, _ []matrix.Floats, reply *Reply) error {
-	var line struct {
-		threadsFlag
-		flags.Pairing
-		flags.Replacing
-		flags.Align
-	}
-	call, err := q.parse(&line, &line.threadsFlag, reply)
-	if err != nil {
-		return err
-	}
+type alignFlags struct {
+	flags.Pairing
+	flags.Replacing
+	flags.Align
+}
+
+func (q request) align(ctx context.Context, line alignFlags, call flags.Call, reply *Reply) error {
 	opts, err := line.Options(call, line.BuildOptions(call, line.Replacing))
 	if err != nil {
 		return wrongCall{err}
@@ -151,19 +119,15 @@ func (q request) align(ctx context.Context, _ []matrix.Floats, reply *Reply) err
 	return reply.addModel(baseline.BuildAlign(ctx, string(q.Path), inputs[0], inputs[1:], opts))
 }
 
-func (q request) learnModel(ctx context.Context, _ []matrix.Floats, reply *Reply) error {
-	var line struct {
-		threadsFlag
-		flags.WordLimit
-		flags.Replacing
-		flags.Preprocessing
-		flags.Learn
-		Dictionary string
-	}
-	call, err := q.parse(&line, &line.threadsFlag, reply)
-	if err != nil {
-		return err
-	}
+type learnModelFlags struct {
+	flags.WordLimit
+	flags.Replacing
+	flags.Preprocessing
+	flags.Learn
+	Dictionary string
+}
+
+func (q request) learnModel(ctx context.Context, line learnModelFlags, call flags.Call, reply *Reply) (err error) {
 	opts := mamus.DefaultOptions()
 	opts.BuildOptions = flags.Pairing{WordLimit: line.WordLimit}.BuildOptions(call, line.Replacing)
 	opts.Preprocess, opts.Dictionary = line.Preprocess.List, line.Dictionary

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"io/fs"
 	"reflect"
-	"regexp"
 	"strings"
 
 	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/option"
 )
 
 // wrongCall is an error in the flags, which the caller knows as keywords.
@@ -28,7 +28,9 @@ func kindOf(err error) string {
 	return ""
 }
 
-var capital = regexp.MustCompile(`(.)([A-Z])`)
+var pythonTypes = map[reflect.Kind]string{
+	reflect.Int: "an int", reflect.Uint64: "an int that is not negative", reflect.Float64: "a number", reflect.Bool: "True or False", reflect.String: "a str",
+}
 
 // asWrongCall words an option of the wrong type as Python would.
 func asWrongCall(err error) error {
@@ -37,13 +39,6 @@ func asWrongCall(err error) error {
 		return err
 	}
 	field := mismatch.Field[strings.LastIndexByte(mismatch.Field, '.')+1:]
-	keyword, renamed := map[string]string{"Lambda": "lambda1", "Method": "solver", "NonZeros": "nonzeros"}[field]
-	if !renamed {
-		keyword = strings.ToLower(capital.ReplaceAllString(field, "${1}_$2"))
-	}
-	wanted := map[reflect.Kind]string{
-		reflect.Int: "an int", reflect.Uint64: "an int that is not negative", reflect.Float64: "a number", reflect.Bool: "True or False", reflect.String: "a str",
-	}[mismatch.Type.Kind()]
 	given := strings.NewReplacer("number ", "", "number", "a number", "string", "a str", "bool", "a bool", "array", "a list", "object", "a dict").Replace(mismatch.Value)
-	return wrongCall{fmt.Errorf("%s must be %s, not %s", keyword, wanted, given)}
+	return wrongCall{fmt.Errorf("%s must be %s, not %s", option.OfField(field), pythonTypes[mismatch.Type.Kind()], given)}
 }

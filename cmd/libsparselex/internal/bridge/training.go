@@ -8,14 +8,13 @@ import (
 	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/internal/formats/files"
 	"github.com/sparselex/sparselex/internal/run/job"
-	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/sgd"
 	"github.com/sparselex/sparselex/transgram"
 	"github.com/sparselex/sparselex/vectors"
 )
 
-// training names the text of a run. Its flags are those of the request's Build.
+// training names the text of a run. Its keywords are those of the request's Build.
 type training struct {
 	Pivot string
 	Texts []text
@@ -51,16 +50,12 @@ func (q request) corpus() (c sgd.Corpus) {
 	return c
 }
 
-func (q request) transgram(ctx context.Context, _ []matrix.Floats, reply *Reply) error {
-	var line struct {
-		threadsFlag
-		flags.Replacing
-		flags.Transgram
-	}
-	call, err := q.parse(&line, &line.threadsFlag, reply)
-	if err != nil {
-		return err
-	}
+type transgramFlags struct {
+	flags.Replacing
+	flags.Transgram
+}
+
+func (q request) transgram(ctx context.Context, line transgramFlags, call flags.Call, reply *Reply) error {
 	opts, err := line.Options(call, line.Replacing)
 	if err != nil {
 		return wrongCall{err}
@@ -74,17 +69,13 @@ func (q request) transgram(ctx context.Context, _ []matrix.Floats, reply *Reply)
 	return reply.addModel(m, err)
 }
 
+type trainFlags struct {
+	flags.Replacing
+	flags.Training
+}
+
 // train writes a model folder or, if Path has the extension of a format of vectors, such a file beside a model in memory.
-func (q request) train(ctx context.Context, _ []matrix.Floats, reply *Reply) error {
-	var line struct {
-		threadsFlag
-		flags.Replacing
-		flags.Training
-	}
-	call, err := q.parse(&line, &line.threadsFlag, reply)
-	if err != nil {
-		return err
-	}
+func (q request) train(ctx context.Context, line trainFlags, call flags.Call, reply *Reply) error {
 	path, texts := string(q.Path), q.corpus().Texts
 	opts := transgram.Options{Options: line.Options(call), Force: line.Force, Resume: line.Resume}
 	if err := opts.Check(); err != nil {
