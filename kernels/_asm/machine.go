@@ -70,8 +70,10 @@ type backend interface {
 	newTail(count gp) *tail
 	loadTail(d vec, from mem, t *tail) // the other lanes become zero
 	storeTail(to mem, from vec, t *tail)
-	storeBytes(to mem, v vec)           // of 32-bit lanes below 128; v is lost
+	storeBytes(to mem, v vec)           // the lowest of each 32-bit lane; v is lost
 	loadQuarters(d vec, row, stride gp) // 128 bits from a row, and the next 128 from four rows on
+	// putFour16 stores the sum of the 128-bit parts of v, over 2¹⁵ and rounded, as four int16. v is lost.
+	putFour16(to mem, v, half vec)
 	// putEight stores up to eight values: the sum of the 128-bit parts of low, and then that of high. All three are lost.
 	putEight(to mem, low, high vec, count gp)
 	splat(d vec, from operand) // 32 bits, from memory, a general register, or a vector's first lane
@@ -102,7 +104,7 @@ type backend interface {
 	finishPairs(sum []vec)
 	// addQuads does the same for bytes below 128 and signed bytes, four to a lane. Its sums
 	// wrap around, and finishQuads leaves their lower 16 bits in the upper half of each lane.
-	startQuads(sum []vec, from mem) // each lane has 16 bits, in its lower half
+	startQuads(sum []vec, from mem) // without VNNI or SDOT, each lane has 16 bits, in its lower half
 	addQuads(sum []vec, unsigned, signed vec)
 	finishQuads(sum []vec)
 	sumSize() int

@@ -31,11 +31,11 @@ type group struct {
 // packages has each group by its folder.
 var packages = map[string]group{
 	"kernels":                     {0, []kernel{dot, axpy, dotRows32, addRows32, transposeBand, multiplyStrip, multiplyStripTransposed}},
-	"solver/internal/pivoting":    {block, []kernel{narrow, weighPenalties, multiplyTiles, multiplyRow, pass, exceeding16, admit, pivot, turnOver, extend, measure, correct}},
+	"solver/internal/pivoting":    {block, []kernel{narrow, weighPenalties, multiplyTiles, multiplyRow, crossFour, crossOne, reconstruct, pass, exceeding16, admit, pivot, turnOver, extend, measure, correct}},
 	"internal/algebra/double":     {block, []kernel{scale, widen, widenedSquares, subtractRows, dotRows, multiplyTiles64, multiplyRow64}},
 	"solver/internal/activeset64": {block, []kernel{addSquares, price, gain, crossing, highest, scoutSegment, pursuitStep, weigh}},
 	"solver/internal/enumeration": {block, []kernel{keepBetter, sumSquares, judge}},
-	"internal/algebra/scan":       {block, []kernel{laneExcess, laneRate, exceeding, shrink, nonZeros, quantize, screenTile, screenRow}},
+	"internal/algebra/scan":       {block, []kernel{laneExcess, laneRate, exceeding, shrink, nonZeros, quantize, screenTile, screenRow, slacks}},
 	"align/internal/rounded":      {block, []kernel{roundColumns, rankGroups}},
 	"solver/internal/activeset32": {block, []kernel{direction, advance, rankOne}},
 	"solver/internal/coordinate":  {block, []kernel{sweep}},

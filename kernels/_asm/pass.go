@@ -41,7 +41,7 @@ var pass = kernel{name: "pass", parameters: "p *Pass, t *Tableau", body: func(m 
 				return start
 			}
 			sums := m.vecs(strip)
-			first, table, term := column("Pass_first"), m.inGram(t, "gram_entries"), m.gpAt(field(t, "Tableau_active"))
+			first, table, term := column("Pass_pricing+pricing_first"), m.inGram(t, "gram_entries"), m.gpAt(field(t, "Tableau_active"))
 			m.integer(add, table, off)
 			for i, sum := range sums {
 				m.load(sum, m.nth(at(first), i))

@@ -127,14 +127,16 @@ func (m *machine) tile(row gp, height, columns int, panelSize gp, first int) (su
 	return sums
 }
 
-var weighPenalties = kernel{name: "weighPenalties", parameters: "dst, penalty []float32", body: func(m *machine) {
+var weighPenalties = kernel{name: "weighPenalties", parameters: "dst, penalty []float32", result: "float32", body: func(m *machine) {
 	dst, penalty, size, off := m.gpOf(m.argument("dst")), m.gpOf(m.argument("penalty")), m.bytesOf(m.argument("dst_len")), m.gpOf(0)
-	infinity, v := m.vecOf(0x7f800000), m.vec()
+	infinity, least, v := m.vecOf(0x7f800000), m.vecOf(0x7f800000), m.vec()
 	m.countUp(off, size, m.bytes, func() {
 		m.load(v, at(dst).by(off, 1))
 		m.do(mulFloat, v, v, at(penalty).by(off, 1))
 		m.do(minFloat, v, v, infinity)
+		m.do(minFloat, least, least, v)
 		m.store(at(dst).by(off, 1), v)
 	})
+	m.putFolded(m.argument("ret"), minFloat, least)
 	m.leave()
 }}

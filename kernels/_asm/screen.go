@@ -1,9 +1,10 @@
 package main
 
-// The kernels of internal/algebra/scan/screen.go.
+// The kernels of internal/algebra/scan that round to bytes, multiply them and list what is high.
 
-var quantize = kernel{name: "quantize", parameters: "dst *chunk, x []float32, squares *[2]float32", staysNarrow: true, body: func(m *machine) {
+var quantize = kernel{name: "quantize", parameters: "dst *chunk, x []float32, on *grid, squares *[2]float32", staysNarrow: true, body: func(m *machine) {
 	dst, x, size, scale := m.gpOf(m.argument("dst")), m.gpOf(m.argument("x")), m.bytesOf(m.argument("x_len")), m.vecOfFloat(1)
+	g := m.gpOf(m.argument("on"))
 	m.scope(func() {
 		squares, unit, magnitude, v, off := m.vecOfFloat(1e-36), m.vecOfFloat(1e-18), m.vecOf(^signBit), m.vec(), m.gpOf(0)
 		m.countUp(off, size, m.bytes, func() {
@@ -14,14 +15,14 @@ var quantize = kernel{name: "quantize", parameters: "dst *chunk, x []float32, sq
 		m.fold(addFloat, squares)
 		m.fold(maxFloat, unit)
 		m.convert(rootFloat, squares, squares)
-		m.do(mulFloat, squares, squares, m.vecOfFloat(1.0/175))
-		m.do(mulFloat, unit, unit, m.vecOfFloat(1.0/largestByte))
+		m.do(mulFloat, squares, squares, m.vecOf(field(g, "grid_perLength")))
+		m.do(mulFloat, unit, unit, m.vecOf(field(g, "grid_perValue")))
 		m.do(maxFloat, unit, unit, squares)
 		m.storeFirst(field(dst, "chunk_unit"), unit)
 		m.splat(unit, unit)
 		m.reciprocal(scale, scale, unit)
 	})
-	kept, lost, offset, v, whole, rounded, off := m.vecOf(0), m.vecOf(0), m.vecOf(symbol("const_valueOffset")), m.vec(), m.vec(), m.vec(), m.gpOf(0)
+	kept, lost, offset, v, whole, rounded, off := m.vecOf(0), m.vecOf(0), m.vecOf(field(g, "grid_offset")), m.vec(), m.vec(), m.vec(), m.gpOf(0)
 	m.countUp(off, size, m.bytes, func() {
 		m.do(mulFloat, v, scale, at(x).by(off, 1))
 		m.convert(toInteger, whole, v)
@@ -41,15 +42,18 @@ var quantize = kernel{name: "quantize", parameters: "dst *chunk, x []float32, sq
 
 var screenTile, screenRow = screenKernel("screenTile", 6), screenKernel("screenRow", 1)
 
-// screenKernel multiplies some rows' chunks by a run of panels. Sums wrap around, and are right in 16 bits.
+// screenKernel multiplies some rows' chunks by a run of panels. Without VNNI or SDOT, sums wrap around and are right in 16 bits.
+// It prefetches an eighth as much as it reads, from so many bytes ahead.
 func screenKernel(name string, height int) kernel {
-	const parameters, chunkBytes = "out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add int", 132
+	const parameters, chunkBytes = "out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add, ahead int", 1028
 	return kernel{name: name, parameters: parameters, multipliesQuads: true, body: func(m *machine) {
 		out, stride, rows, panel := m.gpOf(m.argument("out")), m.bytesOf(m.argument("stride")), m.gpOf(m.argument("rows")), m.gpOf(m.argument("panel"))
 		depth, next, columns := m.bytesOf(m.argument("steps")), m.gp(), 2
 		if m.isa == sdot {
 			columns = 4
 		}
+		ahead := m.gpOf(m.argument("ahead"))
+		m.integer(add, ahead, panel)
 		m.whileAtLeast(m.gpOf(m.argument("panels")), 1, func() {
 			for first := 0; first < m.perBlock(); first += columns {
 				m.scope(func() {
@@ -69,11 +73,16 @@ func screenKernel(name string, height int) kernel {
 						for c, v := range line {
 							m.load(v, m.nth(at(next), first+c))
 						}
+						if first == 0 && height > 1 {
+							m.prefetchFar(at(ahead).by(off, 4))
+						}
 						each(func(row int) { m.splat(probe, at(rows).by(off, 1).plus(row*chunkBytes)) }, func(sum []vec, c int) { m.addQuads(sum, probe, line[c]) })
 						m.integer(add, next, blockBytes)
 					})
 					each(func(row int) { m.splat(probe, field(rows, "chunk_unit").plus(row*chunkBytes)) }, func(sum []vec, c int) {
-						m.finishQuads(sum)
+						if m.isa != vnni && m.isa != sdot {
+							m.finishQuads(sum)
+						}
 						m.convert(toFloat, sum[0], sum[0])
 						m.do(mulFloat, sum[0], sum[0], m.nth(at(panel).plus(blockBytes), first+c))
 						m.do(mulFloat, sum[0], sum[0], probe)
@@ -92,16 +101,30 @@ func screenKernel(name string, height int) kernel {
 				})
 			}
 			m.set(panel, next)
+			m.address(ahead, at(ahead).by(depth, 4).plus(2*blockBytes/8))
 			m.integer(add, out, blockBytes)
 		})
 		m.leave()
 	}}
 }
 
+var slacks = kernel{name: "slacks", parameters: "marks []uint32, estimates, penalty, extraLoss []float32, l *Shortlist", body: func(m *machine) {
+	estimates, penalty, extraLoss, l := m.gpOf(m.argument("estimates")), m.gpOf(m.argument("penalty")), m.gpOf(m.argument("extraLoss")), m.gpOf(m.argument("l"))
+	magnitude, scale, length := m.vecOf(field(l, "Shortlist_magnitude")), m.vecOf(field(l, "Shortlist_wish+Wish_Scale")), m.vecOf(field(l, "Shortlist_Probe+Probe_Length"))
+	m.markAbove(m.vecOf(field(l, "Shortlist_Floor")), func(v vec, place func(gp) mem) {
+		m.do(and, v, magnitude, place(estimates))
+		m.do(subProduct, v, scale, place(penalty))
+		m.do(addProduct, v, length, place(extraLoss))
+		m.store(place(estimates), v)
+	})
+}}
+
 func (x x86) storeBytes(to mem, v vec) {
+	x.shift(v, v, 24)
+	x.shift(v, v, -24)
 	x.emit("VEXTRACTI128", 1, v, xmm(x.scratch()))
 	x.emit("VPACKSSDW", xmm(x.scratch()), xmm(v), xmm(v))
-	x.emit("VPACKSSWB", xmm(v), xmm(v), xmm(v))
+	x.emit("VPACKUSWB", xmm(v), xmm(v), xmm(v))
 	x.emit("VMOVQ", xmm(v), to)
 }
 

@@ -103,7 +103,7 @@ func (k pivoter) run(n int, off gp) {
 	lanes, fresh := k.gpAt(at(t).by(off, 1)), k.gpAt(at(k.fresh).by(off, 1))
 	// The table's entries are often far out in the caches, so they are asked for first and added last.
 	for i := range n {
-		k.gather(a, b, k.row, 2, k.nth(field(lanes, "Tableau_atom"), i))
+		k.gather(a, b, k.row, 2, k.nth(field(lanes, "Tableau_column"), i))
 		k.convert(toFloat, a, a)
 		k.store(k.nth(at(fresh), i), a)
 	}
@@ -178,7 +178,7 @@ var extend = kernel{name: "extend", parameters: "t *Tableau, first int", body: f
 	pivots, vector, p := field(t, "Tableau_Pivots"), m.gpOf(field(t, "Tableau_vectors")), m.gpOf(0)
 	m.scope(func() {
 		perUnit, entries, spare := m.vecOf(field(t, "Tableau_perUnit")), m.vec(), m.vec()
-		out, table, atoms, row := m.gpAt(at(vector).by(off, 1)), m.inGram(t, "gram_entries"), m.gpAt(field(t, "Tableau_atom").by(off, 1)), m.gp()
+		out, table, atoms, row := m.gpAt(at(vector).by(off, 1)), m.inGram(t, "gram_entries"), m.gpAt(field(t, "Tableau_column").by(off, 1)), m.gp()
 		m.countUp(p, pivots, 1, func() {
 			m.set32(row, field(t, "Tableau_pivotLane").by(p, 4))
 			m.set32(row, field(t, "Tableau_row").by(row, 4))

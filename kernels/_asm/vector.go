@@ -77,18 +77,23 @@ var dotRows32 = kernel{name: "dotRows", parameters: "dst, x []float32, m *Block,
 			})
 		})
 		spare, dst, left := m.vec(), m.gpOf(m.argument("dst")), m.gpOf(m.argument("which_len"))
-		for level, zips := range [][2]vectorOp{{zipLow32, zipHigh32}, {zipLow64, zipHigh64}} {
-			for i, apart := 0, 1<<level; i < together; i += 2 * apart {
-				m.do(zips[0], spare, sums[i], sums[i+apart])
-				m.do(zips[1], sums[i], sums[i], sums[i+apart])
-				m.do(addFloat, sums[i], sums[i], spare)
-			}
-		}
+		m.sumAcross(addFloat, sums, spare)
 		m.integer(subtract, left, first)
 		m.putEight(at(dst).by(first, 4), sums[0], sums[4], left)
 	})
 	m.leave()
 }}
+
+// sumAcross leaves in each 128 bits of every fourth vector the sums of those 128 bits of it and of the next three.
+func (m *machine) sumAcross(op vectorOp, sums []vec, spare vec) {
+	for level, zips := range [][2]vectorOp{{zipLow32, zipHigh32}, {zipLow64, zipHigh64}} {
+		for i, apart := 0, 1<<level; i < len(sums); i += 2 * apart {
+			m.do(zips[0], spare, sums[i], sums[i+apart])
+			m.do(zips[1], sums[i], sums[i], sums[i+apart])
+			m.do(op, sums[i], sums[i], spare)
+		}
+	}
+}
 
 // findRows returns the addresses of n rows of the list, from the first on. Past its end, they repeat its last row.
 func (m *machine) findRows(first gp, n int) (rows []gp) {

@@ -95,57 +95,74 @@ func nonZeros(marks []uint32, x []float32) {
 }
 
 //go:noescape
-func quantizeAVX2(dst *chunk, x []float32, squares *[2]float32)
+func quantizeAVX2(dst *chunk, x []float32, on *grid, squares *[2]float32)
 
-func quantize(dst *chunk, x []float32, squares *[2]float32) {
+func quantize(dst *chunk, x []float32, on *grid, squares *[2]float32) {
 	switch {
 	case cpu.Active >= cpu.AVX2:
-		quantizeAVX2(dst, x, squares)
+		quantizeAVX2(dst, x, on, squares)
 	default:
-		quantizeGo(dst, x, squares)
+		quantizeGo(dst, x, on, squares)
 	}
 }
 
 //go:noescape
-func screenTileVNNI(out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add int)
+func screenTileVNNI(out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add, ahead int)
 
 //go:noescape
-func screenTileAVX512(out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add int)
+func screenTileAVX512(out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add, ahead int)
 
 //go:noescape
-func screenTileAVX2(out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add int)
+func screenTileAVX2(out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add, ahead int)
 
-func screenTile(out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add int) {
+func screenTile(out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add, ahead int) {
 	switch {
 	case cpu.Active == cpu.AVX512 && cpu.ByteDot:
-		screenTileVNNI(out, stride, rows, panel, panels, steps, add)
+		screenTileVNNI(out, stride, rows, panel, panels, steps, add, ahead)
 	case cpu.Active == cpu.AVX512:
-		screenTileAVX512(out, stride, rows, panel, panels, steps, add)
+		screenTileAVX512(out, stride, rows, panel, panels, steps, add, ahead)
 	case cpu.Active == cpu.AVX2:
-		screenTileAVX2(out, stride, rows, panel, panels, steps, add)
+		screenTileAVX2(out, stride, rows, panel, panels, steps, add, ahead)
 	default:
-		screenTileGo(out, stride, rows, panel, panels, steps, add)
+		screenTileGo(out, stride, rows, panel, panels, steps, add, ahead)
 	}
 }
 
 //go:noescape
-func screenRowVNNI(out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add int)
+func screenRowVNNI(out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add, ahead int)
 
 //go:noescape
-func screenRowAVX512(out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add int)
+func screenRowAVX512(out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add, ahead int)
 
 //go:noescape
-func screenRowAVX2(out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add int)
+func screenRowAVX2(out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add, ahead int)
 
-func screenRow(out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add int) {
+func screenRow(out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add, ahead int) {
 	switch {
 	case cpu.Active == cpu.AVX512 && cpu.ByteDot:
-		screenRowVNNI(out, stride, rows, panel, panels, steps, add)
+		screenRowVNNI(out, stride, rows, panel, panels, steps, add, ahead)
 	case cpu.Active == cpu.AVX512:
-		screenRowAVX512(out, stride, rows, panel, panels, steps, add)
+		screenRowAVX512(out, stride, rows, panel, panels, steps, add, ahead)
 	case cpu.Active == cpu.AVX2:
-		screenRowAVX2(out, stride, rows, panel, panels, steps, add)
+		screenRowAVX2(out, stride, rows, panel, panels, steps, add, ahead)
 	default:
-		screenRowGo(out, stride, rows, panel, panels, steps, add)
+		screenRowGo(out, stride, rows, panel, panels, steps, add, ahead)
+	}
+}
+
+//go:noescape
+func slacksAVX512(marks []uint32, estimates, penalty, extraLoss []float32, l *Shortlist)
+
+//go:noescape
+func slacksAVX2(marks []uint32, estimates, penalty, extraLoss []float32, l *Shortlist)
+
+func slacks(marks []uint32, estimates, penalty, extraLoss []float32, l *Shortlist) {
+	switch {
+	case cpu.Active == cpu.AVX512:
+		slacksAVX512(marks, estimates, penalty, extraLoss, l)
+	case cpu.Active == cpu.AVX2:
+		slacksAVX2(marks, estimates, penalty, extraLoss, l)
+	default:
+		slacksGo(marks, estimates, penalty, extraLoss, l)
 	}
 }

@@ -70,47 +70,59 @@ func nonZeros(marks []uint32, x []float32) {
 }
 
 //go:noescape
-func quantizeNEON(dst *chunk, x []float32, squares *[2]float32)
+func quantizeNEON(dst *chunk, x []float32, on *grid, squares *[2]float32)
 
-func quantize(dst *chunk, x []float32, squares *[2]float32) {
+func quantize(dst *chunk, x []float32, on *grid, squares *[2]float32) {
 	switch {
 	case cpu.Active == cpu.NEON:
-		quantizeNEON(dst, x, squares)
+		quantizeNEON(dst, x, on, squares)
 	default:
-		quantizeGo(dst, x, squares)
+		quantizeGo(dst, x, on, squares)
 	}
 }
 
 //go:noescape
-func screenTileSDOT(out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add int)
+func screenTileSDOT(out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add, ahead int)
 
 //go:noescape
-func screenTileNEON(out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add int)
+func screenTileNEON(out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add, ahead int)
 
-func screenTile(out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add int) {
+func screenTile(out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add, ahead int) {
 	switch {
 	case cpu.Active == cpu.NEON && cpu.ByteDot:
-		screenTileSDOT(out, stride, rows, panel, panels, steps, add)
+		screenTileSDOT(out, stride, rows, panel, panels, steps, add, ahead)
 	case cpu.Active == cpu.NEON:
-		screenTileNEON(out, stride, rows, panel, panels, steps, add)
+		screenTileNEON(out, stride, rows, panel, panels, steps, add, ahead)
 	default:
-		screenTileGo(out, stride, rows, panel, panels, steps, add)
+		screenTileGo(out, stride, rows, panel, panels, steps, add, ahead)
 	}
 }
 
 //go:noescape
-func screenRowSDOT(out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add int)
+func screenRowSDOT(out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add, ahead int)
 
 //go:noescape
-func screenRowNEON(out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add int)
+func screenRowNEON(out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add, ahead int)
 
-func screenRow(out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add int) {
+func screenRow(out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add, ahead int) {
 	switch {
 	case cpu.Active == cpu.NEON && cpu.ByteDot:
-		screenRowSDOT(out, stride, rows, panel, panels, steps, add)
+		screenRowSDOT(out, stride, rows, panel, panels, steps, add, ahead)
 	case cpu.Active == cpu.NEON:
-		screenRowNEON(out, stride, rows, panel, panels, steps, add)
+		screenRowNEON(out, stride, rows, panel, panels, steps, add, ahead)
 	default:
-		screenRowGo(out, stride, rows, panel, panels, steps, add)
+		screenRowGo(out, stride, rows, panel, panels, steps, add, ahead)
+	}
+}
+
+//go:noescape
+func slacksNEON(marks []uint32, estimates, penalty, extraLoss []float32, l *Shortlist)
+
+func slacks(marks []uint32, estimates, penalty, extraLoss []float32, l *Shortlist) {
+	switch {
+	case cpu.Active == cpu.NEON:
+		slacksNEON(marks, estimates, penalty, extraLoss, l)
+	default:
+		slacksGo(marks, estimates, penalty, extraLoss, l)
 	}
 }

@@ -27,14 +27,18 @@ func nonZeros(marks []uint32, x []float32) {
 	nonZerosGo(marks, x)
 }
 
-func quantize(dst *chunk, x []float32, squares *[2]float32) {
-	quantizeGo(dst, x, squares)
+func quantize(dst *chunk, x []float32, on *grid, squares *[2]float32) {
+	quantizeGo(dst, x, on, squares)
 }
 
-func screenTile(out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add int) {
-	screenTileGo(out, stride, rows, panel, panels, steps, add)
+func screenTile(out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add, ahead int) {
+	screenTileGo(out, stride, rows, panel, panels, steps, add, ahead)
 }
 
-func screenRow(out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add int) {
-	screenRowGo(out, stride, rows, panel, panels, steps, add)
+func screenRow(out []float32, stride int, rows []chunk, panel []uint32, panels, steps, add, ahead int) {
+	screenRowGo(out, stride, rows, panel, panels, steps, add, ahead)
+}
+
+func slacks(marks []uint32, estimates, penalty, extraLoss []float32, l *Shortlist) {
+	slacksGo(marks, estimates, penalty, extraLoss, l)
 }

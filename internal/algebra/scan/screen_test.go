@@ -53,7 +53,7 @@ func TestScreenIsWithinItsBound(t *testing.T) {
 						exact, squares = exact+float64(v)*float64(atoms.Row(j)[d]), squares+float64(v)*float64(v)
 					}
 					bound := float64(p.Bounds[i])
-					if off := math.Abs(float64(out.Row(i)[j]) - exact); !(off <= bound) || bound > (0.25*math.Sqrt(squares)+1e-18)*s.length {
+					if off := math.Abs(float64(out.Row(i)[j]) - exact); !(off <= bound) || bound > (0.25*math.Sqrt(squares)+1e-18)*float64(s.length) {
 						t.Fatalf("seed %d, row %d, atom %d: off by %g from %g, with a bound of %g", seed, i, j, off, exact, bound)
 					}
 				}

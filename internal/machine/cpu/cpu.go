@@ -41,7 +41,7 @@ var Active, SettingError = capped(Best(), os.Getenv(Variable))
 // Choose sets Active again, after the variable has changed and before any kernel has run.
 func Choose() { Active, SettingError = capped(Best(), os.Getenv(Variable)) }
 
-// ByteDot says whether one instruction sums products of integers: VNNI, or Arm's SDOT. No result depends on it. Only tests change it.
+// ByteDot says whether one instruction sums products of integers: VNNI, or Arm's SDOT. Only tests change it.
 var ByteDot = cpuid.CPU.Supports(cpuid.AVX512VNNI) || cpuid.CPU.Supports(cpuid.ASIMDDP)
 
 // L1Bytes is the size of a core's first data cache, or a common size where the processor does not say.

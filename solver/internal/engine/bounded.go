@@ -19,21 +19,38 @@ const (
 	boundReach = 3e-3
 )
 
-// weigh takes the penalties of the next row from row i of weights, which may be nil.
-func (t *tabled) weigh(weights matrix.Floats, i int) {
-	t.prices = &t.penalties
-	if weights == nil {
+// weighed is the penalties under one row of weights.
+type weighed struct {
+	pivoting.Penalties
+	values []float32
+	least  float32
+}
+
+func (w *weighed) set(p *Problem, weights matrix.Floats, i int) {
+	w.values = memory.Resize(w.values, p.mirror())
+	if narrow, ok := weights.(*matrix.Dense); ok {
+		copy(w.values, narrow.Row(i))
+	} else {
+		double.NarrowRow(w.values, weights, i, 1)
+	}
+	w.least = pivoting.Weigh(w.values, p.Penalty)
+	w.Set(w.values[:p.Count()], p.Ridge)
+}
+
+// weigh takes the penalties of a row of the job.
+func (t *tabled) weigh(r *Row, j *job, index int) {
+	weights, i := j.weightsOf(index)
+	if t.prices = &t.penalties; weights == nil {
 		return
 	}
-	t.weighted = memory.Resize(t.weighted, t.mirror())
-	if narrow, ok := weights.(*matrix.Dense); ok {
-		copy(t.weighted, narrow.Row(i))
+	own := &t.weighed
+	if j.form.WeighsEachRow() {
+		own.set(t.Problem, weights, i)
 	} else {
-		double.NarrowRow(t.weighted, weights, i, 1)
+		own = j.weighed.get(func(shared *weighed) { shared.set(t.Problem, weights, 0) })
 	}
-	pivoting.Weigh(t.weighted, t.Penalty)
-	t.ownPrices.Set(t.weighted[:t.Count()], t.Ridge)
-	t.prices = &t.ownPrices
+	t.prices = &own.Penalties
+	r.weigh(own, j.wide)
 }
 
 // approachBound scales the penalties of a settled tableau towards the row's bound, by at most half. It reports whether it got there.

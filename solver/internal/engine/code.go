@@ -37,24 +37,28 @@ func (r *Row) code(buffer []certificate.Entry, lanes int) (code certificate.Code
 func (r *Row) certify(code *certificate.Code, squared, mass float32, lanes int) bool {
 	const (
 		maxCancellation, rounding = 30, 0x1p-24
-		otherRoundings            = 10 // the sum of the lanes, the atom, its penalty and its ridge
+		otherRoundings            = 12 // the sum of the lanes, the atom, its penalty, its weight and its ridge
 	)
-	var sizes, squares float64
+	var penalty, squares float64
 	for _, entry := range code.Entries {
 		size := math.Abs(entry.Value)
 		if !(size > 1e-36 && size < 1e38) {
 			return false
 		}
-		sizes, squares = sizes+size, squares+size*size
+		price := r.Lambda
+		if r.weighed != nil {
+			price = float64(r.weighed.Of(entry.Atom)) * r.norms[entry.Atom]
+		}
+		penalty, squares = penalty+price*size, squares+size*size
 	}
 	length := float64(r.Length)
 	perSquare := 1 / (length * length)
-	e := certificate.Evidence{Squares: float64(squared) + r.Lambda2*squares*perSquare, Penalty: r.Lambda * sizes * perSquare, Mass: float64(mass)}
+	e := certificate.Evidence{Squares: float64(squared) + r.Lambda2*squares*perSquare, Penalty: penalty * perSquare, Mass: float64(mass)}
 	residual := math.Sqrt(e.Squares)
 	e.Violation = float64(code.Violation) + rounding*(float64(r.Dim()/lanes+otherRoundings)*residual+e.Mass)
 	e.Blur = rounding * float64(len(code.Entries)+4) * (1 + e.Mass)
 	code.Objective, code.Error = e.Objective()*length*length, float64(squared)*length*length
-	code.Excess = certificate.Excess(e.Gap(r.leastPenalty*length*perSquare, r.curvature), e.Objective()-e.Blur*residual)
+	code.Excess = certificate.Excess(e.Gap(r.leastPrice()*length*perSquare, r.curvature), e.Objective()-e.Blur*residual)
 	return mass <= maxCancellation && code.Converged(certificate.Excess32)
 }
 

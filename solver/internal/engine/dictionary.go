@@ -128,7 +128,11 @@ func (d *Dictionary) mirror() int { return scan.Pad(d.count) }
 func (d *Dictionary) unitAtoms() kernels.Block {
 	return *d.unit.get(func(unit *kernels.Block) {
 		if unit.Rows == 0 {
-			*unit = kernels.NewBlock(d.mirror(), d.dim)
+			if d.isScreened() { // then atoms are read in no order, from far out in memory
+				*unit = kernels.NewHugeBlock(d.mirror(), d.dim)
+			} else {
+				*unit = kernels.NewBlock(d.mirror(), d.dim)
+			}
 		}
 		d.eachAtom(func(j int) { double.NarrowRow(unit.Row(j), d.source, j, double.Reciprocal(d.norms[j])) })
 	})
@@ -142,7 +146,10 @@ func (d *Dictionary) wideAtoms() *activeset64.Atoms {
 }
 
 func (d *Dictionary) rounded() *scan.Screen {
-	return d.screen.get(func(s *scan.Screen) { s.Set(d.padded(false), d.dim) })
+	return d.screen.get(func(s *scan.Screen) {
+		s.Threads = d.threads
+		s.Set(d.padded(false), d.dim)
+	})
 }
 
 // padded returns the unit atoms with their columns of padding.
@@ -175,6 +182,8 @@ func TableBytes(atoms int) float64 {
 	}
 	return 2 * float64(atoms*atoms)
 }
+
+func (d *Dictionary) isScreened() bool { return d.count > pivoting.MaxAtoms }
 
 func (d *Dictionary) fixedTable() *pivoting.Table {
 	return d.table.get(func(t *pivoting.Table) { t.Set(d.unitAtoms().RowRange(0, d.Count()), d.threads) })

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/sparselex/sparselex/internal/algebra/scan"
 	"github.com/sparselex/sparselex/internal/machine/memory"
 	"github.com/sparselex/sparselex/internal/machine/parallel"
 	"github.com/sparselex/sparselex/matrix"
@@ -27,7 +28,7 @@ type Engine struct {
 
 // NewEngine returns an engine for a goal that has passed its Check.
 func NewEngine(d *Dictionary, goal Goal) *Engine {
-	e := &Engine{problem: &Problem{Dictionary: d}, hasTable: goal.Solver.Shortcuts && TableBytes(d.Count()) > 0}
+	e := &Engine{problem: &Problem{Dictionary: d}, hasTable: goal.Solver.Shortcuts && (!d.isScreened() || scan.CanScreen())}
 	e.Retarget(goal)
 	return e
 }
@@ -49,6 +50,8 @@ type job struct {
 	meter  parallel.Meter
 	next   atomic.Int64
 	rivals int // the workers, less one
+
+	weighed lazy[weighed] // if all rows have the same weights
 }
 
 // weightsOf returns the weights, which may be nil, and which of their rows is that of a row of the job.
@@ -60,7 +63,7 @@ func (j *job) weightsOf(index int) (matrix.Floats, int) {
 }
 
 func (e *Engine) newJob(rows matrix.Floats, codes []certificate.Code) *job {
-	wide := e.goal.Wide || isWide(rows) || isWide(e.problem.source) || e.goal.IsBounded() || e.goal.Weights != nil
+	wide := e.goal.Wide || isWide(rows) || isWide(e.problem.source) || e.goal.IsBounded()
 	return &job{rows: rows, codes: codes, wide: wide, route: e.routeFor(wide)}
 }
 
@@ -83,13 +86,13 @@ func (e *Engine) solvePart(ctx context.Context, rows matrix.Floats, first int, c
 	switch {
 	case j.route == byFaces:
 		least, claim = 4*enumeration.FaceRows, enumeration.FaceRows
-	case j.route == byLadder && !e.hasTable:
+	case j.route == byLadder && (!e.hasTable || e.problem.isScreened()):
 		claim = least
 	}
 	workers := max(1, min(len(e.workers), len(codes)/least))
 	j.rivals = workers - 1
 	share := max(1, (len(codes)+workers-1)/workers)
-	slots, claim := min(e.problem.rowsInFlight(), share), min(claim, share)
+	slots, claim := min(e.rowsInFlight(), share), min(claim, share)
 	parallel.Run(workers, func(w int) {
 		defer j.next.Store(int64(len(codes))) // after a panic, the others take no more rows
 		if old := e.workers[w]; old == nil || len(old.slots) < slots || old.room < claim {
@@ -107,16 +110,25 @@ func (e *Engine) prepare(ctx context.Context, way route, rows int) error {
 		return nil
 	}
 	e.problem.weigh()
-	if e.hasTable && e.problem.fixedTable().WorthFilling(rows*atomsPerRow) {
-		return e.problem.fixedTable().Fill(ctx, len(e.workers))
+	if !e.hasTable {
+		return nil
+	}
+	table := e.problem.fixedTable()
+	if e.problem.isScreened() {
+		e.problem.rounded()
+	} else if table.WorthFilling(rows * atomsPerRow) {
+		return table.Fill(ctx, len(e.workers))
 	}
 	return nil
 }
 
 // rowsInFlight trades the reuse of each pass against the room that the rows' state takes in cache.
-func (p *Problem) rowsInFlight() int {
-	if 4*p.mirror()*p.Dim() <= 1<<19 {
+func (e *Engine) rowsInFlight() int {
+	switch p := e.problem; {
+	case 4*p.mirror()*p.Dim() <= 1<<19:
 		return 24
+	case p.isScreened() && e.hasTable:
+		return InFlight
 	}
 	return 48
 }
@@ -127,16 +139,23 @@ type Effort struct {
 	Passes64, Measurements64, Redone    int
 }
 
+var InFlight = 96
+
+func (e *Effort) add(t *tabled) {
+	if t != nil {
+		e.Passes, e.Pivots, e.Lanes, e.Measurements = e.Passes+t.Passes, e.Pivots+t.Pivots, e.Lanes+t.Lanes, e.Measurements+t.Measurements
+	}
+}
+
 // Effort returns that of all rows so far.
 func (e *Engine) Effort() (sum Effort) {
 	for _, w := range e.workers {
-		if w != nil && w.tabled != nil {
-			own := w.tabled.Effort
-			sum.Passes, sum.Pivots = sum.Passes+own.Passes, sum.Pivots+own.Pivots
-			sum.Lanes, sum.Measurements = sum.Lanes+own.Lanes, sum.Measurements+own.Measurements
-		}
 		if w == nil {
 			continue
+		}
+		sum.add(w.tabled)
+		for i := range w.slots {
+			sum.add(w.slots[i].tabled)
 		}
 		for _, s := range append(slices.Clip(w.wide.solvers), w.wide.solver) {
 			if s != nil {

@@ -35,6 +35,9 @@ func (g *Goal) Check() error {
 	return errors.Join(g.Objective.Check(), g.Form.Check(g.Objective), parallel.CheckThreads(g.Threads))
 }
 
+// suitsTrackers reports false of bounds and weights, which they do not know.
+func (g *Goal) suitsTrackers() bool { return !g.IsBounded() && g.Weights == nil }
+
 // Excess returns the most that a code of the goal may have, and still have converged.
 func (g *Goal) Excess() float32 {
 	if g.Wide {

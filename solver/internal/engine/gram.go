@@ -13,13 +13,13 @@ import (
 const maxGramWidth = 4096 // 64 MB
 
 // Gram sets dst[i] to the dot product of atom with others[i].
-func (p *Problem) Gram(dst []float32, atom int32, others []int32) {
+func (r *Row) Gram(dst []float32, atom int32, others []int32) {
 	dst = dst[:len(others)]
-	if p.gram.Rows == 0 {
-		kernels.DotRows(dst, p.Atoms.Row(int(atom)), &p.Atoms, others)
+	if r.gram.Rows == 0 {
+		kernels.DotRows(dst, r.Atoms.Row(int(atom)), &r.Atoms, others)
 		return
 	}
-	row := p.gram.Row(int(atom))
+	row := r.gram.Row(int(atom))
 	for i, other := range others {
 		dst[i] = row[other]
 	}
@@ -60,14 +60,14 @@ func (e *Engine) HasGramCache() bool { return e.problem.gram.Rows > 0 }
 
 func (p *Problem) fillGram(ctx context.Context, threads int) error {
 	const atomsPerWorker = 32
-	width := p.Width()
+	width, atoms := p.Width(), p.padded(p.Signed)
 	gram, all := kernels.NewBlock(width, width), make([]int32, width)
 	for j := range all {
 		all[j] = int32(j)
 	}
 	err := parallel.Ranges(ctx, threads, width, atomsPerWorker, func(_, from, to int) {
 		for j := range to {
-			kernels.DotRows(gram.Row(j)[from:to], p.Atoms.Row(j), &p.Atoms, all[from:to])
+			kernels.DotRows(gram.Row(j)[from:to], atoms.Row(j), &atoms, all[from:to])
 		}
 		for i := from; i < to; i++ {
 			for j := range from {
@@ -98,7 +98,7 @@ func (p *Problem) CombineGram(dst, weights []float32, atoms []int32) {
 	t.made.Do(func() { t.rows, t.filled = kernels.NewBlock(p.Width(), p.Width()), make([]sync.Once, p.Width()) })
 	for _, atom := range atoms {
 		j := int(atom)
-		t.filled[j].Do(func() { p.Correlate(t.rows.RowRange(j, j+1), p.Atoms.RowRange(j, j+1)) })
+		t.filled[j].Do(func() { p.Correlate(t.rows.RowRange(j, j+1), p.padded(p.Signed).RowRange(j, j+1)) })
 	}
 	clear(dst)
 	kernels.AddRows(dst, weights, &t.rows, atoms)

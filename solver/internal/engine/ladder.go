@@ -11,6 +11,7 @@ import (
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/solver/internal/activeset64"
 	"github.com/sparselex/sparselex/solver/internal/certificate"
+	"github.com/sparselex/sparselex/solver/internal/pivoting"
 )
 
 // slot is a row in flight. It is empty until first needed.
@@ -18,12 +19,15 @@ type slot struct {
 	*Row
 	tracker  Tracker
 	screener Screener // the tracker, if it is to get estimates
+	tabled   *tabled  // if passes are screened
 	index    int
 }
 
 // ladder keeps many rows in flight, so that a pass over the dictionary serves all their trackers as one matrix product.
 type ladder struct {
-	tabled               *tabled
+	tabled               *tabled // if passes read a table
+	products             *pivoting.Rows
+	sweeping             []*scan.Probe
 	taken                matrix.Dense // the rows that were taken last, in float32
 	narrowed             []float32
 	slots                []slot
@@ -33,8 +37,8 @@ type ladder struct {
 }
 
 func (w *worker) climb(ctx context.Context, j *job) {
-	if w.hasTable && w.tabled == nil {
-		w.tabled = newTabled(w.problem, w.room)
+	if w.hasTable && w.tabled == nil && !w.problem.isScreened() {
+		w.tabled, w.products = newTabled(w.problem), w.problem.fixedTable().NewRows(w.room)
 	}
 	live := 0
 	for live < len(w.slots) && w.refill(ctx, j, &w.slots[live]) {
@@ -79,22 +83,39 @@ func (w *worker) step(i int) Outcome {
 	return s.tracker.Step(w.correlations.Row(i))
 }
 
-// refill starts the next row that needs a tracker in s, and reports whether there was one. It finishes the rows before it.
-func (w *worker) refill(ctx context.Context, j *job, s *slot) bool {
+// load gives s the next row, and reports whether there was one.
+func (w *worker) load(ctx context.Context, j *job, s *slot) bool {
+	if (w.next >= w.end || ctx.Err() != nil) && !w.takeForLadder(ctx, j) {
+		return false
+	}
 	if s.Row == nil {
 		s.Row = newRow(w.problem)
 	}
-	for w.next < w.end && ctx.Err() == nil || w.takeForLadder(ctx, j) {
-		s.index = w.next
-		w.next++
-		if !s.load(w.taken.Row(s.index-w.first), j.wide) || w.tabled != nil && s.isBarelyPenalised() {
+	s.index = w.next
+	w.next++
+	s.load(w.taken.Row(s.index-w.first), j.wide)
+	return true
+}
+
+// refill starts the next row that needs a tracker in s, and reports whether there was one. It finishes the rows before it.
+func (w *worker) refill(ctx context.Context, j *job, s *slot) bool {
+	for w.load(ctx, j, s) {
+		if !s.isSafe || w.tabled != nil && s.isBarelyPenalised() {
 			w.solveAlone(ctx, j, s.index, &activeset64.Guess{})
 			continue
 		}
-		if w.tabled != nil && w.finishOnTable(ctx, j, s) {
+		if t := w.tabled; t != nil {
+			t.start(s.Row, j, s.index, w.products.Correlations(s.index-w.first))
+			if w.finishOnTable(ctx, j, s, t, t.solve(s.Row, w.goal.Stop, w.mostActive(), j.wide)) {
+				continue
+			}
+		}
+		if !w.goal.suitsTrackers() {
+			w.solveAlone(ctx, j, s.index, &activeset64.Guess{})
 			continue
 		}
 		w.equip(s)
+		s.Support = append(s.Support, w.hint...)
 		s.tracker.Start()
 		return true
 	}
@@ -116,24 +137,30 @@ func (w *worker) takeForLadder(ctx context.Context, j *job) bool {
 		w.taken.Data = w.narrowed
 	}
 	if w.tabled != nil {
-		w.tabled.correlate(&w.taken)
+		w.correlateTaken()
 	}
 	return true
 }
 
-// finishOnTable reports false if the row needs a tracker, and then leaves it a guess.
-func (w *worker) finishOnTable(ctx context.Context, j *job, s *slot) bool {
-	t := w.tabled
-	t.weigh(j.weightsOf(s.index))
-	outcome := t.solve(s.Row, s.index-w.first, w.goal.Stop, w.mostActive(), j.wide)
+// correlateTaken is the one product that rows on a table need.
+func (w *worker) correlateTaken() {
+	for i := range w.taken.Rows {
+		var perLength float32
+		if length, safe := safeLength(w.taken.Row(i)); safe {
+			perLength = 1 / length
+		}
+		w.products.Set(i, w.taken.Row(i), perLength)
+	}
+	w.products.Multiply(w.taken.Rows)
+}
+
+// finishOnTable reports false if the row has stalled, and then leaves it a guess.
+func (w *worker) finishOnTable(ctx context.Context, j *job, s *slot, t *tabled, outcome Outcome) bool {
 	switch {
-	case outcome == Stalled && (w.goal.IsBounded() || w.goal.Weights != nil): // trackers know neither
-		w.solveAlone(ctx, j, s.index, &activeset64.Guess{})
-		return true
 	case outcome == stopped:
 		w.solveAlone(ctx, j, s.index, nil)
 		return true
-	case outcome == Stalled && len(t.tableau.Active()) <= w.mostActive():
+	case outcome == Stalled && (!w.goal.suitsTrackers() || len(t.tableau.Active()) <= w.mostActive()):
 		t.leaveGuess(s.Row)
 		return false
 	case outcome == Optimal && !j.wide:
@@ -155,7 +182,7 @@ func (w *worker) equip(s *slot) {
 	if w.probes.Rows == 0 {
 		w.probes, w.correlations = kernels.NewBlock(len(w.slots), len(s.X)), kernels.NewBlock(len(w.slots), w.problem.Width())
 	}
-	if s.tracker == nil {
+	if s.Atoms = w.problem.padded(w.problem.Signed); s.tracker == nil {
 		s.tracker = w.goal.Solver.NewTracker(s.Row)
 		if scan.CanScreen() {
 			s.screener, _ = s.tracker.(Screener)

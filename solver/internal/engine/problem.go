@@ -24,10 +24,9 @@ var Inf = float32(math.Inf(1))
 type Problem struct {
 	problem.Objective
 	*Dictionary
-	Atoms   kernels.Block // unit length, or zero; padded with zero columns
-	Weight  []float32     // 1/‖dⱼ‖, or 0 for an atom that cannot be used
-	Penalty []float32     // Lambda·Weight, or +Inf for an atom that cannot be used
-	Ridge   []float32     // Lambda2·Weight²
+	Weight  []float32 // 1/‖dⱼ‖, or 0 for an atom that cannot be used
+	Penalty []float32 // Lambda·Weight, or +Inf for an atom that cannot be used
+	Ridge   []float32 // Lambda2·Weight²
 
 	form                    problem.Form
 	wideCodes               bool
@@ -71,7 +70,6 @@ func NewVector(n int) []float32 { return kernels.NewBlock(1, n).Row(0) }
 // weigh prepares the problem for the table and for trackers.
 func (p *Problem) weigh() {
 	p.weighed.get(func(*bool) {
-		p.Atoms = p.padded(p.Signed)
 		if p.Weight == nil {
 			p.Weight, p.Penalty, p.Ridge = NewVector(p.Width()), NewVector(p.Width()), NewVector(p.Width())
 		}
@@ -94,7 +92,12 @@ func (p *Problem) weigh() {
 }
 
 // Width returns the number of prepared atoms.
-func (p *Problem) Width() int { return p.Atoms.Rows }
+func (p *Problem) Width() int {
+	if p.Signed {
+		return 2 * p.mirror()
+	}
+	return p.mirror()
+}
 
 // Correlate sets each row of out to the dot products of that row of probes with all prepared atoms.
 func (p *Problem) Correlate(out, probes kernels.Block) {

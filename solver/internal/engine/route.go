@@ -35,8 +35,8 @@ var routes = []struct {
 	// These codes are no optima.
 	{func(_ *Engine, g *Goal) bool { return g.Stop != nil && (g.Stop.KeepsAtoms || g.Stop.RefitError > 0) }, byPath},
 	{func(_ *Engine, g *Goal) bool { return g.IsGreedy() }, byFloat64},
-	// Trackers know neither bounds nor weights, and the table's error leaves out the ridge.
-	{func(e *Engine, g *Goal) bool { return !e.hasTable && (g.IsBounded() || g.Weights != nil) }, byFloat64},
+	{func(e *Engine, g *Goal) bool { return !e.hasTable && !g.suitsTrackers() }, byFloat64},
+	// The tableau's error leaves out the ridge.
 	{func(e *Engine, g *Goal) bool {
 		return g.Kind == problem.MaxError && g.Lambda2 > 1e-6*e.problem.longest*e.problem.longest
 	}, byFloat64},
@@ -72,7 +72,7 @@ func (e *Engine) mostActive() int {
 // routeFor leaves out the ladder where it would only add to the work in float64.
 func (e *Engine) routeFor(wide bool) route {
 	const fewAtoms = 32
-	if e.route == byLadder && e.goal.Solver.Shortcuts && wide && e.problem.Count() <= fewAtoms {
+	if e.route == byLadder && e.goal.Solver.Shortcuts && (wide || e.goal.Weights != nil) && e.problem.Count() <= fewAtoms {
 		return byFloat64
 	}
 	return e.route

@@ -46,28 +46,43 @@ type Row struct {
 	Candidates scan.Leaders // the unused atoms whose correlations most exceed their penalties
 	TopScore   float32      // the largest of those excesses, or 0
 
+	Atoms kernels.Block // for a tracker: unit length, or zero; padded with zero columns
+
+	isSafe                      bool     // its scale suits float32 arithmetic
+	weighed                     *weighed // nil without weights
 	squaredError                float32
 	negated, measured, residual []float32
 	looked                      []int32
 	sorter                      certificate.Sorter
 }
 
-func newRow(p *Problem) *Row { return &Row{Problem: p, X: NewVector(p.Atoms.Cols)} }
+func newRow(p *Problem) *Row { return &Row{Problem: p, X: NewVector(p.padded(false).Cols)} }
 
 // Solvers aim for a violation between these, which is low enough to certify the objective if float32 can.
 const tightestAim, loosestAim = 8e-7, 1e-5
 
-// load takes a new input, and reports whether its scale is safe for float32 arithmetic.
-func (r *Row) load(x []float32, endsInFloat64 bool) (safe bool) {
+func (r *Row) load(x []float32, endsInFloat64 bool) {
 	copy(r.X, x)
 	r.Support, r.Coef = r.Support[:0], r.Coef[:0]
-	r.Length, safe = safeLength(x)
-	r.Aim = min(0.4*certificate.Excess32*float32(r.leastPenalty)/r.Length, loosestAim)
+	r.Length, r.isSafe = safeLength(x)
+	r.weigh(nil, endsInFloat64)
+}
+
+// leastPrice is the least penalty of any atom.
+func (r *Row) leastPrice() float64 {
+	if r.weighed != nil {
+		return float64(r.weighed.least)
+	}
+	return r.leastPenalty
+}
+
+func (r *Row) weigh(weighed *weighed, endsInFloat64 bool) {
+	r.weighed = weighed
+	r.Aim = min(0.4*certificate.Excess32*float32(r.leastPrice())/r.Length, loosestAim)
 	if endsInFloat64 || r.Aim < tightestAim/4 || r.curvature > 1e-4 {
 		r.Aim = loosestAim
 	}
 	r.Aim = max(r.Aim, tightestAim)
-	return safe
 }
 
 func safeLength(x []float32) (length float32, safe bool) {

@@ -6,7 +6,6 @@ import (
 	"github.com/sparselex/sparselex/internal/machine/cpu"
 	"github.com/sparselex/sparselex/internal/machine/memory"
 	"github.com/sparselex/sparselex/kernels"
-	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/solver/internal/activeset64"
 	"github.com/sparselex/sparselex/solver/internal/certificate"
 	"github.com/sparselex/sparselex/solver/internal/pivoting"
@@ -22,21 +21,39 @@ const (
 	spareReach = 1e-4
 )
 
-// tabled is the first rung. A row is multiplied by the dictionary once. After that, passes
-// over the table find atoms for a tableau, until none is left above its penalty, and a
-// polish measures in float32 every atom that the passes' error leaves in doubt.
+// pass finds the atoms for a tableau. pivoting.Pass says what each method does.
+type pass interface {
+	Run(t *pivoting.Tableau, reach float32) pivoting.Status
+	Violated() bool
+	Admit(*pivoting.Tableau) bool
+	Error(*pivoting.Tableau) float32
+	Mass() float32
+	AppendNear(atoms []int32, margin float32, t *pivoting.Tableau) []int32
+	Lane(atom int32) (lane uint, ok bool)
+	Add(t *pivoting.Tableau, atom int32) (lane uint, ok bool)
+
+	Scale() float32
+	Stand(*pivoting.Tableau) pivoting.Standing
+	Rescale(t *pivoting.Tableau, factor float32)
+	Relimit(*pivoting.Tableau, *pivoting.Penalties)
+}
+
+// tabled is one row on the first rung. Passes find atoms for a tableau, until none is left above its
+// penalty, and a polish measures in float32 every atom that the passes' error leaves in doubt.
 // The tableau works as if the row had unit length.
 type tabled struct {
 	*Problem
 	Effort
-	rows     *pivoting.Rows
-	pass     *pivoting.Pass
+	pass     pass
+	onTable  *pivoting.Pass         // the pass, up to pivoting.MaxAtoms
+	screened *pivoting.ScreenedPass // or past them
 	tableau  *pivoting.Tableau
 	residual *pivoting.Residual
+	passes   int
+	atBound  bool
 
-	prices    *pivoting.Penalties // the problem's, or own
-	ownPrices pivoting.Penalties
-	weighted  []float32
+	prices  *pivoting.Penalties // the problem's, or weighed
+	weighed weighed
 
 	spare                float32 // how far float64 may move the residual
 	perLength, violation float32
@@ -45,50 +62,59 @@ type tabled struct {
 	correlations         []float32     // theirs
 }
 
-func newTabled(p *Problem, rows int) *tabled {
+func newTabled(p *Problem) *tabled {
 	table, atoms := p.fixedTable(), p.padded(false)
-	return &tabled{
-		Problem: p, atoms: atoms,
-		rows: table.NewRows(rows), pass: table.NewPass(p.Signed), tableau: table.NewTableau(p.Signed), residual: pivoting.NewResidual(atoms),
+	t := &tabled{Problem: p, atoms: atoms, tableau: table.NewTableau(p.Signed), residual: pivoting.NewResidual(atoms)}
+	if p.isScreened() {
+		t.screened = table.NewScreenedPass(p.rounded(), t.residual, p.Signed)
+		t.pass = t.screened
+	} else {
+		t.onTable = table.NewPass(p.Signed)
+		t.pass = t.onTable
 	}
+	return t
 }
 
-// correlate takes the one product for a block of rows.
-func (t *tabled) correlate(rows *matrix.Dense) {
-	for i := range rows.Rows {
-		var perLength float32
-		if length, safe := safeLength(rows.Row(i)); safe {
-			perLength = 1 / length
-		}
-		t.rows.Set(i, rows.Row(i), perLength)
+// start begins a row of the job, which r has loaded. A table needs its correlations.
+func (t *tabled) start(r *Row, j *job, index int, correlations []int16) {
+	t.weigh(r, j, index)
+	t.perLength, t.passes, t.atBound = 1/r.Length, 0, !t.form.IsBounded()
+	scale := t.perLength
+	if !t.atBound {
+		scale = firstPenalty * float32(t.longest)
 	}
-	t.rows.Multiply(rows.Rows)
-}
-
-// solve works on row i of the block, which r has loaded. stop may be nil. A row that is to end in float64 gets no polish.
-func (t *tabled) solve(r *Row, i int, stop *problem.Stop, mostActive int, endsInFloat64 bool) Outcome {
-	t.perLength = 1 / r.Length
-	scale, atBound := t.perLength, !t.form.IsBounded()
-	if !atBound {
-		scale, stop = firstPenalty*float32(t.longest), nil
-		if t.form.Kind == problem.MaxError && float64(r.Length)*float64(r.Length) <= t.form.Bound*1.001 {
-			return Stalled
-		}
-	}
-	t.pass.Start(t.tableau, t.rows.Correlations(i), t.prices, scale)
 	t.residual.Start(r.X, t.perLength)
+	if t.screened != nil {
+		t.screened.Start(t.tableau, t.prices, scale)
+	} else {
+		t.onTable.Start(t.tableau, correlations, t.prices, scale)
+	}
+}
+
+// solve says Continue if a screened pass needs a product. stop may be nil. A row that is to end in float64 gets no polish.
+func (t *tabled) solve(r *Row, stop *problem.Stop, mostActive int, endsInFloat64 bool) Outcome {
+	if t.form.Kind == problem.MaxError && float64(r.Length)*float64(r.Length) <= t.form.Bound*1.001 {
+		return Stalled
+	}
 	outcome := Continue
-	for passes := 0; outcome == Continue; passes++ {
-		t.Passes++
+	for ; outcome == Continue; t.passes++ {
+		if stop != nil && !t.form.IsBounded() && len(t.tableau.Active()) > stop.NonZeros {
+			return stopped
+		}
+		status := pivoting.Unstable
+		if len(t.tableau.Active()) <= mostActive && !t.isWandering() {
+			status = t.pass.Run(t.tableau, t.reach()+t.spareFor(endsInFloat64))
+		}
+		if status == pivoting.Waiting || t.screened == nil {
+			t.Passes++
+		}
 		switch {
-		case stop != nil && len(t.tableau.Active()) > stop.NonZeros:
-			outcome = stopped
-		case len(t.tableau.Active()) > mostActive || t.isWandering(passes) || !t.pass.Run(t.tableau):
+		case status == pivoting.Waiting:
+			return Continue
+		case status != pivoting.Settled || t.pass.Violated() && (!t.pass.Admit(t.tableau) || t.tableau.Settle() != pivoting.Settled):
 			outcome = Stalled
-		case t.pass.Violated() && (!t.pass.Admit(t.tableau) || t.tableau.Settle() != pivoting.Settled):
-			outcome = Stalled
-		case t.form.IsBounded() && (t.pass.Violated() || !atBound):
-			atBound, outcome = t.approachBound(r.Length)
+		case t.form.IsBounded() && (t.pass.Violated() || !t.atBound):
+			t.atBound, outcome = t.approachBound(r.Length)
 		case t.pass.Violated():
 		case endsInFloat64:
 			outcome = t.listDoubtful()
@@ -100,15 +126,23 @@ func (t *tabled) solve(r *Row, i int, stop *problem.Stop, mostActive int, endsIn
 	return outcome
 }
 
+// spareFor returns how much further than reach float64 may move the residual.
+func (t *tabled) spareFor(endsInFloat64 bool) float32 {
+	switch {
+	case t.form.IsBounded():
+		return boundReach
+	case endsInFloat64:
+		return 0
+	}
+	return spareReach
+}
+
 // reach is how far a polish may move the residual from the one that the last pass saw.
 func (t *tabled) reach() float32 { return 1e-3 + 4e-5*float32(len(t.tableau.Active())) }
 
 // listDoubtful stands in for polish, and leaves all measuring to float64.
 func (t *tabled) listDoubtful() Outcome {
-	t.spare = t.reach()
-	if t.form.IsBounded() {
-		t.spare += boundReach
-	}
+	t.spare = t.reach() + t.spareFor(true)
 	margin := t.pass.Error(t.tableau) + t.spare
 	if !(margin < maxMargin) {
 		return Stalled
@@ -118,9 +152,9 @@ func (t *tabled) listDoubtful() Outcome {
 }
 
 // isWandering reports whether the next rung would be quicker. Each pivot costs in proportion to all before it, even those since undone.
-func (t *tabled) isWandering(passes int) bool {
+func (t *tabled) isWandering() bool {
 	b := t.tableau
-	return passes > 10+b.Size/2 || b.Pivots > max(200, 2*len(b.Active()))
+	return t.passes > 10+b.Size/2 || b.Pivots > max(200, 2*len(b.Active()))
 }
 
 // polish goes on until all doubtful atoms are optimal in float32. No other atom can be violated
@@ -171,7 +205,7 @@ func (t *tabled) measureDoubtful() bool {
 		if t.Signed {
 			sign = math.Float32bits(correlation) & (1 << 31)
 		}
-		slack := math.Float32frombits(math.Float32bits(correlation)^sign) - t.Penalty[atom]*t.perLength
+		slack := math.Float32frombits(math.Float32bits(correlation)^sign) - t.prices.Of(atom)*t.perLength
 		lane, member := t.pass.Lane(atom)
 		if member && b.IsActive(lane) {
 			continue

@@ -70,7 +70,7 @@ func (w *worker) solveAsCrew(ctx context.Context, j *job) {
 	w.wide.crew.Run(w.wide.solvers[:size], func(i int) {
 		defer j.next.Store(int64(len(j.codes))) // after a panic, the others take no more rows
 		member := w.wide.members[i]
-		member.claim, member.arena = 1, member.arena[:0]
+		member.claim, member.arena, member.redoing = 1, member.arena[:0], w.redoing
 		member.solveInFloat64(ctx, j)
 		w.unreported, member.unreported = w.unreported+member.unreported, 0
 	})

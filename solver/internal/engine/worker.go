@@ -20,6 +20,10 @@ type worker struct {
 	room, claim      int                 // rows can be taken, and are, so many at a time
 	first, next, end int                 // of those that were taken last; next is the first not yet started
 	unreported       int
+
+	stalled []stalled  // rows that are to be done again
+	redoing *[]stalled // if not nil, rows are taken from these, one at a time
+	hint    []int32    // the guess of the one that was taken last
 }
 
 func (e *Engine) newWorker(slots, room int) *worker {
@@ -30,7 +34,11 @@ func (w *worker) run(ctx context.Context, j *job, claim int) {
 	w.claim, w.next, w.end, w.arena = claim, 0, 0, w.arena[:0]
 	switch j.route {
 	case byLadder:
-		w.climb(ctx, j)
+		if w.hasTable && w.problem.isScreened() {
+			w.solveScreened(ctx, j)
+		} else {
+			w.climb(ctx, j)
+		}
 	case byMask:
 		w.solveMasked(ctx, j)
 	case byFaces:
@@ -47,6 +55,9 @@ func (w *worker) run(ctx context.Context, j *job, claim int) {
 }
 
 func (w *worker) takeRows(ctx context.Context, j *job) bool {
+	if w.redoing != nil {
+		return w.takeStalled() && ctx.Err() == nil
+	}
 	// Claims shrink towards the end, so that workers finish together.
 	tiles := (len(j.codes)-int(j.next.Load()))/(pivoting.TileRows*max(1, 2*j.rivals)) + 1
 	claim := min(w.claim, max(1, tiles)*pivoting.TileRows)

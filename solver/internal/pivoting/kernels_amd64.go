@@ -27,19 +27,19 @@ func narrow(pairs []uint32, low, high []float32, scale, most float32) {
 }
 
 //go:noescape
-func weighPenaltiesAVX512(dst, penalty []float32)
+func weighPenaltiesAVX512(dst, penalty []float32) float32
 
 //go:noescape
-func weighPenaltiesAVX2(dst, penalty []float32)
+func weighPenaltiesAVX2(dst, penalty []float32) float32
 
-func weighPenalties(dst, penalty []float32) {
+func weighPenalties(dst, penalty []float32) float32 {
 	switch {
 	case cpu.Active == cpu.AVX512:
-		weighPenaltiesAVX512(dst, penalty)
+		return weighPenaltiesAVX512(dst, penalty)
 	case cpu.Active == cpu.AVX2:
-		weighPenaltiesAVX2(dst, penalty)
+		return weighPenaltiesAVX2(dst, penalty)
 	default:
-		weighPenaltiesGo(dst, penalty)
+		return weighPenaltiesGo(dst, penalty)
 	}
 }
 
@@ -84,6 +84,67 @@ func multiplyRow(out []int16, stride int, rows []uint32, rowStride, count int, p
 		multiplyRowAVX2(out, stride, rows, rowStride, count, panels)
 	default:
 		multiplyRowGo(out, stride, rows, rowStride, count, panels)
+	}
+}
+
+//go:noescape
+func crossFourVNNI(c *crossing, atoms []int32)
+
+//go:noescape
+func crossFourAVX512(c *crossing, atoms []int32)
+
+//go:noescape
+func crossFourAVX2(c *crossing, atoms []int32)
+
+func crossFour(c *crossing, atoms []int32) {
+	switch {
+	case cpu.Active == cpu.AVX512 && cpu.ByteDot:
+		crossFourVNNI(c, atoms)
+	case cpu.Active == cpu.AVX512:
+		crossFourAVX512(c, atoms)
+	case cpu.Active == cpu.AVX2:
+		crossFourAVX2(c, atoms)
+	default:
+		crossFourGo(c, atoms)
+	}
+}
+
+//go:noescape
+func crossOneVNNI(c *crossing, atoms []int32)
+
+//go:noescape
+func crossOneAVX512(c *crossing, atoms []int32)
+
+//go:noescape
+func crossOneAVX2(c *crossing, atoms []int32)
+
+func crossOne(c *crossing, atoms []int32) {
+	switch {
+	case cpu.Active == cpu.AVX512 && cpu.ByteDot:
+		crossOneVNNI(c, atoms)
+	case cpu.Active == cpu.AVX512:
+		crossOneAVX512(c, atoms)
+	case cpu.Active == cpu.AVX2:
+		crossOneAVX2(c, atoms)
+	default:
+		crossOneGo(c, atoms)
+	}
+}
+
+//go:noescape
+func reconstructAVX512(low, high []float32, t *Tableau)
+
+//go:noescape
+func reconstructAVX2(low, high []float32, t *Tableau)
+
+func reconstruct(low, high []float32, t *Tableau) {
+	switch {
+	case cpu.Active == cpu.AVX512:
+		reconstructAVX512(low, high, t)
+	case cpu.Active == cpu.AVX2:
+		reconstructAVX2(low, high, t)
+	default:
+		reconstructGo(low, high, t)
 	}
 }
 

@@ -22,14 +22,14 @@ func narrow(pairs []uint32, low, high []float32, scale, most float32) {
 }
 
 //go:noescape
-func weighPenaltiesNEON(dst, penalty []float32)
+func weighPenaltiesNEON(dst, penalty []float32) float32
 
-func weighPenalties(dst, penalty []float32) {
+func weighPenalties(dst, penalty []float32) float32 {
 	switch {
 	case cpu.Active == cpu.NEON:
-		weighPenaltiesNEON(dst, penalty)
+		return weighPenaltiesNEON(dst, penalty)
 	default:
-		weighPenaltiesGo(dst, penalty)
+		return weighPenaltiesGo(dst, penalty)
 	}
 }
 
@@ -54,6 +54,42 @@ func multiplyRow(out []int16, stride int, rows []uint32, rowStride, count int, p
 		multiplyRowNEON(out, stride, rows, rowStride, count, panels)
 	default:
 		multiplyRowGo(out, stride, rows, rowStride, count, panels)
+	}
+}
+
+//go:noescape
+func crossFourNEON(c *crossing, atoms []int32)
+
+func crossFour(c *crossing, atoms []int32) {
+	switch {
+	case cpu.Active == cpu.NEON:
+		crossFourNEON(c, atoms)
+	default:
+		crossFourGo(c, atoms)
+	}
+}
+
+//go:noescape
+func crossOneNEON(c *crossing, atoms []int32)
+
+func crossOne(c *crossing, atoms []int32) {
+	switch {
+	case cpu.Active == cpu.NEON:
+		crossOneNEON(c, atoms)
+	default:
+		crossOneGo(c, atoms)
+	}
+}
+
+//go:noescape
+func reconstructNEON(low, high []float32, t *Tableau)
+
+func reconstruct(low, high []float32, t *Tableau) {
+	switch {
+	case cpu.Active == cpu.NEON:
+		reconstructNEON(low, high, t)
+	default:
+		reconstructGo(low, high, t)
 	}
 }
 

@@ -41,7 +41,7 @@ label2:
 label1:
 	RET
 
-TEXT ·weighPenaltiesNEON(SB), NOSPLIT, $0-48
+TEXT ·weighPenaltiesNEON(SB), NOSPLIT, $0-52
 	MOVD dst_base+0(FP), R1
 	MOVD penalty_base+24(FP), R2
 	MOVD dst_len+8(FP), R3
@@ -49,21 +49,29 @@ TEXT ·weighPenaltiesNEON(SB), NOSPLIT, $0-48
 	MOVD $0, R4
 	MOVD $2139095040, R5
 	VDUP R5, V0.S4
+	MOVD $2139095040, R5
+	VDUP R5, V1.S4
 	CMP R3, R4
 	BGE label1
 label2:
 	ADD R4<<0, R1, R19
-	FMOVQ 0(R19), F1
+	FMOVQ 0(R19), F2
 	ADD R4<<0, R2, R19
 	FMOVQ 0(R19), F30
-	WORD $0x6e3edc21 // FMUL.4S V1, V1, V30
-	WORD $0x4ea0c421 // FMINNM.4S V1, V1, V0
+	WORD $0x6e3edc42 // FMUL.4S V2, V2, V30
+	WORD $0x4ea0c442 // FMINNM.4S V2, V2, V0
+	WORD $0x4ea2c421 // FMINNM.4S V1, V1, V2
 	ADD R4<<0, R1, R19
-	FMOVQ F1, 0(R19)
+	FMOVQ F2, 0(R19)
 	ADD $16, R4
 	CMP R3, R4
 	BLT label2
 label1:
+	VEXT $8, V1.B16, V1.B16, V31.B16
+	WORD $0x4ebfc421 // FMINNM.4S V1, V1, V31
+	VEXT $4, V1.B16, V1.B16, V31.B16
+	WORD $0x4ebfc421 // FMINNM.4S V1, V1, V31
+	FMOVS F1, ret+48(FP)
 	RET
 
 TEXT ·multiplyTilesNEON(SB), NOSPLIT, $0-96
@@ -1698,6 +1706,475 @@ label15:
 label13:
 	RET
 
+TEXT ·crossFourNEON(SB), NOSPLIT, $0-32
+	MOVD c+0(FP), R1
+	MOVD $0, R2
+	MOVD atoms_len+16(FP), R20
+	CMP R20, R2
+	BGE label1
+label2:
+	MOVD atoms_base+8(FP), R4
+	ADD R2<<2, R4, R19
+	MOVW 0(R19), R4
+	MOVD crossing_size+0(R1), R20
+	MUL R20, R4
+	MOVD crossing_words+0(R1), R20
+	ADD R20, R4
+	MOVD atoms_base+8(FP), R5
+	ADD R2<<2, R5, R19
+	MOVW 4(R19), R5
+	MOVD crossing_size+0(R1), R20
+	MUL R20, R5
+	MOVD crossing_words+0(R1), R20
+	ADD R20, R5
+	MOVD atoms_base+8(FP), R6
+	ADD R2<<2, R6, R19
+	MOVW 8(R19), R6
+	MOVD crossing_size+0(R1), R20
+	MUL R20, R6
+	MOVD crossing_words+0(R1), R20
+	ADD R20, R6
+	MOVD atoms_base+8(FP), R7
+	ADD R2<<2, R7, R19
+	MOVW 12(R19), R7
+	MOVD crossing_size+0(R1), R20
+	MUL R20, R7
+	MOVD crossing_words+0(R1), R20
+	ADD R20, R7
+	WORD $0x6e201c00 // EOR.16B V0, V0, V0
+	WORD $0x6e211c21 // EOR.16B V1, V1, V1
+	WORD $0x6e221c42 // EOR.16B V2, V2, V2
+	WORD $0x6e231c63 // EOR.16B V3, V3, V3
+	WORD $0x6e241c84 // EOR.16B V4, V4, V4
+	WORD $0x6e251ca5 // EOR.16B V5, V5, V5
+	WORD $0x6e261cc6 // EOR.16B V6, V6, V6
+	WORD $0x6e271ce7 // EOR.16B V7, V7, V7
+	WORD $0x6e281d08 // EOR.16B V8, V8, V8
+	WORD $0x6e291d29 // EOR.16B V9, V9, V9
+	WORD $0x6e2a1d4a // EOR.16B V10, V10, V10
+	WORD $0x6e2b1d6b // EOR.16B V11, V11, V11
+	WORD $0x6e2c1d8c // EOR.16B V12, V12, V12
+	WORD $0x6e2d1dad // EOR.16B V13, V13, V13
+	WORD $0x6e2e1dce // EOR.16B V14, V14, V14
+	WORD $0x6e2f1def // EOR.16B V15, V15, V15
+	MOVD crossing_size+0(R1), R10
+	MOVD crossing_vectors+0(R1), R8
+	MOVD crossing_vectors+24(R1), R9
+	MOVD $0, R3
+	CMP R10, R3
+	BGE label3
+label4:
+	ADD R3<<0, R8, R19
+	FMOVQ 0(R19), F16
+	ADD R3<<0, R9, R19
+	FMOVQ 0(R19), F17
+	ADD R3<<0, R4, R19
+	FMOVQ 0(R19), F18
+	WORD $0x0e728200 // SMLAL.4S V0, V16, V18
+	WORD $0x4e728201 // SMLAL2.4S V1, V16, V18
+	WORD $0x0e728228 // SMLAL.4S V8, V17, V18
+	WORD $0x4e728229 // SMLAL2.4S V9, V17, V18
+	ADD R3<<0, R5, R19
+	FMOVQ 0(R19), F18
+	WORD $0x0e728202 // SMLAL.4S V2, V16, V18
+	WORD $0x4e728203 // SMLAL2.4S V3, V16, V18
+	WORD $0x0e72822a // SMLAL.4S V10, V17, V18
+	WORD $0x4e72822b // SMLAL2.4S V11, V17, V18
+	ADD R3<<0, R6, R19
+	FMOVQ 0(R19), F18
+	WORD $0x0e728204 // SMLAL.4S V4, V16, V18
+	WORD $0x4e728205 // SMLAL2.4S V5, V16, V18
+	WORD $0x0e72822c // SMLAL.4S V12, V17, V18
+	WORD $0x4e72822d // SMLAL2.4S V13, V17, V18
+	ADD R3<<0, R7, R19
+	FMOVQ 0(R19), F18
+	WORD $0x0e728206 // SMLAL.4S V6, V16, V18
+	WORD $0x4e728207 // SMLAL2.4S V7, V16, V18
+	WORD $0x0e72822e // SMLAL.4S V14, V17, V18
+	WORD $0x4e72822f // SMLAL2.4S V15, V17, V18
+	ADD $16, R3
+	CMP R10, R3
+	BLT label4
+label3:
+	MOVD $16384, R11
+	VDUP R11, V19.S4
+	WORD $0x4ea1bc00 // ADDP.4S V0, V0, V1
+	WORD $0x4ea3bc42 // ADDP.4S V2, V2, V3
+	WORD $0x4ea5bc84 // ADDP.4S V4, V4, V5
+	WORD $0x4ea7bcc6 // ADDP.4S V6, V6, V7
+	WORD $0x4e823812 // ZIP1.4S V18, V0, V2
+	WORD $0x4e827800 // ZIP2.4S V0, V0, V2
+	WORD $0x4eb28400 // ADD.4S V0, V0, V18
+	WORD $0x4e863892 // ZIP1.4S V18, V4, V6
+	WORD $0x4e867884 // ZIP2.4S V4, V4, V6
+	WORD $0x4eb28484 // ADD.4S V4, V4, V18
+	WORD $0x4ec43812 // ZIP1.2D V18, V0, V4
+	WORD $0x4ec47800 // ZIP2.2D V0, V0, V4
+	WORD $0x4eb28400 // ADD.4S V0, V0, V18
+	MOVD crossing_out+0(R1), R3
+	WORD $0x4eb38400 // ADD.4S V0, V0, V19
+	VUSHR $15, V0.S4, V0.S4
+	WORD $0x0e612800 // XTN.4H V0, V0, V0
+	ADD R2<<1, R3, R19
+	FMOVD F0, 0(R19)
+	WORD $0x4ea9bd08 // ADDP.4S V8, V8, V9
+	WORD $0x4eabbd4a // ADDP.4S V10, V10, V11
+	WORD $0x4eadbd8c // ADDP.4S V12, V12, V13
+	WORD $0x4eafbdce // ADDP.4S V14, V14, V15
+	WORD $0x4e8a3912 // ZIP1.4S V18, V8, V10
+	WORD $0x4e8a7908 // ZIP2.4S V8, V8, V10
+	WORD $0x4eb28508 // ADD.4S V8, V8, V18
+	WORD $0x4e8e3992 // ZIP1.4S V18, V12, V14
+	WORD $0x4e8e798c // ZIP2.4S V12, V12, V14
+	WORD $0x4eb2858c // ADD.4S V12, V12, V18
+	WORD $0x4ecc3912 // ZIP1.2D V18, V8, V12
+	WORD $0x4ecc7908 // ZIP2.2D V8, V8, V12
+	WORD $0x4eb28508 // ADD.4S V8, V8, V18
+	MOVD crossing_out+24(R1), R3
+	WORD $0x4eb38508 // ADD.4S V8, V8, V19
+	VUSHR $15, V8.S4, V8.S4
+	WORD $0x0e612908 // XTN.4H V8, V8, V0
+	ADD R2<<1, R3, R19
+	FMOVD F8, 0(R19)
+	WORD $0x6e201c00 // EOR.16B V0, V0, V0
+	WORD $0x6e211c21 // EOR.16B V1, V1, V1
+	WORD $0x6e221c42 // EOR.16B V2, V2, V2
+	WORD $0x6e231c63 // EOR.16B V3, V3, V3
+	WORD $0x6e241c84 // EOR.16B V4, V4, V4
+	WORD $0x6e251ca5 // EOR.16B V5, V5, V5
+	WORD $0x6e261cc6 // EOR.16B V6, V6, V6
+	WORD $0x6e271ce7 // EOR.16B V7, V7, V7
+	WORD $0x6e281d08 // EOR.16B V8, V8, V8
+	WORD $0x6e291d29 // EOR.16B V9, V9, V9
+	WORD $0x6e2a1d4a // EOR.16B V10, V10, V10
+	WORD $0x6e2b1d6b // EOR.16B V11, V11, V11
+	WORD $0x6e2c1d8c // EOR.16B V12, V12, V12
+	WORD $0x6e2d1dad // EOR.16B V13, V13, V13
+	WORD $0x6e2e1dce // EOR.16B V14, V14, V14
+	WORD $0x6e2f1def // EOR.16B V15, V15, V15
+	MOVD crossing_size+0(R1), R10
+	MOVD crossing_vectors+48(R1), R8
+	MOVD crossing_vectors+72(R1), R9
+	MOVD $0, R3
+	CMP R10, R3
+	BGE label5
+label6:
+	ADD R3<<0, R8, R19
+	FMOVQ 0(R19), F16
+	ADD R3<<0, R9, R19
+	FMOVQ 0(R19), F17
+	ADD R3<<0, R4, R19
+	FMOVQ 0(R19), F18
+	WORD $0x0e728200 // SMLAL.4S V0, V16, V18
+	WORD $0x4e728201 // SMLAL2.4S V1, V16, V18
+	WORD $0x0e728228 // SMLAL.4S V8, V17, V18
+	WORD $0x4e728229 // SMLAL2.4S V9, V17, V18
+	ADD R3<<0, R5, R19
+	FMOVQ 0(R19), F18
+	WORD $0x0e728202 // SMLAL.4S V2, V16, V18
+	WORD $0x4e728203 // SMLAL2.4S V3, V16, V18
+	WORD $0x0e72822a // SMLAL.4S V10, V17, V18
+	WORD $0x4e72822b // SMLAL2.4S V11, V17, V18
+	ADD R3<<0, R6, R19
+	FMOVQ 0(R19), F18
+	WORD $0x0e728204 // SMLAL.4S V4, V16, V18
+	WORD $0x4e728205 // SMLAL2.4S V5, V16, V18
+	WORD $0x0e72822c // SMLAL.4S V12, V17, V18
+	WORD $0x4e72822d // SMLAL2.4S V13, V17, V18
+	ADD R3<<0, R7, R19
+	FMOVQ 0(R19), F18
+	WORD $0x0e728206 // SMLAL.4S V6, V16, V18
+	WORD $0x4e728207 // SMLAL2.4S V7, V16, V18
+	WORD $0x0e72822e // SMLAL.4S V14, V17, V18
+	WORD $0x4e72822f // SMLAL2.4S V15, V17, V18
+	ADD $16, R3
+	CMP R10, R3
+	BLT label6
+label5:
+	MOVD $16384, R11
+	VDUP R11, V19.S4
+	WORD $0x4ea1bc00 // ADDP.4S V0, V0, V1
+	WORD $0x4ea3bc42 // ADDP.4S V2, V2, V3
+	WORD $0x4ea5bc84 // ADDP.4S V4, V4, V5
+	WORD $0x4ea7bcc6 // ADDP.4S V6, V6, V7
+	WORD $0x4e823812 // ZIP1.4S V18, V0, V2
+	WORD $0x4e827800 // ZIP2.4S V0, V0, V2
+	WORD $0x4eb28400 // ADD.4S V0, V0, V18
+	WORD $0x4e863892 // ZIP1.4S V18, V4, V6
+	WORD $0x4e867884 // ZIP2.4S V4, V4, V6
+	WORD $0x4eb28484 // ADD.4S V4, V4, V18
+	WORD $0x4ec43812 // ZIP1.2D V18, V0, V4
+	WORD $0x4ec47800 // ZIP2.2D V0, V0, V4
+	WORD $0x4eb28400 // ADD.4S V0, V0, V18
+	MOVD crossing_out+48(R1), R3
+	WORD $0x4eb38400 // ADD.4S V0, V0, V19
+	VUSHR $15, V0.S4, V0.S4
+	WORD $0x0e612800 // XTN.4H V0, V0, V0
+	ADD R2<<1, R3, R19
+	FMOVD F0, 0(R19)
+	WORD $0x4ea9bd08 // ADDP.4S V8, V8, V9
+	WORD $0x4eabbd4a // ADDP.4S V10, V10, V11
+	WORD $0x4eadbd8c // ADDP.4S V12, V12, V13
+	WORD $0x4eafbdce // ADDP.4S V14, V14, V15
+	WORD $0x4e8a3912 // ZIP1.4S V18, V8, V10
+	WORD $0x4e8a7908 // ZIP2.4S V8, V8, V10
+	WORD $0x4eb28508 // ADD.4S V8, V8, V18
+	WORD $0x4e8e3992 // ZIP1.4S V18, V12, V14
+	WORD $0x4e8e798c // ZIP2.4S V12, V12, V14
+	WORD $0x4eb2858c // ADD.4S V12, V12, V18
+	WORD $0x4ecc3912 // ZIP1.2D V18, V8, V12
+	WORD $0x4ecc7908 // ZIP2.2D V8, V8, V12
+	WORD $0x4eb28508 // ADD.4S V8, V8, V18
+	MOVD crossing_out+72(R1), R3
+	WORD $0x4eb38508 // ADD.4S V8, V8, V19
+	VUSHR $15, V8.S4, V8.S4
+	WORD $0x0e612908 // XTN.4H V8, V8, V0
+	ADD R2<<1, R3, R19
+	FMOVD F8, 0(R19)
+	ADD $4, R2
+	MOVD atoms_len+16(FP), R20
+	CMP R20, R2
+	BLT label2
+label1:
+	RET
+
+TEXT ·crossOneNEON(SB), NOSPLIT, $0-32
+	MOVD c+0(FP), R1
+	MOVD $0, R2
+	MOVD atoms_len+16(FP), R20
+	CMP R20, R2
+	BGE label1
+label2:
+	MOVD atoms_base+8(FP), R4
+	ADD R2<<2, R4, R19
+	MOVW 0(R19), R4
+	MOVD crossing_size+0(R1), R20
+	MUL R20, R4
+	MOVD crossing_words+0(R1), R20
+	ADD R20, R4
+	MOVD atoms_base+8(FP), R5
+	ADD R2<<2, R5, R19
+	MOVW 4(R19), R5
+	MOVD crossing_size+0(R1), R20
+	MUL R20, R5
+	MOVD crossing_words+0(R1), R20
+	ADD R20, R5
+	MOVD atoms_base+8(FP), R6
+	ADD R2<<2, R6, R19
+	MOVW 8(R19), R6
+	MOVD crossing_size+0(R1), R20
+	MUL R20, R6
+	MOVD crossing_words+0(R1), R20
+	ADD R20, R6
+	MOVD atoms_base+8(FP), R7
+	ADD R2<<2, R7, R19
+	MOVW 12(R19), R7
+	MOVD crossing_size+0(R1), R20
+	MUL R20, R7
+	MOVD crossing_words+0(R1), R20
+	ADD R20, R7
+	WORD $0x6e201c00 // EOR.16B V0, V0, V0
+	WORD $0x6e211c21 // EOR.16B V1, V1, V1
+	WORD $0x6e221c42 // EOR.16B V2, V2, V2
+	WORD $0x6e231c63 // EOR.16B V3, V3, V3
+	WORD $0x6e241c84 // EOR.16B V4, V4, V4
+	WORD $0x6e251ca5 // EOR.16B V5, V5, V5
+	WORD $0x6e261cc6 // EOR.16B V6, V6, V6
+	WORD $0x6e271ce7 // EOR.16B V7, V7, V7
+	MOVD crossing_size+0(R1), R9
+	MOVD crossing_vectors+0(R1), R8
+	MOVD $0, R3
+	CMP R9, R3
+	BGE label3
+label4:
+	ADD R3<<0, R8, R19
+	FMOVQ 0(R19), F8
+	ADD R3<<0, R4, R19
+	FMOVQ 0(R19), F9
+	WORD $0x0e698100 // SMLAL.4S V0, V8, V9
+	WORD $0x4e698101 // SMLAL2.4S V1, V8, V9
+	ADD R3<<0, R5, R19
+	FMOVQ 0(R19), F9
+	WORD $0x0e698102 // SMLAL.4S V2, V8, V9
+	WORD $0x4e698103 // SMLAL2.4S V3, V8, V9
+	ADD R3<<0, R6, R19
+	FMOVQ 0(R19), F9
+	WORD $0x0e698104 // SMLAL.4S V4, V8, V9
+	WORD $0x4e698105 // SMLAL2.4S V5, V8, V9
+	ADD R3<<0, R7, R19
+	FMOVQ 0(R19), F9
+	WORD $0x0e698106 // SMLAL.4S V6, V8, V9
+	WORD $0x4e698107 // SMLAL2.4S V7, V8, V9
+	ADD $16, R3
+	CMP R9, R3
+	BLT label4
+label3:
+	MOVD $16384, R10
+	VDUP R10, V10.S4
+	WORD $0x4ea1bc00 // ADDP.4S V0, V0, V1
+	WORD $0x4ea3bc42 // ADDP.4S V2, V2, V3
+	WORD $0x4ea5bc84 // ADDP.4S V4, V4, V5
+	WORD $0x4ea7bcc6 // ADDP.4S V6, V6, V7
+	WORD $0x4e823809 // ZIP1.4S V9, V0, V2
+	WORD $0x4e827800 // ZIP2.4S V0, V0, V2
+	WORD $0x4ea98400 // ADD.4S V0, V0, V9
+	WORD $0x4e863889 // ZIP1.4S V9, V4, V6
+	WORD $0x4e867884 // ZIP2.4S V4, V4, V6
+	WORD $0x4ea98484 // ADD.4S V4, V4, V9
+	WORD $0x4ec43809 // ZIP1.2D V9, V0, V4
+	WORD $0x4ec47800 // ZIP2.2D V0, V0, V4
+	WORD $0x4ea98400 // ADD.4S V0, V0, V9
+	MOVD crossing_out+0(R1), R3
+	WORD $0x4eaa8400 // ADD.4S V0, V0, V10
+	VUSHR $15, V0.S4, V0.S4
+	WORD $0x0e612800 // XTN.4H V0, V0, V0
+	ADD R2<<1, R3, R19
+	FMOVD F0, 0(R19)
+	ADD $4, R2
+	MOVD atoms_len+16(FP), R20
+	CMP R20, R2
+	BLT label2
+label1:
+	RET
+
+TEXT ·reconstructNEON(SB), NOSPLIT, $0-56
+	MOVD t+48(FP), R1
+	MOVD low_len+8(FP), R2
+	LSL $2, R2
+	MOVD Tableau_activeCount+0(R1), R3
+	MOVD $0, R4
+	ADD R3<<2, R1, R3
+	ADD $(Tableau_active+0), R3, R3
+	MOVD $-65536, R5
+	VDUP R5, V0.S4
+	MOVD R2, R5
+	SUB $63, R5
+	CMP R5, R4
+	BGE label1
+label2:
+	WORD $0x6e241c84 // EOR.16B V4, V4, V4
+	WORD $0x6e251ca5 // EOR.16B V5, V5, V5
+	WORD $0x6e261cc6 // EOR.16B V6, V6, V6
+	WORD $0x6e271ce7 // EOR.16B V7, V7, V7
+	WORD $0x6e281d08 // EOR.16B V8, V8, V8
+	WORD $0x6e291d29 // EOR.16B V9, V9, V9
+	WORD $0x6e2a1d4a // EOR.16B V10, V10, V10
+	WORD $0x6e2b1d6b // EOR.16B V11, V11, V11
+	ADD $(Tableau_active+0), R1, R6
+	CMP R3, R6
+	BGE label3
+label4:
+	MOVW 0(R6), R7
+	ADD R7<<2, R1, R19
+	ADD $(Tableau_z+0), R19, R19
+	VLD1R (R19), [V1.S4]
+	ADD R7<<2, R1, R19
+	MOVW Tableau_atom+0(R19), R7
+	MUL R2, R7
+	MOVD Tableau_crossing+crossing_words+0(R1), R20
+	ADD R20, R7
+	ADD R4<<0, R7, R19
+	FMOVQ 0(R19), F2
+	WORD $0x4e201c43 // AND.16B V3, V2, V0
+	VSHL $16, V2.S4, V2.S4
+	WORD $0x4e21d842 // SCVTF.4S V2, V2, V0
+	WORD $0x4e22cc24 // FMLA.4S V4, V1, V2
+	WORD $0x4e21d863 // SCVTF.4S V3, V3, V0
+	WORD $0x4e23cc28 // FMLA.4S V8, V1, V3
+	ADD R4<<0, R7, R19
+	FMOVQ 16(R19), F2
+	WORD $0x4e201c43 // AND.16B V3, V2, V0
+	VSHL $16, V2.S4, V2.S4
+	WORD $0x4e21d842 // SCVTF.4S V2, V2, V0
+	WORD $0x4e22cc25 // FMLA.4S V5, V1, V2
+	WORD $0x4e21d863 // SCVTF.4S V3, V3, V0
+	WORD $0x4e23cc29 // FMLA.4S V9, V1, V3
+	ADD R4<<0, R7, R19
+	FMOVQ 32(R19), F2
+	WORD $0x4e201c43 // AND.16B V3, V2, V0
+	VSHL $16, V2.S4, V2.S4
+	WORD $0x4e21d842 // SCVTF.4S V2, V2, V0
+	WORD $0x4e22cc26 // FMLA.4S V6, V1, V2
+	WORD $0x4e21d863 // SCVTF.4S V3, V3, V0
+	WORD $0x4e23cc2a // FMLA.4S V10, V1, V3
+	ADD R4<<0, R7, R19
+	FMOVQ 48(R19), F2
+	WORD $0x4e201c43 // AND.16B V3, V2, V0
+	VSHL $16, V2.S4, V2.S4
+	WORD $0x4e21d842 // SCVTF.4S V2, V2, V0
+	WORD $0x4e22cc27 // FMLA.4S V7, V1, V2
+	WORD $0x4e21d863 // SCVTF.4S V3, V3, V0
+	WORD $0x4e23cc2b // FMLA.4S V11, V1, V3
+	ADD $4, R6
+	CMP R3, R6
+	BLT label4
+label3:
+	MOVD low_base+0(FP), R7
+	ADD R4<<0, R7, R19
+	FMOVQ F4, 0(R19)
+	ADD R4<<0, R7, R19
+	FMOVQ F5, 16(R19)
+	ADD R4<<0, R7, R19
+	FMOVQ F6, 32(R19)
+	ADD R4<<0, R7, R19
+	FMOVQ F7, 48(R19)
+	MOVD high_base+24(FP), R7
+	ADD R4<<0, R7, R19
+	FMOVQ F8, 0(R19)
+	ADD R4<<0, R7, R19
+	FMOVQ F9, 16(R19)
+	ADD R4<<0, R7, R19
+	FMOVQ F10, 32(R19)
+	ADD R4<<0, R7, R19
+	FMOVQ F11, 48(R19)
+	ADD $64, R4
+	CMP R5, R4
+	BLT label2
+label1:
+	MOVD R2, R6
+	SUB $15, R6
+	CMP R6, R4
+	BGE label5
+label6:
+	WORD $0x6e241c84 // EOR.16B V4, V4, V4
+	WORD $0x6e251ca5 // EOR.16B V5, V5, V5
+	ADD $(Tableau_active+0), R1, R7
+	CMP R3, R7
+	BGE label7
+label8:
+	MOVW 0(R7), R8
+	ADD R8<<2, R1, R19
+	ADD $(Tableau_z+0), R19, R19
+	VLD1R (R19), [V1.S4]
+	ADD R8<<2, R1, R19
+	MOVW Tableau_atom+0(R19), R8
+	MUL R2, R8
+	MOVD Tableau_crossing+crossing_words+0(R1), R20
+	ADD R20, R8
+	ADD R4<<0, R8, R19
+	FMOVQ 0(R19), F2
+	WORD $0x4e201c43 // AND.16B V3, V2, V0
+	VSHL $16, V2.S4, V2.S4
+	WORD $0x4e21d842 // SCVTF.4S V2, V2, V0
+	WORD $0x4e22cc24 // FMLA.4S V4, V1, V2
+	WORD $0x4e21d863 // SCVTF.4S V3, V3, V0
+	WORD $0x4e23cc25 // FMLA.4S V5, V1, V3
+	ADD $4, R7
+	CMP R3, R7
+	BLT label8
+label7:
+	MOVD low_base+0(FP), R8
+	ADD R4<<0, R8, R19
+	FMOVQ F4, 0(R19)
+	MOVD high_base+24(FP), R8
+	ADD R4<<0, R8, R19
+	FMOVQ F5, 0(R19)
+	ADD $16, R4
+	CMP R6, R4
+	BLT label6
+label5:
+	RET
+
 TEXT ·passNEON(SB), NOSPLIT, $0-16
 	MOVD p+0(FP), R1
 	MOVD t+8(FP), R2
@@ -1766,7 +2243,7 @@ label1:
 	CMP R5, R4
 	BGE label3
 label4:
-	MOVD Pass_first+0(R1), R6
+	MOVD Pass_pricing+pricing_first+0(R1), R6
 	ADD R4, R6
 	MOVD Tableau_gram+0(R2), R7
 	MOVD gram_entries+0(R7), R7
@@ -2031,7 +2508,7 @@ label3:
 	CMP R5, R4
 	BGE label9
 label10:
-	MOVD Pass_first+0(R1), R6
+	MOVD Pass_pricing+pricing_first+0(R1), R6
 	ADD R4, R6
 	MOVD Tableau_gram+0(R2), R7
 	MOVD gram_entries+0(R7), R7
@@ -2822,9 +3299,9 @@ TEXT ·admitNEON(SB), NOSPLIT, $0-24
 	ADD $(Pass_mirror+0), R1, R19
 	VLD1R (R19), [V5.S4]
 	VSHL $31, V5.S4, V5.S4
-	ADD $(Pass_perLength+0), R1, R19
+	ADD $(Pass_pricing+pricing_perLength+0), R1, R19
 	VLD1R (R19), [V6.S4]
-	ADD $(Pass_perUnit+0), R1, R19
+	ADD $(Pass_pricing+pricing_perUnit+0), R1, R19
 	VLD1R (R19), [V7.S4]
 	MOVD $-const_MaxLanes, R6
 	VDUP R6, V8.S4
@@ -2834,6 +3311,8 @@ TEXT ·admitNEON(SB), NOSPLIT, $0-24
 	CMP R4, R3
 	BGE label1
 label2:
+	FMOVQ Tableau_atom+0(R3), F0
+	FMOVQ F0, Tableau_column+0(R3)
 	MOVD Tableau_gram+0(R2), R6
 	MOVD gram_starts+0(R6), R6
 	ADD $(Tableau_atom+0), R3, R19
@@ -2851,7 +3330,7 @@ label2:
 	ADD R20<<2, R6, R20
 	VLD1 (R20), V0.S[3]
 	FMOVQ F0, Tableau_row+0(R3)
-	MOVD Pass_ridge+0(R1), R5
+	MOVD Pass_pricing+pricing_ridge+0(R1), R5
 	ADD $(Tableau_atom+0), R3, R19
 	WORD $0x6e201c00 // EOR.16B V0, V0, V0
 	MOVW 0(R19), R20
@@ -2868,7 +3347,7 @@ label2:
 	VLD1 (R20), V0.S[3]
 	WORD $0x4ea4d400 // FSUB.4S V0, V0, V4
 	FMOVQ F0, Tableau_extra+0(R3)
-	MOVD Pass_penalty+0(R1), R5
+	MOVD Pass_pricing+pricing_penalty+0(R1), R5
 	ADD $(Tableau_atom+0), R3, R19
 	WORD $0x6e201c00 // EOR.16B V0, V0, V0
 	MOVW 0(R19), R20
@@ -2989,7 +3468,7 @@ label8:
 	BGT label10
 	ADD R7<<0, R1, R8
 	ADD R7<<0, R3, R9
-	ADD $(Tableau_atom+0), R8, R19
+	ADD $(Tableau_column+0), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -3006,7 +3485,7 @@ label8:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 0(R9)
-	ADD $(Tableau_atom+16), R8, R19
+	ADD $(Tableau_column+16), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -3023,7 +3502,7 @@ label8:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 16(R9)
-	ADD $(Tableau_atom+32), R8, R19
+	ADD $(Tableau_column+32), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -3040,7 +3519,7 @@ label8:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 32(R9)
-	ADD $(Tableau_atom+48), R8, R19
+	ADD $(Tableau_column+48), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -3206,7 +3685,7 @@ label10:
 	BGT label17
 	ADD R7<<0, R1, R8
 	ADD R7<<0, R3, R9
-	ADD $(Tableau_atom+0), R8, R19
+	ADD $(Tableau_column+0), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -3223,7 +3702,7 @@ label10:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 0(R9)
-	ADD $(Tableau_atom+16), R8, R19
+	ADD $(Tableau_column+16), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -3240,7 +3719,7 @@ label10:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 16(R9)
-	ADD $(Tableau_atom+32), R8, R19
+	ADD $(Tableau_column+32), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -3257,7 +3736,7 @@ label10:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 32(R9)
-	ADD $(Tableau_atom+48), R8, R19
+	ADD $(Tableau_column+48), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -3274,7 +3753,7 @@ label10:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 48(R9)
-	ADD $(Tableau_atom+64), R8, R19
+	ADD $(Tableau_column+64), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -3291,7 +3770,7 @@ label10:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 64(R9)
-	ADD $(Tableau_atom+80), R8, R19
+	ADD $(Tableau_column+80), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -3308,7 +3787,7 @@ label10:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 80(R9)
-	ADD $(Tableau_atom+96), R8, R19
+	ADD $(Tableau_column+96), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -3325,7 +3804,7 @@ label10:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 96(R9)
-	ADD $(Tableau_atom+112), R8, R19
+	ADD $(Tableau_column+112), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -3559,7 +4038,7 @@ label17:
 	BGT label24
 	ADD R7<<0, R1, R8
 	ADD R7<<0, R3, R9
-	ADD $(Tableau_atom+0), R8, R19
+	ADD $(Tableau_column+0), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -3576,7 +4055,7 @@ label17:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 0(R9)
-	ADD $(Tableau_atom+16), R8, R19
+	ADD $(Tableau_column+16), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -3593,7 +4072,7 @@ label17:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 16(R9)
-	ADD $(Tableau_atom+32), R8, R19
+	ADD $(Tableau_column+32), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -3610,7 +4089,7 @@ label17:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 32(R9)
-	ADD $(Tableau_atom+48), R8, R19
+	ADD $(Tableau_column+48), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -3627,7 +4106,7 @@ label17:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 48(R9)
-	ADD $(Tableau_atom+64), R8, R19
+	ADD $(Tableau_column+64), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -3644,7 +4123,7 @@ label17:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 64(R9)
-	ADD $(Tableau_atom+80), R8, R19
+	ADD $(Tableau_column+80), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -3661,7 +4140,7 @@ label17:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 80(R9)
-	ADD $(Tableau_atom+96), R8, R19
+	ADD $(Tableau_column+96), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -3678,7 +4157,7 @@ label17:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 96(R9)
-	ADD $(Tableau_atom+112), R8, R19
+	ADD $(Tableau_column+112), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -3695,7 +4174,7 @@ label17:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 112(R9)
-	ADD $(Tableau_atom+128), R8, R19
+	ADD $(Tableau_column+128), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -3712,7 +4191,7 @@ label17:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 128(R9)
-	ADD $(Tableau_atom+144), R8, R19
+	ADD $(Tableau_column+144), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -3729,7 +4208,7 @@ label17:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 144(R9)
-	ADD $(Tableau_atom+160), R8, R19
+	ADD $(Tableau_column+160), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -3746,7 +4225,7 @@ label17:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 160(R9)
-	ADD $(Tableau_atom+176), R8, R19
+	ADD $(Tableau_column+176), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -4046,7 +4525,7 @@ label30:
 label24:
 	ADD R7<<0, R1, R8
 	ADD R7<<0, R3, R9
-	ADD $(Tableau_atom+0), R8, R19
+	ADD $(Tableau_column+0), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -4063,7 +4542,7 @@ label24:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 0(R9)
-	ADD $(Tableau_atom+16), R8, R19
+	ADD $(Tableau_column+16), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -4080,7 +4559,7 @@ label24:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 16(R9)
-	ADD $(Tableau_atom+32), R8, R19
+	ADD $(Tableau_column+32), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -4097,7 +4576,7 @@ label24:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 32(R9)
-	ADD $(Tableau_atom+48), R8, R19
+	ADD $(Tableau_column+48), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -4114,7 +4593,7 @@ label24:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 48(R9)
-	ADD $(Tableau_atom+64), R8, R19
+	ADD $(Tableau_column+64), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -4131,7 +4610,7 @@ label24:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 64(R9)
-	ADD $(Tableau_atom+80), R8, R19
+	ADD $(Tableau_column+80), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -4148,7 +4627,7 @@ label24:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 80(R9)
-	ADD $(Tableau_atom+96), R8, R19
+	ADD $(Tableau_column+96), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -4165,7 +4644,7 @@ label24:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 96(R9)
-	ADD $(Tableau_atom+112), R8, R19
+	ADD $(Tableau_column+112), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -4182,7 +4661,7 @@ label24:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 112(R9)
-	ADD $(Tableau_atom+128), R8, R19
+	ADD $(Tableau_column+128), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -4199,7 +4678,7 @@ label24:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 128(R9)
-	ADD $(Tableau_atom+144), R8, R19
+	ADD $(Tableau_column+144), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -4216,7 +4695,7 @@ label24:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 144(R9)
-	ADD $(Tableau_atom+160), R8, R19
+	ADD $(Tableau_column+160), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -4233,7 +4712,7 @@ label24:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 160(R9)
-	ADD $(Tableau_atom+176), R8, R19
+	ADD $(Tableau_column+176), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -4250,7 +4729,7 @@ label24:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 176(R9)
-	ADD $(Tableau_atom+192), R8, R19
+	ADD $(Tableau_column+192), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -4267,7 +4746,7 @@ label24:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 192(R9)
-	ADD $(Tableau_atom+208), R8, R19
+	ADD $(Tableau_column+208), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -4284,7 +4763,7 @@ label24:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 208(R9)
-	ADD $(Tableau_atom+224), R8, R19
+	ADD $(Tableau_column+224), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -4301,7 +4780,7 @@ label24:
 	WORD $0x0f10a421 // SXTL.4S V1, V1, V0
 	WORD $0x4e21d821 // SCVTF.4S V1, V1, V0
 	FMOVQ F1, 224(R9)
-	ADD $(Tableau_atom+240), R8, R19
+	ADD $(Tableau_column+240), R8, R19
 	WORD $0x6e211c21 // EOR.16B V1, V1, V1
 	MOVW 0(R19), R20
 	ADD R20<<1, R5, R20
@@ -4757,7 +5236,7 @@ TEXT ·extendNEON(SB), NOSPLIT, $0-16
 	MOVD Tableau_gram+0(R1), R7
 	MOVD gram_entries+0(R7), R7
 	ADD R3<<0, R1, R8
-	ADD $(Tableau_atom+0), R8, R8
+	ADD $(Tableau_column+0), R8, R8
 	MOVD Tableau_Pivots+0(R1), R20
 	CMP R20, R5
 	BGE label1

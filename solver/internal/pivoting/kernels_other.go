@@ -11,8 +11,8 @@ func narrow(pairs []uint32, low, high []float32, scale, most float32) {
 	narrowGo(pairs, low, high, scale, most)
 }
 
-func weighPenalties(dst, penalty []float32) {
-	weighPenaltiesGo(dst, penalty)
+func weighPenalties(dst, penalty []float32) float32 {
+	return weighPenaltiesGo(dst, penalty)
 }
 
 func multiplyTiles(out []int16, stride int, rows []uint32, rowStride, count int, panels []uint32) {
@@ -21,6 +21,18 @@ func multiplyTiles(out []int16, stride int, rows []uint32, rowStride, count int,
 
 func multiplyRow(out []int16, stride int, rows []uint32, rowStride, count int, panels []uint32) {
 	multiplyRowGo(out, stride, rows, rowStride, count, panels)
+}
+
+func crossFour(c *crossing, atoms []int32) {
+	crossFourGo(c, atoms)
+}
+
+func crossOne(c *crossing, atoms []int32) {
+	crossOneGo(c, atoms)
+}
+
+func reconstruct(low, high []float32, t *Tableau) {
+	reconstructGo(low, high, t)
 }
 
 func pass(p *Pass, t *Tableau) {

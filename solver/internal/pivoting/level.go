@@ -6,7 +6,24 @@ import (
 	"github.com/sparselex/sparselex/kernels"
 )
 
-// On a fixed set of active lanes, a tableau is linear in the scale of its penalties.
+// pricing is one row's penalties. On a fixed set of active lanes, a tableau is linear in their scale.
+type pricing struct {
+	perLength, perUnit float32
+	version            int // of the penalties
+	penalties          *Penalties
+	penalty, ridge     []float32
+	first              []int16 // the row's own correlations, by column
+	saved              []float32
+}
+
+// take reports whether the penalties are new.
+func (p *pricing) take(penalties *Penalties) bool {
+	if penalties == p.penalties && penalties.version == p.version {
+		return false
+	}
+	p.penalties, p.version, p.penalty, p.ridge = penalties, penalties.version, penalties.penalty, penalties.ridge
+	return true
+}
 
 // Standing is what a bound on a code needs to know of it.
 type Standing struct {
@@ -16,7 +33,7 @@ type Standing struct {
 }
 
 // Stand measures a settled tableau, and readies it for Rescale.
-func (p *Pass) Stand(t *Tableau) (s Standing) {
+func (p *pricing) Stand(t *Tableau) (s Standing) {
 	for lane := range uint(t.Size) % MaxLanes {
 		sign := t.flip[lane] ^ math.Float32bits(t.side[lane])&(1<<31)
 		t.drift[lane] = math.Float32frombits(math.Float32bits(-t.penalty[lane]) ^ sign)
@@ -29,20 +46,20 @@ func (p *Pass) Stand(t *Tableau) (s Standing) {
 	for _, lane := range t.Active() {
 		price := math.Float32frombits(math.Float32bits(-t.penalty[lane]) ^ t.flip[lane])
 		s.Penalty, s.Slope = s.Penalty+price*z[lane], s.Slope-price*t.drift[lane]
-		s.Squared -= z[lane] * (float32(p.first[t.atom[lane]])*p.perUnit + price)
+		s.Squared -= z[lane] * (float32(p.first[t.column[lane]])*p.perUnit + price)
 	}
 	return s
 }
 
 // Rescale follows Stand, and multiplies all penalties by a factor. The tableau must then be settled again.
-func (p *Pass) Rescale(t *Tableau, factor float32) {
+func (p *pricing) Rescale(t *Tableau, factor float32) {
 	kernels.Axpy(factor-1, t.drift[:t.Size], t.z[:t.Size])
 	kernels.Axpy(factor-1, t.penalty[:t.Size], t.penalty[:t.Size])
 	p.perLength *= factor
 }
 
 // Scale returns that of the penalties.
-func (p *Pass) Scale() float32 { return p.perLength }
+func (p *pricing) Scale() float32 { return p.perLength }
 
 // Relimit tells the next Run of all calls of Rescale.
 func (p *Pass) Relimit(t *Tableau, penalties *Penalties) {

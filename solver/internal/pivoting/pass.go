@@ -29,19 +29,15 @@ type Pass struct {
 	floor           int16
 	mirror          int32 // all ones if negative correlations count too
 
-	mass, largest      float32 // of the coefficients' sizes
-	perLength, perUnit float32
-	scale              float32 // of the limits
-	version            int     // of their penalties
+	mass, largest float32 // of the coefficients' sizes
+	scale         float32 // of the limits
+	pricing
 
 	source         *Table
-	penalties      *Penalties
-	saved          []float32
 	gram           *gram // the table's, or own
 	own            gram
 	ownVersion     int
-	penalty, ridge []float32
-	first, now     []int16
+	now            []int16
 	limits, barred []int16 // barred has the lanes of the tableau's atoms in place of their limits
 	found          []int32
 	marks          []uint32
@@ -49,7 +45,7 @@ type Pass struct {
 
 // NewPass returns one goroutine's Pass.
 func (t *Table) NewPass(signed bool) *Pass {
-	p := &Pass{source: t, perUnit: 1 / t.unit(), marks: make([]uint32, t.width/Lanes)}
+	p := &Pass{source: t, pricing: pricing{perUnit: 1 / t.unit()}, marks: make([]uint32, t.width/Lanes)}
 	p.now, p.limits, p.barred = gatherable(t.width), memory.Aligned[int16](t.width), memory.Aligned[int16](t.width)
 	if signed {
 		p.mirror = -1
@@ -68,9 +64,8 @@ func (p *Pass) Start(t *Tableau, correlations []int16, penalties *Penalties, per
 func (p *Pass) setLimits(penalties *Penalties) {
 	// Without their last bits, rows of one length have the same scale.
 	scale := math.Float32frombits((math.Float32bits(p.perLength) + 1<<5) &^ (1<<6 - 1))
-	if scale != p.scale || penalties != p.penalties || penalties.version != p.version {
-		p.scale, p.penalties, p.version = scale, penalties, penalties.version
-		p.penalty, p.ridge = penalties.penalty[:p.source.count], penalties.ridge
+	if p.take(penalties) || scale != p.scale {
+		p.scale = scale
 		narrow(asPairs(p.limits), penalties.even[:len(p.now)/2], penalties.odd, scale*p.source.unit(), highestLimit)
 	}
 	copy(p.barred, p.limits)
@@ -91,11 +86,14 @@ func (p *Pass) chooseGram() *gram {
 	return &p.own
 }
 
-// Run rounds the tableau's code to the fixed point, and estimates the correlations for it. It fails if a coefficient is out of range.
-func (p *Pass) Run(t *Tableau) bool {
+// Run rounds the tableau's code to the fixed point, and estimates the correlations for it. It is Unstable if a coefficient is out of range.
+func (p *Pass) Run(t *Tableau, _ float32) Status {
 	p.wanted = int16(min(12+t.activeCount/4, 24)) // the more a pass costs, the more it should admit
 	pass(p, t)
-	return p.largest < 2
+	if p.largest < 2 {
+		return Settled
+	}
+	return Unstable
 }
 
 // Error bounds how far the last Run may have misjudged any atom's slack.
@@ -227,8 +225,8 @@ func passGo(p *Pass, t *Tableau) {
 func admitGo(p *Pass, t *Tableau, first int) {
 	for lane := first; lane < t.Size; lane++ {
 		atom := t.atom[lane]
-		t.row[lane], t.extra[lane], t.penalty[lane] = p.gram.starts[atom], p.ridge[atom]-1, p.penalty[atom]*p.perLength
-		t.side[lane], t.keep[lane], t.place[lane], t.drift[lane] = 1, math.MaxUint32-(MaxLanes-1), -1, 0
+		t.open(uint(lane), atom, atom, &p.pricing)
+		t.row[lane] = p.gram.starts[atom]
 		c := int32(p.now[atom])
 		t.SetSlack(uint(lane), uint32(c&p.mirror), float32(max(c, (c^p.mirror)-p.mirror))*p.perUnit-t.penalty[lane])
 	}

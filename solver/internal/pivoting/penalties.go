@@ -2,6 +2,7 @@ package pivoting
 
 import (
 	"math"
+	"slices"
 
 	"github.com/sparselex/sparselex/internal/machine/memory"
 )
@@ -17,6 +18,9 @@ type Penalties struct {
 func (p *Penalties) Set(penalty, ridge []float32) {
 	p.penalty, p.ridge = penalty, ridge[:len(penalty)]
 	p.version++
+	if len(penalty) > MaxAtoms {
+		return
+	}
 	if p.even == nil {
 		half := memory.RoundUp(len(penalty), bandAtoms) / 2
 		p.even, p.odd = memory.Aligned[float32](half), memory.Aligned[float32](half)
@@ -34,14 +38,30 @@ func (p *Penalties) Set(penalty, ridge []float32) {
 	}
 }
 
-// Weigh multiplies weights, a multiple of Lanes of them, by penalties. An atom that must not be used keeps its +Inf.
-func Weigh(weights, penalty []float32) { weighPenalties(weights, penalty[:len(weights)]) }
+// Of returns an atom's penalty.
+func (p *Penalties) Of(atom int32) float32 { return p.penalty[atom] }
 
-func weighPenaltiesGo(dst, penalty []float32) {
+// highest leaves out the atoms that must not be used.
+func (p *Penalties) highest() (most float32) {
+	for _, penalty := range p.penalty {
+		if penalty > most && penalty < 1e30 {
+			most = penalty
+		}
+	}
+	return most
+}
+
+// Weigh multiplies weights, a multiple of Lanes of them, by penalties, and returns the least. An atom that must not be used keeps its +Inf.
+func Weigh(weights, penalty []float32) float32 {
+	return weighPenalties(weights, penalty[:len(weights)])
+}
+
+func weighPenaltiesGo(dst, penalty []float32) float32 {
 	for j, p := range penalty {
 		dst[j] *= p
 		if math.IsNaN(float64(dst[j])) {
 			dst[j] = float32(math.Inf(1))
 		}
 	}
+	return slices.Min(dst)
 }

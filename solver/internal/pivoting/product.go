@@ -35,6 +35,7 @@ func (r *rounded) newPadding() []float32 { return memory.Aligned[float32](r.pair
 func (r *rounded) set(i int, x []float32, scale float32, padding []float32) {
 	copy(padding, x)
 	narrow(r.row(i), padding, padding[r.pairs:], scale, math.MaxInt16)
+	clear(r.row(i)[r.pairs:])
 }
 
 // place copies vector i to its panel. For each pair of dimensions, a panel has the words of

@@ -11,7 +11,7 @@ import (
 	"github.com/sparselex/sparselex/kernels"
 )
 
-// MaxAtoms is the most that a Table may have. With more, passes over the atoms themselves are quicker.
+// MaxAtoms is the most that a Table keeps the dot products of. With more, passes over the atoms themselves are quicker.
 const MaxAtoms = 4096
 
 // Table holds atoms, and their dot products with each other, in 16 bits. Until it is filled, each Pass
@@ -33,7 +33,7 @@ type Table struct {
 
 // Set rounds atoms of unit or zero length. Later atoms must have the same shape, and reuse the storage.
 func (t *Table) Set(atoms kernels.Block, threads int) {
-	if t.panels == nil {
+	if t.atoms.words == nil {
 		t.count, t.dim, t.width = atoms.Rows, atoms.Cols, memory.RoundUp(atoms.Rows, bandAtoms)
 		// Rounding can lengthen an atom, and its square must still fit.
 		rounding := math.Sqrt(float64(t.dim))/2 + 1 // half a step in each dimension, and float32's own
@@ -42,16 +42,20 @@ func (t *Table) Set(atoms kernels.Block, threads int) {
 		t.scale = float32(math.Sqrt(float64(t.one) * (1 << 15)))
 		t.atomError = float32(rounding) / t.scale
 		t.atoms = newRounded(t.width, t.dim)
-		t.panels = memory.Aligned[uint32](t.width * t.atoms.pairs)
+		if t.count <= MaxAtoms {
+			t.panels = memory.Aligned[uint32](t.width * t.atoms.pairs)
+		}
 	}
 	t.version++
 	t.filled.Store(false)
 	t.singleRows.Store(0)
-	_ = parallel.Ranges(context.Background(), threads, t.count, 4*Lanes, func(_, from, to int) {
+	_ = parallel.Ranges(context.Background(), threads, t.count, max(Lanes, memory.RoundUp(t.count/(4*threads), Lanes)), func(_, from, to int) {
 		padding := t.atoms.newPadding()
 		for j := from; j < to; j++ {
 			t.atoms.set(j, atoms.Row(j), t.scale, padding)
-			t.atoms.place(t.panels, j)
+			if t.panels != nil {
+				t.atoms.place(t.panels, j)
+			}
 		}
 	})
 }

@@ -23,7 +23,7 @@ const (
 	laneRoom = MaxLanes + 5*group
 )
 
-// Status says why a round of pivots ended.
+// Status says why a round of pivots, or a pass, ended.
 type Status int
 
 // The statuses.
@@ -32,6 +32,7 @@ const (
 	Full                     // too many pivots; they may be cycling
 	Unstable                 // an atom lies almost in the span of the active ones
 	missingRow               // the table lacks the row of lane wanted
+	Waiting                  // for a product
 )
 
 // Tableau solves the lasso on a growing set of atoms, one in each lane, by principal pivots: the
@@ -43,7 +44,8 @@ type Tableau struct {
 	z       [laneRoom]float32
 	drift   [laneRoom]float32 // how far an active lane's correlation is from optimal
 	atom    [laneRoom]int32
-	row     [laneRoom]int32   // in the table, or −1
+	row     [laneRoom]int32   // in the gram, or −1
+	column  [laneRoom]int32   // in its rows
 	side    [laneRoom]float32 // −1 while active, or else 1
 	penalty [laneRoom]float32
 	extra   [laneRoom]float32 // the ridge less 1, which a pivot's vector has at its own lane
@@ -61,6 +63,9 @@ type Tableau struct {
 	activeCount  int
 	source       *Table
 	gram         *gram
+	own          gram // past MaxAtoms: a row and a column for each lane
+	crossing     crossing
+	pivoted      []int32
 	vectors      []float32
 	scaled       []float32 // extend's room for a group of each vector
 	stride, room int       // of vectors, in lanes and in pivots
@@ -73,7 +78,7 @@ type Tableau struct {
 
 // NewTableau returns one goroutine's Tableau.
 func (t *Table) NewTableau(signed bool) *Tableau {
-	b := &Tableau{source: t, signed: signed, perUnit: 1 / float32(t.one)}
+	b := &Tableau{source: t, signed: signed, crossing: t.newCrossing(), perUnit: 1 / float32(t.one)}
 	for lane := range b.number {
 		b.number[lane] = uint32(lane)
 	}
@@ -117,12 +122,29 @@ func (t *Tableau) grow(stride int) {
 	for p := range t.Pivots {
 		copy(t.vector(p), old[p*oldStride:][:oldStride])
 	}
+	if t.source.count > MaxAtoms {
+		entries := t.own.entries
+		t.own.entries = gatherable(stride * stride)
+		for lane := range t.Size {
+			copy(t.own.entries[lane*stride:], entries[lane*oldStride:][:oldStride])
+		}
+	}
 }
 
 // pivotBudget is over twice what rows take, unless they cycle.
 func pivotBudget(lanes int) int { return min(2*lanes+group, maxPivots) }
 
 func (t *Tableau) vector(p int) []float32 { return t.vectors[p*t.stride:][:t.stride] }
+
+// open readies a lane for an atom, but for its row and its slack.
+func (t *Tableau) open(lane uint, atom, column int32, p *pricing) {
+	t.atom[lane], t.column[lane], t.extra[lane], t.penalty[lane] = atom, column, p.ridge[atom]-1, p.penalty[atom]*p.perLength
+	t.side[lane], t.keep[lane], t.place[lane], t.drift[lane] = 1, math.MaxUint32-(MaxLanes-1), -1, 0
+}
+
+func (t *Tableau) key(lane uint) int32 {
+	return int32((math.Float32bits(t.z[lane])^t.flip[lane])&t.keep[lane] | t.number[lane])
+}
 
 // SetSlack says of an unused lane how far its correlation, negated if sign has its top bit set, stands above its penalty.
 func (t *Tableau) SetSlack(lane uint, sign uint32, slack float32) {
@@ -142,6 +164,8 @@ func (t *Tableau) extendFrom(first int) {
 func (t *Tableau) Settle() Status {
 	for first := t.Pivots; ; {
 		switch status := pivot(t); {
+		case status == missingRow && t.gram == &t.own:
+			t.fillLikelyRows()
 		case status == missingRow:
 			atom := t.atom[t.wanted]
 			t.gram.add(t.source, int(atom))
@@ -176,8 +200,8 @@ func (t *Tableau) Correct() { correct(t) }
 
 func (t *Tableau) gather(dst []float32, lane, first int) {
 	row := t.gram.entries[t.row[lane]:]
-	for i, atom := range t.atom[first:][:len(dst)] {
-		dst[i] = float32(row[atom]) * t.perUnit
+	for i, column := range t.column[first:][:len(dst)] {
+		dst[i] = float32(row[column]) * t.perUnit
 	}
 }
 
@@ -192,8 +216,8 @@ func (t *Tableau) eliminate(dst []float32, lane, first, count int) {
 func pivotGo(t *Tableau) Status {
 	for {
 		var key int32
-		for lane, z := range t.z[:t.Size] {
-			key = max(key, int32((math.Float32bits(z)^t.flip[lane])&t.keep[lane]|t.number[lane]))
+		for lane := range uint(t.Size) {
+			key = max(key, t.key(lane))
 		}
 		lane := int(key % MaxLanes)
 		t.wanted = lane

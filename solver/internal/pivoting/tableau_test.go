@@ -86,7 +86,7 @@ func (p *problem) exact() (squared float64, slacks []float64, worstDrift float64
 func (p *problem) checkPass(t *testing.T) {
 	twin := *p.pass
 	twin.now = slices.Clone(twin.now)
-	got, inRange := p.pass, p.pass.Run(p.tableau)
+	got, inRange := p.pass, p.pass.Run(p.tableau, 0) == Settled
 	twin.wanted = got.wanted
 	passGo(&twin, p.tableau)
 	if !inRange || !slices.Equal(got.now, twin.now) || got.best != twin.best || got.top() != twin.top() ||
@@ -166,7 +166,7 @@ func TestPivotsSayWhenTheyCannotGoOn(t *testing.T) {
 			copy(atoms.Row(1), second[:])
 			copy(row.Data, x[:])
 			p := newProblem(atoms, row.Data, make([]float32, 2), make([]float32, 2), true)
-			p.pass.Run(p.tableau)
+			p.pass.Run(p.tableau, 0)
 			p.pass.Admit(p.tableau)
 			return p
 		}
@@ -174,7 +174,7 @@ func TestPivotsSayWhenTheyCannotGoOn(t *testing.T) {
 			t.Errorf("a row between near twins gives status %d", status)
 		}
 		p := pair([2]float32{-0.96, 0.28}, [2]float32{0.1, 0.995})
-		if p.tableau.Settle() != Settled || p.pass.Run(p.tableau) {
+		if p.tableau.Settle() != Settled || p.pass.Run(p.tableau, 0) == Settled {
 			t.Error("a pass takes coefficients of over 3")
 		}
 		p = pair([2]float32{0, 1}, [2]float32{0.6, 0.8})
@@ -188,7 +188,7 @@ func TestPivotsSayWhenTheyCannotGoOn(t *testing.T) {
 func TestAWarmRowDoesNotAllocate(t *testing.T) {
 	p := randomProblem(4)
 	allocations := testing.AllocsPerRun(2, func() {
-		for p.start(); p.pass.Run(p.tableau) && p.pass.Violated(); p.tableau.Settle() {
+		for p.start(); p.pass.Run(p.tableau, 0) == Settled && p.pass.Violated(); p.tableau.Settle() {
 			p.pass.Admit(p.tableau)
 		}
 		p.residual.Measure(p.tableau)
