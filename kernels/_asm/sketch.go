@@ -1,6 +1,6 @@
 package main
 
-// The kernels of the solver's activeset64/sketch.go, on float32.
+// The kernels of the solver's activeset64 that choose atoms in float32.
 
 // sumGramRows covers the width of a Gram matrix in runs, and gives use the negated sum of some rows, each times its weight.
 func (m *machine) sumGramRows(state gp, gram, weights, width symbol, use func(sum vec, place func(slice symbol) mem)) {
@@ -112,4 +112,30 @@ var pursuitStep = kernel{name: "pursuitStep", parameters: "p *pursuer, atoms []i
 	})
 	keys.putWinner(field(p, "pursuer_best"))
 	m.leave()
+}}
+
+var rankBand = kernel{name: "rankBand", parameters: "marks []uint32, estimates, correlations, distances, extraLoss []float32, r *ranker", body: func(m *machine) {
+	estimates, correlations, distances := m.gpOf(m.argument("estimates")), m.gpOf(m.argument("correlations")), m.gpOf(m.argument("distances"))
+	extraLoss, r := m.gpOf(m.argument("extraLoss")), m.gpOf(m.argument("r"))
+	of := func(name symbol) vec { return m.vecOf(field(r, "ranker_"+name)) }
+	step, share, length, margin, floor, slope, bar, magnitude := of("step"), of("share"), of("length"), of("margin"), of("floor"), of("slope"), of("bar"), of("magnitude")
+	zero, estimate, distance := m.vecOf(0), m.vec(), m.vec()
+	m.markAbove(zero, func(v vec, place func(gp) mem) {
+		m.load(estimate, place(estimates))
+		m.load(v, place(correlations))
+		m.do(subProduct, v, step, estimate)
+		m.store(place(correlations), v)
+		m.do(mulFloat, estimate, estimate, estimate)
+		m.load(distance, place(distances))
+		m.do(subProduct, distance, share, estimate)
+		m.store(place(distances), distance)
+		m.do(and, v, v, magnitude)
+		m.do(addFloat, v, v, margin)
+		m.do(addProduct, v, length, place(extraLoss))
+		m.do(maxFloat, v, v, zero)
+		m.store(place(estimates), v)
+		m.do(mulFloat, v, v, v)
+		m.horner(distance, slope, floor)
+		m.do(subProduct, v, bar, distance)
+	})
 }}

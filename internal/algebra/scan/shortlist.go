@@ -49,6 +49,9 @@ func (l *Shortlist) Ask(s *Screen, row []float32, wish Wish) {
 	l.Candidates, l.Floor, l.crowded = l.Candidates[:0], -l.Bound-wish.Depth, 2*wish.Enough
 }
 
+// IsWhole reports whether the list goes as deep as was wished.
+func (l *Shortlist) IsWhole() bool { return l.Floor <= -l.Bound-l.wish.Depth }
+
 func (l *Shortlist) take(first int, estimates []float32) {
 	var marks Marks
 	slacks(marks.Of(estimates), estimates, l.wish.Penalty[first:][:len(estimates)], l.extraLoss[first:][:len(estimates)], l)

@@ -1,12 +1,14 @@
 package activeset64
 
 import (
+	"context"
 	"math"
 	"sync"
 
 	"github.com/sparselex/sparselex/internal/algebra/double"
 	"github.com/sparselex/sparselex/internal/algebra/scan"
 	"github.com/sparselex/sparselex/internal/machine/memory"
+	"github.com/sparselex/sparselex/internal/machine/parallel"
 	"github.com/sparselex/sparselex/matrix"
 )
 
@@ -15,6 +17,8 @@ import (
 type Atoms struct {
 	// Screen, if not nil, gives the same atoms in 8 bits.
 	Screen func() *scan.Screen
+	// Threads, if more than one, share the work of Set.
+	Threads int
 
 	count, dim, width int
 	unit              double.Block
@@ -37,9 +41,11 @@ func (a *Atoms) Set(atoms matrix.Floats, lengths []float64) {
 	a.lengths, a.packed, a.sketch.made = lengths, sync.Once{}, sync.Once{}
 	clear(a.gram.groups)
 	clear(a.sketch.gram.groups)
-	for j, length := range lengths {
-		double.WidenRow(a.unit.Row(j), atoms, j, double.Reciprocal(length))
-	}
+	_ = parallel.Ranges(context.Background(), max(a.Threads, 1), a.count, 1+1<<16/a.dim, func(_, from, to int) {
+		for j := from; j < to; j++ {
+			double.WidenRow(a.unit.Row(j), atoms, j, double.Reciprocal(lengths[j]))
+		}
+	})
 }
 
 // SetMasked is Set for other atoms times a mask of ones and zeros. Such atoms serve one row, and get no Gram matrix.

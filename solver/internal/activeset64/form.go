@@ -13,7 +13,7 @@ import (
 
 // Weigh multiplies each atom's penalty, for the rows to come, by row i of weights, which may be nil.
 func (s *Solver) Weigh(weights matrix.Floats, i int) {
-	s.cost, s.leastCost, s.mostCost = s.weight, s.leastWeight, s.mostWeight
+	s.cost, s.leastCost, s.mostCost, s.penalties = s.weight, s.leastWeight, s.mostWeight, s.penalties[:0]
 	if weights == nil {
 		return
 	}
@@ -33,6 +33,8 @@ func (s *Solver) Weigh(weights matrix.Floats, i int) {
 	}
 	s.leastCost, s.mostCost = extremes[0], extremes[1]
 }
+
+func (s *Solver) isWeighed() bool { return &s.cost[0] != &s.weight[0] }
 
 func weighGo(costs, weights []float64, extremes *[2]float64) {
 	for j := range costs {

@@ -3,17 +3,14 @@ package activeset64
 import (
 	"sync"
 	"sync/atomic"
-	"unsafe"
 
 	"github.com/sparselex/sparselex/internal/algebra/double"
 	"github.com/sparselex/sparselex/internal/algebra/norm"
 	"github.com/sparselex/sparselex/internal/machine/memory"
 )
 
-// hasRoom reports whether a Gram matrix may be kept: 134 MB in float64, or up to 1 GB in float32 if that is a small part of memory.
-func hasRoom[T norm.Float](atoms int) bool {
-	return atoms <= 4096 || unsafe.Sizeof(T(0)) == 4 && atoms <= 16384 && int64(4*atoms*atoms) < memory.Limit()/4
-}
+// MaxGramAtoms is the most that get a Gram matrix, of 134 MB in float64. With more, each pass reads the atoms, and rows should go as a Crew.
+const MaxGramAtoms = 4096
 
 // gram is a Gram matrix whose rows are worked out, a group at a time, when they are first needed.
 // A group costs little more than one row, as that waits for the atoms to be read.
@@ -34,7 +31,7 @@ type group struct {
 // use makes room, and reports false if there are too many atoms.
 func (g *gram[T]) use(a *Atoms) bool {
 	g.made.Do(func() {
-		if !hasRoom[T](a.count) {
+		if a.count > MaxGramAtoms {
 			return
 		}
 		g.count, g.width, g.groupSize, g.mirrors = a.count, a.width, double.TileRows, a.dim >= 128

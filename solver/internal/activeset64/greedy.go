@@ -45,20 +45,28 @@ type limits struct {
 }
 
 func (s *Solver) pursue(ctx context.Context, l limits) {
-	if s.Kind == problem.GreedyByCorrelation {
+	isScreened := s.isScreened()
+	switch {
+	case isScreened:
+		s.ranker.start(s)
+	case s.Kind == problem.GreedyByCorrelation:
 		for j, weight := range s.weight {
 			s.distances[j] = weight / s.leastWeight * weight / s.leastWeight
 		}
-	} else {
+	default:
 		s.startDistances()
 	}
 	left := 1.0
 	isCurrent := false // now has the residual's correlations
 	for steps := 0; len(s.atoms) < l.atoms && left > l.error && steps < 100+10*s.count && ctx.Err() == nil; steps++ {
-		if !isCurrent {
-			s.correlateResidual()
+		if threshold := worthEntering * (1 + s.mass()); isScreened {
+			s.rankScreened(threshold)
+		} else {
+			if !isCurrent {
+				s.correlateResidual()
+			}
+			s.leaders.byGain(s.now, s.open, s.distances, 0, threshold)
 		}
-		s.leaders.byGain(s.now, s.open, s.distances, 0, worthEntering*(1+s.mass()))
 		atom, key := s.leaders.best()
 		if key <= s.leaders.least {
 			break
@@ -75,6 +83,9 @@ func (s *Solver) pursue(ctx context.Context, l limits) {
 		}
 		step := s.now[atom] / rest
 		s.tracking = s.tracking && (!s.free || len(s.atoms)+1 < l.atoms)
+		if isScreened {
+			s.noteDirection(atom)
+		}
 		changes := s.changes
 		s.enter(atom, s.leaders.signOf(step), slack)
 		for i := len(s.atoms) - 2; i >= 0 && !s.free; i-- {
@@ -106,6 +117,7 @@ func (s *Solver) finishPursuit(rung certificate.Rung, l limits, buffer []certifi
 type pursuer struct {
 	correlations, distances []float32 // with the residual; from the chosen atoms' span, squared
 	divisors                []float32 // of the squared correlations, which rank the atoms
+	relative                []float32 // room for those, if they are not the distances
 	coordinates             []float32 // a row for each chosen atom
 
 	entries, out, along []float32 // the newest atom's row of the Gram matrix, its row of coordinates, and its own coordinates
@@ -124,10 +136,12 @@ func (p *pursuer) start(s *Solver) {
 			p.number[i] = int32(i)
 		}
 	}
-	copy(p.distances, s.sketchDistances)
+	s.copyDivisors(p.distances, false)
 	p.divisors = p.distances
 	if s.Kind == problem.GreedyByCorrelation {
-		p.divisors = s.sketchDivisors
+		p.relative = memory.Resize(p.relative, s.width)
+		s.copyDivisors(p.relative, true)
+		p.divisors = p.relative
 	}
 	// A step of nothing ranks the atoms.
 	p.entries, p.perDistance, p.step = s.batch.sketchOf(s.index), 0, 0
@@ -204,6 +218,20 @@ func (s *Solver) settleRoughly() {
 		s.factor.Solve(s.direction)
 		s.move(1)
 		s.measure()
+	}
+}
+
+// copyDivisors sets dst to what the squared correlations are divided by before any step, or to NaN for an atom that is left out.
+func (s *Solver) copyDivisors(dst []float32, byCorrelation bool) {
+	if byCorrelation {
+		copy(dst, s.sketchDivisors)
+	} else {
+		copy(dst, s.sketchDistances)
+	}
+	if s.isWeighed() {
+		for j, cost := range s.cost {
+			dst[j] += float32(0 * cost)
+		}
 	}
 }
 

@@ -129,6 +129,23 @@ func pursuitStep(p *pursuer, atoms []int32) {
 }
 
 //go:noescape
+func rankBandAVX512(marks []uint32, estimates, correlations, distances, extraLoss []float32, r *ranker)
+
+//go:noescape
+func rankBandAVX2(marks []uint32, estimates, correlations, distances, extraLoss []float32, r *ranker)
+
+func rankBand(marks []uint32, estimates, correlations, distances, extraLoss []float32, r *ranker) {
+	switch {
+	case cpu.Active == cpu.AVX512:
+		rankBandAVX512(marks, estimates, correlations, distances, extraLoss, r)
+	case cpu.Active == cpu.AVX2:
+		rankBandAVX2(marks, estimates, correlations, distances, extraLoss, r)
+	default:
+		rankBandGo(marks, estimates, correlations, distances, extraLoss, r)
+	}
+}
+
+//go:noescape
 func weighAVX512(costs, weights []float64, extremes *[2]float64)
 
 //go:noescape

@@ -94,6 +94,18 @@ func pursuitStep(p *pursuer, atoms []int32) {
 }
 
 //go:noescape
+func rankBandNEON(marks []uint32, estimates, correlations, distances, extraLoss []float32, r *ranker)
+
+func rankBand(marks []uint32, estimates, correlations, distances, extraLoss []float32, r *ranker) {
+	switch {
+	case cpu.Active == cpu.NEON:
+		rankBandNEON(marks, estimates, correlations, distances, extraLoss, r)
+	default:
+		rankBandGo(marks, estimates, correlations, distances, extraLoss, r)
+	}
+}
+
+//go:noescape
 func weighNEON(costs, weights []float64, extremes *[2]float64)
 
 func weigh(costs, weights []float64, extremes *[2]float64) {

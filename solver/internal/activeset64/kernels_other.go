@@ -35,6 +35,10 @@ func pursuitStep(p *pursuer, atoms []int32) {
 	pursuitStepGo(p, atoms)
 }
 
+func rankBand(marks []uint32, estimates, correlations, distances, extraLoss []float32, r *ranker) {
+	rankBandGo(marks, estimates, correlations, distances, extraLoss, r)
+}
+
 func weigh(costs, weights []float64, extremes *[2]float64) {
 	weighGo(costs, weights, extremes)
 }

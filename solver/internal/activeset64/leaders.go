@@ -60,9 +60,21 @@ func (l *leaders) split(key float64) (atom int32, value float64) {
 	return int32(word &^ l.keep), math.Float64frombits(word & l.keep)
 }
 
-// place makes an atom the leader of its lane.
-func (l *leaders) place(atom int32, value float64) {
-	l.key[atom%Lanes] = l.keyOf(atom, value)
+func (l *leaders) empty() {
+	for lane := range l.key {
+		l.key[lane] = -1
+	}
+}
+
+// offer makes an atom the leader of its lane, if it has the higher value.
+func (l *leaders) offer(atom int32, value float64) {
+	l.key[atom%Lanes] = max(l.key[atom%Lanes], l.keyOf(atom, value))
+}
+
+// crossingOf is one atom's value in byCrossing.
+func (l *leaders) crossingOf(end, fall, weight, level, least float64) float64 {
+	sign := l.signOf(end)
+	return min(double.AtLeast(double.AtLeast(sign*end, 0)/(weight+sign*fall), least), level)
 }
 
 // dismiss empties an atom's lane.
@@ -90,7 +102,6 @@ func priceGo(l *leaders, correlations, weights []float64, level float64) {
 func crossingGo(l *leaders, ends, falls, earlier, weights []float64, level float64) {
 	l.rank(len(ends), func(j int) float64 {
 		ends[j] += level * (falls[j] - earlier[j])
-		sign := l.signOf(ends[j])
-		return min(double.AtLeast(double.AtLeast(sign*ends[j], 0)/(weights[j]+sign*falls[j]), l.least), level)
+		return l.crossingOf(ends[j], falls[j], weights[j], level, l.least)
 	})
 }

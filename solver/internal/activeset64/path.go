@@ -19,11 +19,11 @@ const tie = 1e-12
 // for that. If visit is not nil, it gets each knot, whose entries are in the storage of buffer like those of the result.
 // Under a bound, it must follow Solve of the same row, and goes to the λ that that found.
 func (s *Solver) Follow(ctx context.Context, batch *Batch, i int, stop problem.Stop, visit func(lambda float64, knot certificate.Code), buffer []certificate.Entry) certificate.Code {
-	boundLevel, isWeighed := s.level, &s.cost[0] != &s.weight[0]
-	if isWeighed {
+	boundLevel := s.level
+	if s.isWeighed() {
 		s.priceEveryAtom()
 	}
-	if !s.Coherent && visit == nil && !isWeighed && !stop.KeepsAtoms && s.useSketch() {
+	if !s.Coherent && visit == nil && !s.isWeighed() && !stop.KeepsAtoms && s.useSketch() {
 		s.startPath(batch, i, false, boundLevel)
 		s.scout.start(s)
 		s.scouting = true
@@ -35,8 +35,10 @@ func (s *Solver) Follow(ctx context.Context, batch *Batch, i int, stop problem.S
 		s.Redone++
 	}
 	s.startPath(batch, i, true, boundLevel)
-	copy(s.now, batch.correlationsOf(i))
-	clear(s.falls)
+	if !s.isScreened() {
+		copy(s.now, batch.correlationsOf(i))
+		clear(s.falls)
+	}
 	return s.follow(ctx, stop, visit, buffer)
 }
 
@@ -51,7 +53,7 @@ func (s *Solver) priceEveryAtom() {
 			least = min(least, cost)
 		}
 	}
-	s.leastCost = max(1e-10*least, 1e-300)
+	s.leastCost, s.penalties = max(1e-10*least, 1e-300), s.penalties[:0]
 	for j, cost := range s.cost {
 		s.cost[j] = max(cost, s.leastCost)
 	}
@@ -199,6 +201,9 @@ func (s *Solver) firstToCross(least float64) (atom int32, end, rate float64) {
 	if s.scouting {
 		return s.scoutToCross(least)
 	}
+	if s.isScreened() {
+		return s.screenToCross(least)
+	}
 	s.falls, s.earlier = s.earlier, s.falls
 	s.correlateSum(s.falls, s.direction)
 	s.leaders.byCrossing(s.now, s.falls, s.earlier, s.open, s.level, least)
@@ -240,9 +245,13 @@ func (s *Solver) listScouted() {
 func (s *Solver) knot(buffer []certificate.Entry) certificate.Code {
 	s.now, s.earlier = s.earlier, s.now
 	s.saved = append(s.saved[:0], s.coef...)
-	if s.scouting {
+	switch {
+	case s.scouting:
 		s.listScouted()
-	} else {
+	case s.isScreened():
+		s.screenedPass(s.count)
+		s.listDoubtful()
+	default:
 		double.SubtractScaled(s.now, s.earlier, s.level, s.falls)
 		s.leaders.bySlack(s.now, s.open, s.level)
 		s.listDoubtful()

@@ -1,6 +1,11 @@
 package activeset64
 
 import (
+	"math"
+	"slices"
+
+	"github.com/sparselex/sparselex/internal/algebra/double"
+	"github.com/sparselex/sparselex/internal/algebra/norm"
 	"github.com/sparselex/sparselex/internal/algebra/scan"
 	"github.com/sparselex/sparselex/internal/machine/memory"
 )
@@ -8,57 +13,103 @@ import (
 // With too many atoms for a Gram matrix, a pass gives estimates. They only rule atoms out: all that their bound leaves open are measured.
 
 func (p *Problem) isScreened() bool {
-	return p.Screen != nil && !hasRoom[float64](p.count) && !p.Coherent && scan.CanScreen()
+	return p.Screen != nil && p.count > MaxGramAtoms && !p.Coherent && scan.CanScreen()
+}
+
+// screening is a solver's state for such passes.
+type screening struct {
+	list      scan.Shortlist
+	near      []int32   // the listed atoms that can enter
+	measured  []float64 // their correlations
+	rates     []float64
+	narrowed  []float32 // a vector like a row
+	penalties []float32 // the costs, or empty until they are needed
+}
+
+func (s *Solver) narrowRow(x []float64) []float32 {
+	s.narrowed = memory.Resize(s.narrowed, memory.RoundUp(s.dim, 16))
+	norm.Scale(s.narrowed[:s.dim], x[:s.dim], 1)
+	return s.narrowed
+}
+
+// shortlist sets near to the atoms whose slack may be above −depth, for a residual at a level.
+// It keeps only the best if more than enough of them seem violated, and then reports false.
+func (s *Solver) shortlist(residual []float64, level, depth float64, enough int) (isWhole bool) {
+	penalties := s.sketchWeights
+	if s.isWeighed() {
+		for _, cost := range s.cost[len(s.penalties):] {
+			s.penalties = append(s.penalties, float32(min(cost, math.MaxFloat32)))
+		}
+		penalties = s.penalties
+	}
+	s.list.Ask(s.Screen(), s.narrowRow(residual), scan.Wish{Penalty: penalties, Scale: float32(min(level, 1e30)), Signed: s.Signed, Depth: float32(depth), Enough: enough})
+	s.sweep(&s.list.Probe)
+	s.near = s.near[:0]
+	for _, c := range s.list.Candidates {
+		s.near = append(s.near, c.Atom)
+	}
+	return s.list.IsWhole()
+}
+
+// measureNear leaves out the atoms that cannot enter.
+func (s *Solver) measureNear(residual []float64) {
+	s.near = slices.DeleteFunc(s.near, func(atom int32) bool { return math.IsNaN(s.open[atom]) })
+	s.measured = memory.Resize(s.measured, len(s.near))
+	s.unit.Dots(s.measured, residual, s.near)
 }
 
 func (s *Solver) slackOf(atom int32) float64 {
 	return s.leaders.signOf(s.now[atom])*s.now[atom] - s.level*s.open[atom]
 }
 
-func (s *Solver) measureNear() {
-	s.measured = memory.Resize(s.measured, len(s.near))
-	s.unit.Dots(s.measured, s.residual, s.near)
-	for i, atom := range s.near {
-		s.now[atom] = s.measured[i]
-	}
-}
-
-// screenedPass measures the leaders alone, while one of them is worth entering.
-func (s *Solver) screenedPass() {
+// screenedPass sets now for the near atoms alone. They are all that are in doubt, unless it has found one to enter.
+func (s *Solver) screenedPass(enough int) {
 	s.Passes++
 	s.unit.Subtract(s.residual, s.x, s.coef, s.atoms)
-	s.blur = s.estimateOne(s.now, s.residual)
-	l := &s.leaders
-	l.bySlack(s.now, s.open, s.level)
-	s.near = s.near[:0]
-	for lane, key := range &l.key {
-		if l.key[lane] = l.least; key > 0 {
-			atom, _ := l.split(key)
-			s.near = append(s.near, atom)
-		}
+	isWhole, l := s.shortlist(s.residual, s.level, inDoubt*(1+s.mass()), enough), &s.leaders
+	s.measureNear(s.residual)
+	l.empty()
+	for i, atom := range s.near {
+		s.now[atom] = s.measured[i]
+		l.offer(atom, s.slackOf(atom))
 	}
-	s.measureNear()
-	for _, atom := range s.near {
-		l.place(atom, s.slackOf(atom))
-	}
-	if _, slack := l.best(); slack <= s.blur/8 {
-		s.sharpen()
+	if _, slack := l.best(); !isWhole && slack <= worthEntering*(1+s.mass()) {
+		s.screenedPass(s.count)
 	}
 }
 
-// sharpen follows a screened pass, and makes it as good as an exact one for all atoms that may be in doubt.
-func (s *Solver) sharpen() {
-	least := -s.blur - inDoubt*(1+s.mass())
-	s.near, s.blur = s.near[:0], 0
-	for atom := range int32(s.count) {
-		if s.slackOf(atom) > least {
-			s.near = append(s.near, atom)
+// screenToCross is firstToCross. A slack is convex along a segment, so all atoms that
+// cross above a level are violated at it. The last pass's atoms say which level to try.
+func (s *Solver) screenToCross(least float64) (atom int32, end, rate float64) {
+	s.unit.Subtract(s.residual, s.x, s.coef, s.atoms)
+	clear(s.outside)
+	s.unit.Subtract(s.outside, s.outside, s.direction, s.atoms)
+	atom = -1
+	highest := s.leaders.keyOf(int32(s.count), least)
+	for passes, isWhole := 0, false; ; passes++ {
+		s.measureNear(s.residual)
+		s.rates = memory.Resize(s.rates, len(s.near))
+		s.unit.Dots(s.rates, s.outside, s.near)
+		before := highest
+		for i, j := range s.near {
+			jEnd := s.measured[i] + s.level*s.rates[i]
+			if key := s.leaders.keyOf(j, s.leaders.crossingOf(jEnd, s.rates[i], s.open[j], s.level, least)); key > highest {
+				highest, atom, end, rate = key, j, jEnd, s.rates[i]
+			}
 		}
+		if isWhole {
+			break
+		}
+		_, level := s.leaders.split(highest)
+		double.SubtractScaled(s.spare, s.residual, level-s.level, s.outside)
+		enough := Lanes + len(s.atoms)
+		if highest == before && passes > 0 { // atoms that only seemed to cross have crowded out the others
+			enough = s.count
+		}
+		isWhole = s.shortlist(s.spare, level, 0, enough)
 	}
-	if len(s.near) > s.count/8 {
-		s.correlateResidual()
-	} else {
-		s.measureNear()
+	if atom >= 0 {
+		s.meet(atom)
 	}
-	s.leaders.bySlack(s.now, s.open, s.level)
+	return atom, end, rate
 }

@@ -35,9 +35,7 @@ type Solver struct {
 
 	now, falls, earlier []float64 // of all atoms
 	leaders             leaders
-	blur                float64 // how far now may be off, after a screened pass
-	near                []int32
-	measured            []float64
+	screening
 
 	residual, mark, spare []float64
 	drift                 []float64 // of the active atoms
@@ -48,6 +46,7 @@ type Solver struct {
 	halfway []float64 // a path's direction, after the forward half of its solve
 	dual
 	pursuer  pursuer
+	ranker   ranker
 	scout    scout
 	scouting bool
 	scouted  float64 // the sum of the sizes of the scout's changes, which bounds its rounding
@@ -80,7 +79,7 @@ type Guess struct {
 func (s *Solver) start(batch *Batch, i int, fromGram bool) {
 	s.batch, s.index, s.x, s.length = batch, i, batch.unit.Row(i), batch.lengths[i]
 	s.reset(min(s.Lambda*double.Reciprocal(s.length), math.MaxFloat64), fromGram && s.useGram())
-	s.doubtful, s.scouted, s.kind, s.miss, s.blur = s.doubtful[:0], 0, s.Kind, 0, 0
+	s.doubtful, s.near, s.scouted, s.kind, s.miss = s.doubtful[:0], s.near[:0], 0, s.Kind, 0
 }
 
 // Solve codes row i of a batch, in the storage of buffer. It fails only for Most.
@@ -255,7 +254,7 @@ func (s *Solver) search(ctx context.Context) {
 // pass works out the residual's correlations with all atoms, and ranks the atoms by slack.
 func (s *Solver) pass() {
 	if s.isScreened() {
-		s.screenedPass()
+		s.screenedPass(Lanes + len(s.atoms))
 		return
 	}
 	s.correlateResidual()
@@ -315,16 +314,25 @@ func (s *Solver) correlationOf(atom int32) float64 {
 
 // listDoubtful follows a pass, and returns how far the residual may move before another atom could be violated.
 func (s *Solver) listDoubtful() (reach float64) {
-	if s.blur > 0 {
-		s.sharpen()
-	}
 	margin := inDoubt * (1 + s.mass())
 	s.doubtful = append(s.doubtful[:0], s.spanned...)
+	doubt := func(atom int32) {
+		if s.slackOf(atom) > -margin {
+			s.doubtful = append(s.doubtful, atom)
+		}
+	}
+	if s.isScreened() {
+		if !s.list.IsWhole() {
+			s.screenedPass(s.count)
+		}
+		for _, atom := range s.near {
+			doubt(atom)
+		}
+		s.leaders.empty()
+	}
 	for lane, key := range &s.leaders.key {
 		for atom := lane; key > -margin && atom < s.count; atom += Lanes {
-			if s.slackOf(int32(atom)) > -margin {
-				s.doubtful = append(s.doubtful, int32(atom))
-			}
+			doubt(int32(atom))
 		}
 	}
 	s.release()

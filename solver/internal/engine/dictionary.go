@@ -140,7 +140,7 @@ func (d *Dictionary) unitAtoms() kernels.Block {
 
 func (d *Dictionary) wideAtoms() *activeset64.Atoms {
 	return d.wide.get(func(atoms *activeset64.Atoms) {
-		atoms.Screen = d.rounded
+		atoms.Screen, atoms.Threads = d.rounded, d.threads
 		atoms.Set(d.source, d.norms)
 	})
 }

@@ -59,10 +59,11 @@ func (w *worker) solveInFloat64(ctx context.Context, j *job) {
 	}
 }
 
+var MostMembers = 48
+
 // solveAsCrew is solveInFloat64 with many rows in flight.
 func (w *worker) solveAsCrew(ctx context.Context, j *job) {
-	const mostMembers = 24
-	size := min(len(w.slots), mostMembers)
+	size := min(len(w.slots), MostMembers)
 	for len(w.wide.members) < size {
 		member := w.newWorker(0, 1)
 		w.wide.members, w.wide.solvers = append(w.wide.members, member), append(w.wide.solvers, member.wideSolver())

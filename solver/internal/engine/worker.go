@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 
+	"github.com/sparselex/sparselex/solver/internal/activeset64"
 	"github.com/sparselex/sparselex/solver/internal/certificate"
 	"github.com/sparselex/sparselex/solver/internal/pivoting"
 )
@@ -44,7 +45,7 @@ func (w *worker) run(ctx context.Context, j *job, claim int) {
 	case byFaces:
 		w.tryFaces(ctx, j)
 	case byFloat64, byPath:
-		if w.problem.inFloat64().WantsCrew(j.route == byPath && w.goal.Weights == nil && !w.goal.Stop.KeepsAtoms) {
+		if w.problem.Count() > activeset64.MaxGramAtoms {
 			w.solveAsCrew(ctx, j)
 		} else {
 			w.solveInFloat64(ctx, j)
