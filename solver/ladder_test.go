@@ -91,7 +91,7 @@ func TestFloat32TakesWhatTheTableCannot(t *testing.T) {
 		most        workLimits
 	}{
 		"as many atoms in use as dimensions": {testkit.UnitRows(rng, 100, 6), testkit.UnitRows(rng, 200, 6), solver.Objective{Lambda: 0.02, Signed: true}, workLimits{1, 0.03, 3, 1.6}},
-		"too many atoms for a table":         {testkit.UnitRows(rng, 30, 20), testkit.UnitRows(rng, 4100, 20), solver.Objective{Lambda: 0.1}, workLimits{1, 0, 0, 0}},
+		"the same, past a table":             {testkit.UnitRows(rng, 30, 20), testkit.UnitRows(rng, 4100, 20), solver.Objective{Lambda: 0.02}, workLimits{1, 0.04, 3, 2.5}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			kerneltest.EachLevel(t, func(t *testing.T) {

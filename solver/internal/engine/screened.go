@@ -34,7 +34,7 @@ func (w *worker) solveScreened(ctx context.Context, j *job) {
 		live = kept
 	}
 	w.redoing = &w.stalled
-	if len(w.stalled) > 0 && !w.goal.suitsTrackers() {
+	if len(w.stalled) > 0 && (!w.goal.suitsTrackers() || w.goal.Stop != nil) {
 		w.solveAsCrew(ctx, j)
 	} else {
 		w.climb(ctx, j)
@@ -73,7 +73,8 @@ func (w *worker) startScreened(ctx context.Context, j *job, s *slot) bool {
 // resume reports whether the row needs another product.
 func (w *worker) resume(ctx context.Context, j *job, s *slot) bool {
 	outcome := s.tabled.solve(s.Row, w.goal.Stop, w.mostActive(), j.wide)
-	if outcome != Continue && !w.finishOnTable(ctx, j, s, s.tabled, outcome) {
+	needsPath := outcome == stopped || len(s.tabled.tableau.Active()) > w.goal.unstopped()
+	if outcome != Continue && (needsPath || !w.finishOnTable(ctx, j, s, s.tabled, outcome)) {
 		w.stalled = append(w.stalled, stalled{s.index, slices.Clone(s.Support)})
 	}
 	return outcome == Continue
