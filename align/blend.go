@@ -50,9 +50,9 @@ func (b Blend) Apply(ctx context.Context, rows, home, source *matrix.Dense, thre
 
 // Blender is a Blend that knows the source words' neighbourhoods in one language. Many goroutines may use it at once.
 type Blender struct {
-	blend      Blend
-	anchors    *matrix.Dense // the source words that can be neighbours, at unit length
-	candidates *pool         // nil if nothing is blended
+	blend    Blend
+	anchors  search.Points // the source words that can be neighbours, at unit length
+	handicap []float32     // of each; nil if nothing is blended
 }
 
 // Prepare does the work that is the same for all rows of the language whose mapped vectors are home.
@@ -63,13 +63,13 @@ func (b Blend) Prepare(ctx context.Context, home, source *matrix.Dense, threads 
 	anchors, _ := directions(source, b.Words)
 	frequent, _ := directions(home, b.Words)
 	if b.Share == 0 || anchors.Rows == 0 || frequent.Rows == 0 {
-		return &Blender{b, anchors, nil}, nil
+		return &Blender{blend: b, anchors: search.Points{Dense: anchors}}, nil
 	}
-	handicap, err := newPool(frequent, nil).handicaps(ctx, anchors, threads)
+	handicap, err := search.Handicap(ctx, search.Points{Dense: anchors}, search.Points{Dense: frequent}, threads)
 	if err != nil {
 		return nil, err
 	}
-	return &Blender{b, anchors, newPool(anchors, handicap)}, nil
+	return &Blender{b, search.Points{Dense: anchors}.Packed(threads), handicap}, nil
 }
 
 func checkMapped(rows, source *matrix.Dense) error {
@@ -82,18 +82,24 @@ func checkMapped(rows, source *matrix.Dense) error {
 // Apply returns the blend of each row, at that row's length.
 // A row's result does not depend on the other rows, or on the number of threads.
 func (b *Blender) Apply(ctx context.Context, rows *matrix.Dense, threads int) (*matrix.Dense, error) {
-	if err := errors.Join(parallel.CheckThreads(threads), checkMapped(rows, b.anchors)); err != nil {
+	if err := errors.Join(parallel.CheckThreads(threads), checkMapped(rows, b.anchors.Dense)); err != nil {
 		return nil, err
 	}
 	blended := rows.Clone()
-	if b.candidates == nil {
+	if b.handicap == nil {
 		return blended, nil
 	}
-	return blended, b.candidates.nearest(ctx, unit(blended), threads, func(i int, neighbors search.Best) {
-		length := norm.Length(rows.Row(i))
-		if length > 0 && len(neighbors) > 0 { // NaN has none
-			b.blend.mix(blended.Row(i), b.anchors, neighbors)
-			norm.Scale(blended.Row(i), blended.Row(i), length)
+	lists, err := search.Top(ctx, search.Points{Dense: unit(blended)}, b.anchors, cslsNeighbors, b.handicap, threads)
+	if err != nil {
+		return nil, err
+	}
+	return blended, parallel.Ranges(ctx, threads, rows.Rows, 256, func(_, from, to int) {
+		for i := from; i < to; i++ {
+			length := norm.Length(rows.Row(i))
+			if length > 0 && len(lists[i]) > 0 { // NaN has none
+				b.blend.mix(blended.Row(i), b.anchors.Dense, lists[i])
+				norm.Scale(blended.Row(i), blended.Row(i), length)
+			}
 		}
 	})
 }

@@ -11,6 +11,9 @@ import (
 	"github.com/sparselex/sparselex/vectors"
 )
 
+// cslsNeighbors is the size of the neighbourhood in CSLS (Conneau et al. 2018).
+const cslsNeighbors = 10
+
 // leastGroups keeps a small vocabulary's groups small, as only the best of a group can count as a neighbour.
 const leastGroups = 200
 

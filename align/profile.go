@@ -16,6 +16,7 @@ const profileBins = 128
 // profiles returns the sorted rows of the square root of rows·rowsᵀ, in bins, centred and at unit length. They
 // guess translations with no lexicon: a word and its translation have like distributions of similarity to their own languages.
 func profiles(ctx context.Context, rows *matrix.Dense, principal spectrum, threads int) (*matrix.Dense, error) {
+	const blockRows = 48 // that share a product
 	half := product(rows, principal.scaled(-0.25).Transposed())
 	var packed kernels.Packed
 	packed.Set(half.Block())

@@ -21,9 +21,6 @@ func ReadWords(path string) ([]string, error) {
 	return list.All(), nil
 }
 
-// WriteWords writes one word a line.
-func WriteWords(w io.Writer, words []string) error { return labels.WriteLines(w, words) }
-
 // SaveWithWords writes an array to path, and its words to X.words.txt or, if they
 // cannot be lines, to X.words.json. Neither file appears until both are complete,
 // and a list in the other form goes, unless it already holds them. If words is nil,

@@ -140,5 +140,5 @@ func (n *neighborhoods) meet(ctx context.Context, points []int, part int) error 
 	if n.postings != nil {
 		return scanSparse(ctx, n.points.Sparse.Select(points), n.postings[part], n.threads, offer)
 	}
-	return scanDense(ctx, n.points.Dense.Select(points), others.Dense, n.threads, offer)
+	return scanDense(ctx, n.points.Dense.Select(points), others, n.threads, offer)
 }

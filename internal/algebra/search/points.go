@@ -16,6 +16,8 @@ import (
 type Points struct {
 	Dense  *matrix.Dense
 	Sparse *matrix.CSR
+
+	tiles []kernels.Packed // see Packed
 }
 
 // Normalized scales the rows to unit length, in place, and returns p.
@@ -117,7 +119,7 @@ func (p Points) Unit() Points {
 // starts at first. One query's runs come in order, from one goroutine.
 func Scan(ctx context.Context, queries, candidates Points, threads int, visit func(query, first int, cosines []float32)) error {
 	if queries.Dense != nil {
-		return scanDense(ctx, queries.Dense, candidates.Dense, threads, visit)
+		return scanDense(ctx, queries.Dense, candidates, threads, visit)
 	}
 	return scanSparse(ctx, queries.Sparse, candidates.Sparse.Transposed(), threads, visit)
 }
@@ -142,20 +144,26 @@ func sparseCosines(cosines []float32, queries *matrix.CSR, query int, postings *
 	}
 }
 
-func scanDense(ctx context.Context, queries, candidates *matrix.Dense, threads int, visit func(query, first int, cosines []float32)) error {
-	const packedRows, blockRows = 512, 96 // their scores stay in L2
-	tiles := make([]kernels.Packed, (candidates.Rows+packedRows-1)/packedRows)
-	err := parallel.Ranges(ctx, threads, candidates.Rows, packedRows, func(_, from, to int) {
-		tiles[from/packedRows].Set(candidates.RowRange(from, to).Block())
-	})
-	if err != nil {
-		return err
+const packedRows, blockRows = 512, 96 // their scores stay in L2
+
+// Packed returns dense points, which must not change afterwards, in the layout that each Scan of them would make.
+func (p Points) Packed(threads int) Points {
+	if p.tiles == nil {
+		p.tiles = make([]kernels.Packed, (p.Len()+packedRows-1)/packedRows)
+		_ = parallel.Ranges(context.Background(), threads, p.Len(), packedRows, func(_, from, to int) {
+			p.tiles[from/packedRows].Set(p.Dense.RowRange(from, to).Block())
+		})
 	}
+	return p
+}
+
+func scanDense(ctx context.Context, queries *matrix.Dense, candidates Points, threads int, visit func(query, first int, cosines []float32)) error {
+	tiles := candidates.Packed(threads).tiles
 	scores := kernels.NewBlock(threads*blockRows, packedRows+16) // a stride of 2 KB would share cache sets
 	return parallel.Ranges(ctx, threads, queries.Rows, blockRows, func(worker, from, to int) {
 		for t := range tiles {
 			first := t * packedRows
-			out := scores.RowRange(worker*blockRows, worker*blockRows+to-from).ColRange(0, min(packedRows, candidates.Rows-first))
+			out := scores.RowRange(worker*blockRows, worker*blockRows+to-from).ColRange(0, min(packedRows, candidates.Len()-first))
 			tiles[t].Mul(out, queries.RowRange(from, to).Block())
 			for i := range out.Rows {
 				visit(from+i, first, out.Row(i))

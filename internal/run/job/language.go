@@ -82,7 +82,7 @@ func DescribeVectors(path string, words []string, rows *matrix.Dense) model.Inpu
 	})
 }
 
-// writeLines, unlike vectors.WriteWords, takes any label, as only its checksum is kept.
+// writeLines, unlike labels.WriteLines, takes any label, as only its checksum is kept.
 func writeLines(w io.Writer, lines []string) error {
 	for _, line := range lines {
 		if _, err := io.WriteString(w, line+"\n"); err != nil {

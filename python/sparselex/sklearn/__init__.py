@@ -5,6 +5,7 @@ alpha is λ in ½‖x − cD‖² + λ‖c‖₁, as in sklearn.decomposition. s
 divides the squared error by the number of features m, so its alpha is λ/m.
 """
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, TypeVar
 
 import numpy as np
@@ -24,8 +25,18 @@ __all__ = ["DictionaryLearning", "MiniBatchDictionaryLearning", "SparseCoder", "
 _Self = TypeVar("_Self", bound="_Coder")
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class _Coder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    components_: Matrix
+    alpha: float = _defaults.LAMBDA
+    ridge: float = _defaults.LAMBDA2
+    positive_code: bool = True
+    sparse_output: bool = False
+    n_jobs: int | None = None
+    transform_algorithm: str = "lasso_lars"
+    transform_alpha: float | None = None
+    transform_n_nonzero_coefs: int | None = None
+    transform_max_iter: int = 1000
+    split_sign: bool = False
 
     def _fit_atoms(self, rows: Matrix) -> Matrix:
         raise NotImplementedError
@@ -39,7 +50,7 @@ class _Coder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator): 
         return len(self._atoms()) * (2 if self.split_sign else 1)
 
     def fit(self: _Self, X: ArrayLike, y: object = None) -> _Self:
-        self.components_ = self._fit_atoms(validate_data(self, X, dtype=np.float32))
+        self.components_: Matrix = self._fit_atoms(validate_data(self, X, dtype=np.float32))
         return self
 
     def transform(self, X: ArrayLike) -> Any:
@@ -64,35 +75,11 @@ class _Coder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator): 
         return tags
 
 
+@dataclass(eq=False, repr=False)
 class SparseCoder(_Coder):
     """Codes rows over a given k×m dictionary, which needs no fit, or else over the rows that it is fitted to."""
 
-    def __init__(
-        self,
-        dictionary: ArrayLike | None = None,
-        *,
-        alpha: float = _defaults.LAMBDA,
-        ridge: float = _defaults.LAMBDA2,
-        positive_code: bool = True,
-        sparse_output: bool = False,
-        n_jobs: int | None = None,
-        transform_algorithm: str = "lasso_lars",
-        transform_alpha: float | None = None,
-        transform_n_nonzero_coefs: int | None = None,
-        transform_max_iter: int = 1000,
-        split_sign: bool = False,
-    ) -> None:
-        self.dictionary = dictionary
-        self.alpha = alpha
-        self.ridge = ridge
-        self.positive_code = positive_code
-        self.sparse_output = sparse_output
-        self.n_jobs = n_jobs
-        self.transform_algorithm = transform_algorithm
-        self.transform_alpha = transform_alpha
-        self.transform_n_nonzero_coefs = transform_n_nonzero_coefs
-        self.transform_max_iter = transform_max_iter
-        self.split_sign = split_sign
+    dictionary: ArrayLike | None = None
 
     def _fit_atoms(self, rows: Matrix) -> Matrix:
         return as_matrix(rows if self.dictionary is None else self.dictionary, "the dictionary").copy()
@@ -104,45 +91,17 @@ class SparseCoder(_Coder):
         return self.dictionary is not None or hasattr(self, "components_")
 
 
+@dataclass(eq=False, repr=False)
 class DictionaryLearning(_Coder):
     """Learns n_components atoms, by default as many as there are features, and codes rows over them."""
 
-    def __init__(
-        self,
-        n_components: int | None = None,
-        *,
-        alpha: float = _defaults.LAMBDA,
-        ridge: float = _defaults.LAMBDA2,
-        positive_code: bool = True,
-        n_batches: int = _defaults.BATCHES,
-        batch_size: int = _defaults.BATCH_SIZE,
-        sparse_output: bool = False,
-        n_jobs: int | None = None,
-        random_state: int | np.random.RandomState | None = None,
-        transform_algorithm: str = "lasso_lars",
-        transform_alpha: float | None = None,
-        transform_n_nonzero_coefs: int | None = None,
-        transform_max_iter: int = 1000,
-        split_sign: bool = False,
-        positive_dict: bool = False,
-        dict_init: ArrayLike | None = None,
-    ) -> None:
-        self.n_components = n_components
-        self.alpha = alpha
-        self.ridge = ridge
-        self.positive_code = positive_code
-        self.n_batches = n_batches
-        self.batch_size = batch_size
-        self.sparse_output = sparse_output
-        self.n_jobs = n_jobs
-        self.random_state = random_state
-        self.transform_algorithm = transform_algorithm
-        self.transform_alpha = transform_alpha
-        self.transform_n_nonzero_coefs = transform_n_nonzero_coefs
-        self.transform_max_iter = transform_max_iter
-        self.split_sign = split_sign
-        self.positive_dict = positive_dict
-        self.dict_init = dict_init
+    n_components: int | None = None
+    _: KW_ONLY
+    n_batches: int = _defaults.BATCHES
+    batch_size: int = _defaults.BATCH_SIZE
+    random_state: int | np.random.RandomState | None = None
+    positive_dict: bool = False
+    dict_init: ArrayLike | None = None
 
     def _fit_atoms(self, rows: Matrix) -> Matrix:
         count = rows.shape[1] if self.dict_init is None else len(np.asarray(self.dict_init))
