@@ -5,7 +5,7 @@
 //	½‖X − A·D‖² + λ‖A‖₁  with A ≥ 0 and atoms in the unit ball,
 //
 // and each pair of languages ½·λx·Σ Mij‖αi − αj‖², where M holds the lexicon's
-// weights. Codes and dictionaries take turns, each by forward-backward splitting.
+// weights. Codes and dictionaries take turns.
 package bisparse
 
 import (
@@ -35,7 +35,7 @@ type Options struct {
 	// An iteration improves all codes and then the dictionaries. They stop when one lowers the objective by less than the share Tolerance.
 	Iterations int
 	Tolerance  float64
-	Mode       solver.Mode
+	Mode       solver.Mode // of the steps on the codes of words that have translations
 	Seed       uint64
 	Threads    int
 }
@@ -50,7 +50,7 @@ func DefaultOptions() Options {
 
 // Check reports what is wrong with the options, if anything.
 func (o Options) Check() error {
-	problems := []error{o.Mode.Check(), o.learning().Check()}
+	problems := []error{o.Mode.Check(), o.learning(o.Lambda).Check()}
 	if sum := o.LambdaTarget + o.LambdaCross + o.Tolerance; !(min(o.LambdaTarget, o.LambdaCross, o.Tolerance) >= 0) || math.IsInf(sum, 0) {
 		problems = append(problems, fmt.Errorf("lambda-target (%v), lambda-cross (%v) and tolerance (%v) must be finite and not negative", o.LambdaTarget, o.LambdaCross, o.Tolerance))
 	}
@@ -60,9 +60,19 @@ func (o Options) Check() error {
 	return errors.Join(problems...)
 }
 
-// learning makes solver.Learn return its starting dictionary.
-func (o Options) learning() solver.LearnOptions {
-	return solver.LearnOptions{Options: solver.Options{Lambda: o.Lambda, Method: solver.FISTA, Threads: o.Threads}, Atoms: o.Atoms, BatchSize: 1, Seed: o.Seed}
+func (o Options) lasso(lambda float64) solver.Options {
+	opts := solver.DefaultOptions()
+	opts.Lambda, opts.Threads = lambda, o.Threads
+	return opts
+}
+
+// startBatches is where more online learning stops saving iterations.
+const startBatches = 30
+
+func (o Options) learning(lambda float64) solver.LearnOptions {
+	opts := solver.DefaultLearnOptions()
+	opts.Options, opts.Atoms, opts.Batches, opts.Seed = o.lasso(lambda), o.Atoms, startBatches, o.Seed
+	return opts
 }
 
 type run struct {
@@ -106,7 +116,7 @@ func FitMulti(ctx context.Context, source vectors.Language, targets []vectors.La
 func (r *run) fitAgainst(ctx context.Context, language, source *job.Language) (err error) {
 	var s *side
 	if language == source {
-		s, err = r.newSide(ctx, source, r.Lambda)
+		s, err = r.learnedSide(ctx, source, r.Lambda)
 	} else {
 		s, err = r.newTarget(ctx, language, &side{Language: source})
 	}
@@ -147,7 +157,7 @@ func (r *run) loadPair(ctx context.Context, source, target vectors.Language) (s,
 	if err != nil {
 		return nil, nil, err
 	}
-	if s, err = r.newSide(ctx, first, r.Lambda); err != nil {
+	if s, err = r.learnedSide(ctx, first, r.Lambda); err != nil {
 		return nil, nil, err
 	}
 	if t, err = r.newTarget(ctx, second, s); err != nil {

@@ -1,18 +1,15 @@
 package bisparse
 
 import (
-	"fmt"
 	"math"
 	"path/filepath"
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/internal/algebra/norm"
 	"github.com/sparselex/sparselex/internal/demo"
 	"github.com/sparselex/sparselex/internal/fitting/measure"
-	"github.com/sparselex/sparselex/internal/fitting/splitting"
 	"github.com/sparselex/sparselex/internal/run/job"
 	"github.com/sparselex/sparselex/internal/testing/testkit"
 	"github.com/sparselex/sparselex/kernels"
@@ -34,8 +31,8 @@ func startedPair(t testing.TB, opts Options, inputs []vectors.Files) (r *run, so
 	testkit.Check(t, r.loader.Prepare(pair...))
 	source, target, err := r.loadPair(t.Context(), pair[0], pair[1])
 	testkit.Check(t, err)
-	testkit.Must(r.improveCodes(t.Context(), source, 5))
-	testkit.Must(r.improveCodes(t.Context(), target, 5))
+	testkit.Must(r.improveCodes(t.Context(), source))
+	testkit.Must(r.improveCodes(t.Context(), target))
 	return r, source, target
 }
 
@@ -72,31 +69,34 @@ func difference(x []float32, i int, value func() float64) float64 {
 	return (above - value()) * 32
 }
 
-func TestGradientsMatchFiniteDifferences(t *testing.T) {
-	_, source, target := startedPair(t, smallOptions(), sample(t))
+func TestRepeatedStepsMeetTheOptimalityConditions(t *testing.T) {
+	r, source, target := startedPair(t, smallOptions(), sample(t))
 	for s, row := range map[*side]int{source: target.pairs[0].To, target: target.pairs[0].From} {
-		var packed kernels.Packed
-		packed.Set(s.Dictionary.Block())
-		c := newCoder(s, &packed, splitting.Mode(solver.Plain))
-		w := &c.words[0]
-		w.row = row
-		s.Codes.Expand(w.Point, row)
-		c.smooth(c.words[:1])
-		value := func() float64 { return smoothTerm(s, row, w.Point) }
-		testkit.WantNear(t, "a word's value", w.value, value(), 1e-5)
-		for j := range s.Dictionary.Rows {
-			testkit.WantNear(t, "a code's derivative", float64(w.Gradient[j]), difference(w.Point, j, value), 1e-4)
+		for range 5 {
+			testkit.Must(r.improveCodes(t.Context(), s))
+		}
+		code := make([]float32, s.Dictionary.Rows)
+		s.Codes.Expand(code, row)
+		for j, value := range code {
+			slope := difference(code, j, func() float64 { return smoothTerm(s, row, code) }) + s.lambda
+			if value == 0 {
+				slope = min(slope, 0)
+			}
+			testkit.WantNear(t, "a code's derivative", slope, 0, codeTolerance)
 		}
 
-		p := testkit.Must(newAtomProblem(t.Context(), s, 2))
-		scaled, gradient := slices.Clone(s.Dictionary.Data), make([]float32, len(s.Dictionary.Data))
-		for i := range scaled {
-			scaled[i] *= float32(p.scale[i/s.Dictionary.Cols])
+		for range 100 {
+			testkit.Check(t, r.improveDictionary(t.Context(), s))
 		}
-		p.Smooth(gradient, scaled)
-		for i := 0; i < len(scaled); i += 17 {
-			want := difference(s.Dictionary.Data, i, func() float64 { return measure.SquaredError(s.Vectors, s.Codes, s.Dictionary) / 2 })
-			testkit.WantNear(t, "an atom's derivative", float64(gradient[i])*p.scale[i/s.Dictionary.Cols], want, 2e-3)
+		squares := func() float64 { return measure.SquaredError(s.Vectors, s.Codes, s.Dictionary) / 2 }
+		testkit.WantNear(t, "the loss", s.loss, squares()+s.lambda*float64(kernels.Dot(s.Codes.Values, slices.Repeat([]float32{1}, len(s.Codes.Values)))), 1e-3)
+		for j := 0; j < s.Dictionary.Rows; j += 7 { // on the sphere, the gradient is along the atom
+			atom, gradient := s.Dictionary.Row(j), make([]float32, s.Dictionary.Cols)
+			for d := range gradient {
+				gradient[d] = float32(difference(atom, d, squares))
+			}
+			kernels.Axpy(-kernels.Dot(gradient, atom), atom, gradient)
+			testkit.WantNear(t, "an atom's gradient along the sphere", norm.Length(gradient), 0, 2e-3)
 		}
 	}
 }
@@ -165,45 +165,6 @@ func TestARisingObjectiveIsNotConvergence(t *testing.T) {
 	}
 	if result.Status != string(solver.Converged) || last >= after || last > result.Trace[result.Iterations-2][1] {
 		t.Errorf("the objective rose to %g, and ended at %g after %d iterations: %s", after, last, result.Iterations, result.Status)
-	}
-}
-
-// BenchmarkIteration times one round over 5,000 words a language, with 100 dimensions and 1,200 atoms.
-func BenchmarkIteration(b *testing.B) {
-	const words, dim = 5000, 100
-	for _, method := range []string{MultiMethod, PairMethod} {
-		for _, mode := range []solver.Mode{solver.Plain, solver.Accelerated, solver.Adaptive} {
-			b.Run(fmt.Sprint(method, "/", mode), func(b *testing.B) {
-				opts := smallOptions()
-				opts.Atoms, opts.Mode, opts.Threads = 1200, mode, 1
-				r := newRun(opts)
-				var sides []*side
-				for seed := range uint64(2) {
-					language := &job.Language{Arrays: model.Arrays{Vectors: testkit.UnitRows(testkit.Rand(seed), words, dim)}}
-					sides = append(sides, testkit.Must(r.newSide(b.Context(), language, 0.15)))
-				}
-				target, source := sides[0], sides[1]
-				for i := range words / 4 {
-					target.pairs = append(target.pairs, vectors.Pair{From: i, To: i, Weight: 1})
-				}
-				target.partner = source
-				target.links = testkit.Must(linkMatrix(target, 5))
-				if source.partner, source.links = target, target.links.Transposed(); method == MultiMethod {
-					sides = sides[:1]
-				}
-				var coding time.Duration
-				for b.Loop() {
-					for _, s := range sides {
-						start := time.Now()
-						testkit.Must(r.improveCodes(b.Context(), s, codeSteps))
-						coding += time.Since(start)
-						testkit.Check(b, r.improveDictionary(b.Context(), s))
-					}
-				}
-				// The products' work over the whole time of the code steps: a lower bound on their speed.
-				b.ReportMetric(2*words*dim*1200*codeSteps*float64(len(sides)*b.N)/float64(coding), "GFLOP/s")
-			})
-		}
 	}
 }
 

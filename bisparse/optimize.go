@@ -2,13 +2,10 @@ package bisparse
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"time"
 
 	"github.com/sparselex/sparselex/internal/algebra/norm"
-	"github.com/sparselex/sparselex/internal/fitting/measure"
-	"github.com/sparselex/sparselex/internal/machine/memory"
 	"github.com/sparselex/sparselex/internal/run/checkpoint"
 	"github.com/sparselex/sparselex/internal/run/job"
 	"github.com/sparselex/sparselex/kernels"
@@ -22,9 +19,6 @@ const rounding = 1e-6
 // optimize improves the sides in turn, and fills in their records.
 func (r *run) optimize(ctx context.Context, sides ...*side) error {
 	last, start := sides[len(sides)-1], time.Now()
-	if err := memory.Check(8*float64(r.Atoms)*float64(r.Atoms), fmt.Sprintf("learning %d atoms", r.Atoms), "lower --atoms"); err != nil {
-		return err
-	}
 	defer job.Time(&last.Record.Statistics, "optimize")()
 	progress, objective, momentum := &model.Optimization{Status: string(solver.IterationLimit)}, math.MaxFloat64, float32(0)
 	state := checkpoint.State{"iterations": &progress.Iterations, "objective": &objective, "momentum": &momentum}
@@ -37,7 +31,7 @@ func (r *run) optimize(ctx context.Context, sides ...*side) error {
 	}
 	limit := float32(0.9)
 	if last.partner != nil && r.LambdaCross > 0 {
-		limit = 0 // coupled problems overshoot into worse minima
+		limit = 0.6 // with more, coupled problems overshoot into worse minima
 	}
 	residuals := make([]float64, len(sides))
 	for progress.Iterations < r.Iterations && progress.Status != string(solver.Converged) {
@@ -51,7 +45,7 @@ func (r *run) optimize(ctx context.Context, sides ...*side) error {
 		before, words := objective, 0
 		objective = last.coupling()
 		for _, s := range sides {
-			objective, words = objective+s.fit(), words+s.Codes.Rows
+			objective, words = objective+s.loss, words+s.Codes.Rows
 		}
 		objective /= float64(words)
 		if fall := before - objective; fall < 0 && momentum > 0 || fall < -rounding*objective {
@@ -69,7 +63,7 @@ func (r *run) optimize(ctx context.Context, sides ...*side) error {
 		}
 	}
 	if progress.Status != string(solver.Converged) {
-		r.loader.Reporter().Warnf("%s: the objective was still changing after %d iterations; more --iterations would lower it", last.Name, r.Iterations)
+		r.loader.Reporter().Warnf("%s: the objective was still changing after %d iterations; more {iterations} would lower it", last.Name, r.Iterations)
 	}
 	for i, s := range sides {
 		if err := r.record(s, progress, residuals[i]); err != nil {
@@ -83,7 +77,7 @@ func (r *run) optimize(ctx context.Context, sides ...*side) error {
 func (r *run) iterate(ctx context.Context, sides []*side, momentum float32, residuals []float64) (err error) {
 	for i, s := range sides {
 		s.extrapolate(momentum)
-		if residuals[i], err = r.improveCodes(ctx, s, codeSteps); err != nil {
+		if residuals[i], err = r.improveCodes(ctx, s); err != nil {
 			return err
 		}
 		if err := r.improveDictionary(ctx, s); err != nil {
@@ -91,15 +85,6 @@ func (r *run) iterate(ctx context.Context, sides []*side, momentum float32, resi
 		}
 	}
 	return nil
-}
-
-// fit returns ½‖X − A·D‖² + λ‖A‖₁.
-func (s *side) fit() float64 {
-	sum := measure.SquaredError(s.Vectors, s.Codes, s.Dictionary) / 2
-	for _, value := range s.Codes.Values {
-		sum += s.lambda * float64(value)
-	}
-	return sum
 }
 
 // eachLink visits the codes of each linked pair, as dense rows.
@@ -125,9 +110,9 @@ func (s *side) coupling() (sum float64) {
 }
 
 func (r *run) record(s *side, progress *model.Optimization, residual float64) error {
-	record, objective, flag := s.Record, s.fit(), "--lambda"
+	record, objective, flag := s.Record, s.loss, "lambda"
 	if s.pairs != nil {
-		objective, flag = objective+s.coupling(), "--lambda-target"
+		objective, flag = objective+s.coupling(), "lambda-target"
 		s.eachLink(func(own, other []float32, _ float32) {
 			if norm.Unit(own) && norm.Unit(other) {
 				record.Statistics.MeanCosine += float64(kernels.Dot(own, other)) / float64(len(s.pairs))

@@ -9,6 +9,7 @@ import (
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/internal/run/checkpoint"
 	"github.com/sparselex/sparselex/internal/run/job"
+	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/solver"
 	"github.com/sparselex/sparselex/vectors"
@@ -23,41 +24,62 @@ type side struct {
 	pairs    []vectors.Pair
 	steps    []float32     // the last step of each word's code
 	previous *matrix.Dense // the dictionary of the iteration before
+
+	residuals kernels.Block // room for A·D − X
+	loss      float64       // ½‖X − A·D‖² + λ‖A‖₁
 }
 
-// newSide starts from empty codes, and atoms that are random rows.
-func (r *run) newSide(ctx context.Context, language *job.Language, lambda float64) (*side, error) {
-	start, err := solver.Learn(ctx, language.Vectors, r.learning())
+// newSide starts from empty codes.
+func newSide(language *job.Language, lambda float64, atoms *matrix.Dense) *side {
+	n := language.Vectors.Rows
+	language.Dictionary, language.Codes = atoms, &matrix.CSR{Rows: n, Cols: atoms.Rows, Offsets: make([]int, n+1)}
+	return &side{Language: language, lambda: lambda, steps: slices.Repeat([]float32{0.1}, n), previous: atoms.Clone(),
+		residuals: kernels.NewBlock(n, atoms.Cols)}
+}
+
+// learnedSide starts from atoms that are learned online, as MAMUS's are.
+func (r *run) learnedSide(ctx context.Context, language *job.Language, lambda float64) (*side, error) {
+	defer job.Time(&language.Record.Statistics, "learn")()
+	opts := r.learning(lambda)
+	opts.Progress = r.loader.Reporter().Stage(language.Name, "learning")
+	start, err := solver.Learn(ctx, language.Vectors, opts)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", language.Name, err)
 	}
-	n := language.Vectors.Rows
-	language.Dictionary, language.Codes = start.Dictionary, &matrix.CSR{Rows: n, Cols: r.Atoms, Offsets: make([]int, n+1)}
-	return &side{Language: language, lambda: lambda, steps: slices.Repeat([]float32{0.1}, n), previous: start.Dictionary.Clone()}, nil
+	return newSide(language, lambda, start.Dictionary), nil
 }
 
-// newTarget links a language to the source. If they are coupled, its atoms start as
-// the source's, rotated by Procrustes, which reaches a far lower objective than random ones.
-func (r *run) newTarget(ctx context.Context, language *job.Language, source *side) (*side, error) {
-	t, err := r.newSide(ctx, language, r.LambdaTarget)
+// newTarget links a language to the source.
+func (r *run) newTarget(ctx context.Context, language *job.Language, source *side) (t *side, _ error) {
+	pairs, err := r.loader.Pair(language, source.Language)
 	if err != nil {
 		return nil, err
 	}
-	t.partner = source
-	if t.pairs, err = r.loader.Pair(language, source.Language); err != nil {
+	if r.LambdaCross == 0 {
+		t, err = r.learnedSide(ctx, language, r.LambdaTarget)
+	} else {
+		t, err = r.rotatedSide(ctx, language, source, pairs)
+	}
+	if err != nil {
 		return nil, err
 	}
+	t.partner, t.pairs = source, pairs
 	t.links, err = linkMatrix(t, float32(r.LambdaCross))
-	if err != nil || r.LambdaCross == 0 {
-		return t, err
-	}
-	to, from := align.PairedRows(t.pairs, t.Vectors, source.Vectors)
+	return t, err
+}
+
+// rotatedSide starts from the source's atoms, rotated by Procrustes, which reaches a far lower objective than random ones.
+func (r *run) rotatedSide(ctx context.Context, language *job.Language, source *side, pairs []vectors.Pair) (*side, error) {
+	to, from := align.PairedRows(pairs, language.Vectors, source.Vectors)
 	rotation, err := align.Fit(from, to, align.Procrustes)
 	if err != nil {
 		return nil, err
 	}
-	t.Dictionary, err = align.Apply(ctx, source.Dictionary, rotation, r.Threads)
-	return t, err
+	atoms, err := align.Apply(ctx, source.Dictionary, rotation, r.Threads)
+	if err != nil {
+		return nil, err
+	}
+	return newSide(language, r.LambdaTarget, atoms), nil
 }
 
 func linkMatrix(t *side, scale float32) (*matrix.CSR, error) {
