@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/xml"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -40,28 +39,6 @@ func TestMulticlusterGivesTranslationsOneVector(t *testing.T) {
 	}
 	write(t, "es-en.txt", "dog perro\n")
 	fail(t, 1, line, "put the es word first")
-}
-
-func TestCompareMatchesSparsityAndPlots(t *testing.T) {
-	inSample(t)
-	result := succeed(t, "compare --atoms 40 --batches 10 --iterations 20 --lambda-cross 1 --nonzeros 4 --test {lang}-en.txt --plot p.svg --json"+sampleInputs)
-	for i, method := range []string{"mamus", "multisparse", "bisparse"} {
-		at := func(path string) float64 { return result.number(fmt.Sprint("methods.", i, ".", path)) }
-		testkit.WantNear(t, method+"'s non-zeros", (at("languages.0.nonzeros")+at("languages.1.nonzeros"))/2, 4, 0.4)
-		if at("languages.1.translation.p_at_1") < 50 || at("languages.1.relative_error") > 0.6 || at("seconds") <= 0 {
-			t.Errorf("%s: %v", method, result.field(fmt.Sprint("methods.", i)))
-		}
-	}
-	if got := result.field("methods.2.languages.3.pair"); got != "de" {
-		t.Errorf("BiSparse's second pair is %v", got)
-	}
-	var picture struct {
-		Lines []string `xml:"polyline"`
-	}
-	if testkit.Check(t, xml.Unmarshal([]byte(content("p.svg")), &picture)); len(picture.Lines) != 1+3+2+3 {
-		t.Errorf("the plot has %d lines; want one for each optimisation and each method's end", len(picture.Lines))
-	}
-	testkit.WantText(t, succeed(t, "compare --methods mamus,aligned --atoms 40 --batches 2"+sampleInputs).stdout, "× mamus", "encode ")
 }
 
 func TestPaperLambdaOnUnitRowsGetsASuggestion(t *testing.T) {

@@ -3,25 +3,24 @@ package compare
 import "github.com/sparselex/sparselex/cmd/sparselex/internal/plot"
 
 // Chart draws each optimisation in turn, along its method's clock. The methods'
-// objectives differ, so each curve is a share of its own first value.
+// objectives differ, so each curve is measured against its own end.
 func Chart(results []Result) plot.Chart {
-	chart := plot.Chart{Title: "Progress of each method; a dot marks its end", X: "seconds", Y: "objective, as a share of its first value", LogX: true}
+	const earliest = 0.01 // the axis is logarithmic
+	chart := plot.Chart{Title: "Each optimisation in turn; a dot marks a method's end", X: "seconds", Y: "objective over its final value, %", LogX: true}
 	for _, result := range results {
 		clock := 0.0
 		for _, language := range result.Languages {
-			if language.Pair != "" && language.Pair != language.Name { // a pair has one trace
+			clock += language.Seconds
+			if len(language.excess) == 0 {
 				continue
 			}
-			if language.Optimization != nil && len(language.Trace) > 0 && language.Trace[0][1] > 0 {
-				line := plot.Line{Name: result.Method}
-				for _, point := range language.Trace {
-					line.Points = append(line.Points, [2]float64{max(clock+point[0], 0.01), point[1] / language.Trace[0][1]})
-				}
-				chart.Lines = append(chart.Lines, line)
+			line, start := plot.Line{Name: result.Method}, clock-language.excess[len(language.excess)-1][0]
+			for _, point := range language.excess {
+				line.Points = append(line.Points, [2]float64{max(start+point[0], earliest), max(100*point[1], 0)})
 			}
-			clock += language.Seconds
+			chart.Lines = append(chart.Lines, line)
 		}
-		chart.Lines = append(chart.Lines, plot.Line{Name: result.Method, Points: [][2]float64{{result.Seconds, 0}}})
+		chart.Lines = append(chart.Lines, plot.Line{Name: result.Method, Points: [][2]float64{{max(result.Seconds, earliest), 0}}})
 	}
 	return chart
 }

@@ -19,27 +19,33 @@ import (
 
 // Method is one way to build a model.
 type Method struct {
-	Name     string
-	Lambda   float64
+	Name string
+	Sparsity
 	Pairwise bool // it takes one target at a time
+	Online   bool // its trace is of batches, and so is noisy
 	// Build may cut its effort for a pilot, which serves only to find λ.
-	Build func(ctx context.Context, path string, inputs []vectors.Files, lambda float64, pilot bool) (*model.Model, error)
+	Build func(ctx context.Context, path string, inputs []vectors.Files, sparsity Sparsity, pilot bool) (*model.Model, error)
 }
 
 // Setup is what all methods share.
 type Setup struct {
-	Inputs   []vectors.Files             // the source first
-	Tests    map[string]*vectors.Lexicon // by target
-	Order    vectors.Order
-	NonZeros float64 // if positive, λ is searched for
-	Threads  int
+	Inputs  []vectors.Files             // the source first
+	Tests   map[string]*vectors.Lexicon // by target
+	Order   vectors.Order
+	Within  float64 // the share above a final objective that counts as reaching it
+	Threads int
 }
 
 // Result describes one method.
 type Result struct {
 	Method        string     `json:"method"`
 	Lambda        float64    `json:"lambda"`
-	Seconds       float64    `json:"seconds"`        // wall-clock, without the search for λ and the scoring
+	NonZeros      float64    `json:"nonzeros"`        // of a word, as a mean over the languages
+	Seconds       float64    `json:"seconds"`         // wall-clock, without the search for λ and the scoring
+	SecondsWithin float64    `json:"seconds_within"`  // had each optimisation stopped within Setup.Within of its final objective
+	Matched       bool       `json:"matched"`         // whether its codes are as sparse as the first method's; if not, it has no ratios
+	Ratio         float64    `json:"ratio,omitempty"` // of Seconds to the first method's
+	RatioWithin   float64    `json:"ratio_within,omitempty"`
 	SearchSeconds float64    `json:"search_seconds"` // spent on finding λ
 	PeakBytes     int64      `json:"peak_bytes"`     // 0 where the system cannot tell one method's from another's
 	Languages     []Language `json:"languages"`
@@ -52,24 +58,13 @@ type Language struct {
 	model.Statistics
 	RelativeError float64                 `json:"relative_error"` // ‖X − AD‖ / ‖X‖
 	Translation   *eval.TranslationResult `json:"translation,omitempty"`
+
+	excess [][2]float64
 }
 
-// Run measures a method. Its models are built in the system's temporary folder, and removed.
-func (s Setup) Run(ctx context.Context, method Method) (result Result, err error) {
-	folder, err := os.MkdirTemp("", "sparselex-compare-")
-	if err != nil {
-		return result, err
-	}
-	defer os.RemoveAll(folder)
-	path, start := filepath.Join(folder, "model"), time.Now()
-	result = Result{Method: method.Name, Lambda: method.Lambda}
-	if s.NonZeros > 0 {
-		if result.Lambda, err = s.searchLambda(ctx, path, method); err != nil {
-			return result, err
-		}
-		result.SearchSeconds = time.Since(start).Seconds()
-	}
-	runs := [][]vectors.Files{s.Inputs}
+// Run measures a method at its own λ.
+func (s Setup) Run(ctx context.Context, method Method) (Result, error) {
+	result, runs := Result{Method: method.Name, Lambda: method.Lambda}, [][]vectors.Files{s.Inputs}
 	if method.Pairwise {
 		runs = nil
 		for _, target := range s.Inputs[1:] {
@@ -77,52 +72,61 @@ func (s Setup) Run(ctx context.Context, method Method) (result Result, err error
 		}
 	}
 	for _, inputs := range runs {
-		separate, start := memory.ResetPeak(), time.Now()
-		m, err := method.Build(ctx, path, inputs, result.Lambda, false)
+		separate := memory.ResetPeak()
+		err := build(ctx, method, inputs, false, func(m *model.Model, seconds float64) error {
+			if separate {
+				result.PeakBytes = max(result.PeakBytes, memory.Peak())
+			}
+			return s.add(ctx, &result, method, m, seconds)
+		})
 		if err != nil {
 			return result, err
-		}
-		result.Seconds += time.Since(start).Seconds()
-		if separate {
-			result.PeakBytes = max(result.PeakBytes, memory.Peak())
-		}
-		for _, name := range m.Names() {
-			language, err := s.describe(ctx, m, name)
-			if err != nil {
-				return result, err
-			}
-			if method.Pairwise {
-				language.Pair = inputs[1].Language
-			}
-			result.Languages = append(result.Languages, language)
 		}
 	}
 	return result, nil
 }
 
-// searchLambda takes secant steps on log λ, until a pilot's two languages have the wanted non-zeros on average.
-func (s Setup) searchLambda(ctx context.Context, path string, method Method) (float64, error) {
-	lambda, slope, lastLambda, lastMiss := method.Lambda, -1.0, 0.0, math.NaN()
-	for range 8 {
-		m, err := method.Build(ctx, path, s.Inputs[:2], lambda, true)
-		if err != nil {
-			return 0, err
-		}
-		nonZeros := 0.0
-		for _, language := range m.Languages {
-			nonZeros += language.Statistics.NonZeros / 2
-		}
-		miss := math.Log(max(nonZeros, 1e-3) / s.NonZeros)
-		if math.Abs(miss) < 0.05 {
-			break
-		}
-		if measured := (miss - lastMiss) / math.Log(lambda/lastLambda); measured < 0 {
-			slope = max(measured, -2)
-		}
-		lastLambda, lastMiss = lambda, miss
-		lambda *= min(max(math.Exp(-miss/slope), 0.25), 4)
+// build hands use a model and the time that it took. The model is in the system's temporary folder until then.
+func build(ctx context.Context, method Method, inputs []vectors.Files, pilot bool, use func(m *model.Model, seconds float64) error) error {
+	folder, err := os.MkdirTemp("", "sparselex-compare-")
+	if err != nil {
+		return err
 	}
-	return lambda, nil
+	defer os.RemoveAll(folder)
+	start := time.Now()
+	m, err := method.Build(ctx, filepath.Join(folder, "model"), inputs, method.Sparsity, pilot)
+	if err != nil {
+		return err
+	}
+	return use(m, time.Since(start).Seconds())
+}
+
+// add puts one model's figures into the result.
+func (s Setup) add(ctx context.Context, result *Result, method Method, m *model.Model, seconds float64) error {
+	result.Seconds, result.SecondsWithin = result.Seconds+seconds, result.SecondsWithin+seconds
+	window := 1
+	if method.Online {
+		window = 5
+	}
+	for _, name := range m.Names() {
+		language, err := s.describe(ctx, m, name)
+		if err != nil {
+			return err
+		}
+		share, repeats := 1/float64(len(s.Inputs)), method.Pairwise && name == m.Source
+		if method.Pairwise {
+			language.Pair = m.Names()[1]
+		}
+		if repeats { // it is in every pair, and has the target's trace
+			share /= float64(len(s.Inputs) - 1)
+		} else if language.Optimization != nil {
+			language.excess = excess(language.Trace, window)
+		}
+		result.NonZeros += share * language.NonZeros
+		result.SecondsWithin -= spare(language.excess, s.Within)
+		result.Languages = append(result.Languages, language)
+	}
+	return nil
 }
 
 func (s Setup) describe(ctx context.Context, m *model.Model, name string) (Language, error) {
