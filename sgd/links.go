@@ -103,17 +103,22 @@ func (t *trainer) aligning(pair string) func(done, total int) {
 }
 
 // move turns each word's vector a share of the way to the mean of its translations' directions. Its length stays.
+// A translation counts by its links with the word, times the root of their share of all its links.
+// So one that is linked to every word, as "the" is, does not draw them all.
 func (l *language) move(trained map[*language]*matrix.Dense, version int, share float64) {
-	const sharpness = 1.5 // so that the commonest translation stays the nearest
-	const half = 0.5      // a word with so many links moves half as far
+	const half = 0.5 // a word with so many links moves half as far
 	vectors := trained[l]
 	goals, counts := matrix.NewDense(vectors.Rows, vectors.Cols), make([]float64, vectors.Rows)
 	for _, a := range l.anchors {
+		totals := make([]float64, len(a.words))
 		for _, link := range a.links[version] {
-			translation := trained[a.language].Row(int(link.translation))
+			totals[link.translation] += float64(link.count)
+		}
+		for _, link := range a.links[version] {
+			count, translation := float64(link.count), trained[a.language].Row(int(link.translation))
 			if length := norm.Length(translation); length > 0 {
-				kernels.Axpy(float32(math.Pow(float64(link.count), sharpness)/length), translation, goals.Row(int(link.word)))
-				counts[link.word] += float64(link.count)
+				kernels.Axpy(float32(count*math.Sqrt(count/(totals[link.translation]+1))/length), translation, goals.Row(int(link.word)))
+				counts[link.word] += count
 			}
 		}
 	}
