@@ -60,11 +60,15 @@ func (s *Subject) readDocuments(file File, training bool) (documents examples[do
 }
 
 // embedDocuments sums each document's rows, weighted by their inverse frequency among these documents, to unit length.
-func (s *Subject) embedDocuments(set dataset[document]) (points search.Points, count tally, err error) {
+func (s *Subject) embedDocuments(ctx context.Context, set dataset[document]) (points search.Points, count tally, err error) {
 	if set.sentences != nil {
 		return *set.sentences, withVectors(*set.sentences), nil
 	}
-	l, err := s.language(set.Language)
+	var texts []string
+	for _, d := range set.items {
+		texts = append(texts, d.text)
+	}
+	l, err := s.languageFor(ctx, set.Language, texts)
 	if err != nil {
 		return points, count, err
 	}
@@ -113,7 +117,7 @@ func (s *Subject) classify(ctx context.Context, sets [2][]dataset[document]) (ma
 	var training []labelled
 	dim := 0
 	for _, set := range sets[0] {
-		points, _, err := s.embedDocuments(set)
+		points, _, err := s.embedDocuments(ctx, set)
 		if err != nil {
 			return nil, err
 		}
@@ -129,7 +133,7 @@ func (s *Subject) classify(ctx context.Context, sets [2][]dataset[document]) (ma
 	}
 	results := map[string]Accuracy{}
 	for _, set := range sets[1] {
-		points, count, err := s.embedDocuments(set)
+		points, count, err := s.embedDocuments(ctx, set)
 		if err != nil {
 			return nil, err
 		}

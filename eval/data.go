@@ -103,9 +103,9 @@ func (l *language) row(word string) int {
 // tally counts the tokens that have a vector.
 type tally struct{ known, all int }
 
-func (t *tally) add(row int) {
+func (t *tally) add(known bool) {
 	t.all++
-	if row >= 0 {
+	if known {
 		t.known++
 	}
 }
@@ -124,12 +124,10 @@ func (t tally) check(file File) error {
 func (l *language) knownRows(text string, count *tally) (rows []int32) {
 	for _, word := range l.tokenizer.Split(text) {
 		row, ok := l.Find(word)
-		if !ok {
-			count.add(-1)
-			continue
+		count.add(ok && l.stores(row))
+		if ok {
+			rows = append(rows, int32(row))
 		}
-		count.add(row)
-		rows = append(rows, int32(row))
 	}
 	return rows
 }

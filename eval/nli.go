@@ -94,14 +94,18 @@ func (pair sentencePair) fill(dst []float32) {
 	}
 }
 
-func (s *Subject) embedInferences(set dataset[inference]) (pairs []sentencePair, count tally, err error) {
+func (s *Subject) embedInferences(ctx context.Context, set dataset[inference]) (pairs []sentencePair, count tally, err error) {
 	if set.sentences != nil {
 		for i := range int32(len(set.items)) {
 			pairs = append(pairs, sentencePair{*set.sentences, [2][]int32{{2 * i}, {2*i + 1}}})
 		}
 		return pairs, withVectors(*set.sentences), nil
 	}
-	l, err := s.language(set.Language)
+	var texts []string
+	for _, pair := range set.items {
+		texts = append(texts, pair.Premise, pair.Hypothesis)
+	}
+	l, err := s.languageFor(ctx, set.Language, texts)
 	if err != nil {
 		return nil, count, err
 	}
@@ -126,7 +130,7 @@ func (s *Subject) nli(ctx context.Context, sets [2][]dataset[inference]) (map[st
 	var all []sentencePair
 	examples := network.Examples{Fill: func(dst []float32, i int) { all[i].fill(dst) }}
 	for _, set := range sets[0] {
-		pairs, _, err := s.embedInferences(set)
+		pairs, _, err := s.embedInferences(ctx, set)
 		if err != nil {
 			return nil, err
 		}
@@ -143,7 +147,7 @@ func (s *Subject) nli(ctx context.Context, sets [2][]dataset[inference]) (map[st
 	}
 	results := map[string]Accuracy{}
 	for _, set := range sets[1] {
-		pairs, count, err := s.embedInferences(set)
+		pairs, count, err := s.embedInferences(ctx, set)
 		if err != nil {
 			return nil, err
 		}

@@ -3,6 +3,7 @@ package eval
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/sparselex/sparselex/eval/internal/network"
 	"github.com/sparselex/sparselex/internal/algebra/search"
@@ -46,8 +47,12 @@ func (e embeddedSentence) parse(pass *network.Pass) []int {
 	return c.heads
 }
 
-func (s *Subject) embedTreebank(set dataset[[]token]) (sentences []embeddedSentence, count tally, err error) {
-	l, err := s.language(set.Language)
+func (s *Subject) embedTreebank(ctx context.Context, set dataset[[]token]) (sentences []embeddedSentence, count tally, err error) {
+	var texts []string
+	for _, word := range slices.Concat(set.items...) {
+		texts = append(texts, word.form)
+	}
+	l, err := s.languageFor(ctx, set.Language, texts)
 	if err != nil {
 		return nil, count, err
 	}
@@ -56,7 +61,7 @@ func (s *Subject) embedTreebank(set dataset[[]token]) (sentences []embeddedSente
 		words := make([]int, len(sentence))
 		for i, word := range sentence {
 			if words[i] = l.row(word.form); !word.punctuation {
-				count.add(words[i])
+				count.add(l.stores(words[i]))
 			}
 		}
 		sentences = append(sentences, embeddedSentence{rows, words})
@@ -91,7 +96,7 @@ func (s *Subject) trainParser(ctx context.Context, sets []dataset[[]token]) (*ne
 	var views [][slots]int
 	examples := network.Examples{Fill: func(dst []float32, i int) { owners[i].fill(dst, views[i]) }}
 	for _, set := range sets {
-		sentences, _, err := s.embedTreebank(set)
+		sentences, _, err := s.embedTreebank(ctx, set)
 		if err != nil {
 			return nil, err
 		}
@@ -113,7 +118,7 @@ func (s *Subject) trainParser(ctx context.Context, sets []dataset[[]token]) (*ne
 }
 
 func (s *Subject) testParser(ctx context.Context, parser *network.Network, set dataset[[]token]) (Accuracy, error) {
-	sentences, count, err := s.embedTreebank(set)
+	sentences, count, err := s.embedTreebank(ctx, set)
 	if err != nil {
 		return Accuracy{}, err
 	}

@@ -48,6 +48,7 @@ type language struct {
 	*vectors.Vocabulary
 	rows      search.Points
 	tokenizer tokenize.Tokenizer
+	composed  int // so many of the last words have their rows from subwords
 }
 
 // Open opens a model folder, a file of word vectors, or the codes that encode
@@ -106,7 +107,7 @@ func (s *Subject) readFile(ctx context.Context) (err error) {
 	for i, word := range words {
 		name, rest, prefixed := strings.Cut(word, ":")
 		if !prefixed || rows[name] == nil && model.CheckNames(name) != nil {
-			s.names, s.loaded[""] = nil, &language{vectors.NewVocabulary("", words), all, tokenize.Words}
+			s.names, s.loaded[""] = nil, &language{vectors.NewVocabulary("", words), all, tokenize.Words, 0}
 			return nil
 		}
 		if rows[name] == nil {
@@ -115,7 +116,7 @@ func (s *Subject) readFile(ctx context.Context) (err error) {
 		rows[name], bare[name] = append(rows[name], i), append(bare[name], rest)
 	}
 	for name := range rows {
-		s.loaded[name] = &language{vectors.NewVocabulary(name, bare[name]), all.Select(rows[name]), tokenize.Words}
+		s.loaded[name] = &language{vectors.NewVocabulary(name, bare[name]), all.Select(rows[name]), tokenize.Words, 0}
 	}
 	return nil
 }
