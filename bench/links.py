@@ -1,17 +1,17 @@
 """Measure word links on the Bible: Trans-gram's default beside IBM model 2, awkward corpora, and the aligner's speed."""
 
-import argparse
 import gzip
+import itertools
+import random
 import re
-import shutil
 import subprocess
+import sys
 import unicodedata
 from pathlib import Path
-from statistics import median
 from typing import Any
 
 import numpy as np
-from harness import Rows, Workbench, heading, listed, median_ratio, row, timed
+from harness import Rows, Workbench, arguments, attempt, figure, heading, listed, median_ratio, note, row, timed, unit
 from numpy.typing import NDArray
 
 Vocabulary = dict[str, int]
@@ -32,10 +32,6 @@ def lines(path: Path) -> list[str]:
 
 def numbered(text: list[str], vocabulary: Vocabulary) -> list[list[int]]:
     return [[vocabulary[word] for word in words(line) if word in vocabulary] for line in text]
-
-
-def unit(rows: Any) -> Rows:
-    return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9), np.float32)
 
 
 def nearest(queries: Rows, candidates: Rows) -> NDArray[np.intp]:
@@ -67,19 +63,20 @@ def model_two(foreign: list[list[int]], english: list[list[int]]) -> dict[int, i
 
 
 class Experiment:
-    def __init__(self, data: Path, targets: list[str]) -> None:
-        self.data, self.targets, self.bench = data, targets, Workbench()
+    def __init__(self, data: Path, verses: int | None) -> None:
+        self.data, self.verses, self.bench = data, verses, Workbench()
+        self.every = sorted(path.name[:2] for path in data.glob("bible/??.txt.gz") if path.name[:2] != "en")
         self.model, self.pattern = self.bench.folder / "model", self.bench.folder / "{side}.txt"
 
     def bible(self, language: str) -> list[str]:
-        return lines(self.data / f"bible/{language}.txt.gz")
+        return lines(self.data / f"bible/{language}.txt.gz")[: self.verses]
 
     def place(self, texts: dict[str, list[str]]) -> None:
         for language, text in texts.items():
             (self.bench.folder / f"{language}.txt").write_text("".join(line + "\n" for line in text))
 
-    def train(self, target: str, *flags: str) -> Any:
-        inputs = ["--pivot=en", "--targets", target, "--parallel", self.pattern, "--threads=1"]
+    def train(self, target: str, *flags: str, pivot: str = "en") -> Any:
+        inputs = ["--pivot", pivot, "--targets", target, "--parallel", self.pattern, "--threads=1"]
         return self.bench.run("transgram", *inputs, "-o", self.model, "--force", *flags)
 
     def vocabulary(self, language: str) -> Vocabulary:
@@ -114,68 +111,113 @@ class Experiment:
             sums.append(rows - rows.mean(0))
         return f"{100 * np.mean(nearest(*sums) == np.arange(len(sums[0]))):.1f}"
 
-    def languages(self) -> None:
-        heading("Into English", "P@1 without links", "IBM model 2", "Default", "Sentences without links", "Default", "Time")
-        for target in self.targets:
-            self.place(texts := {language: self.bible(language) for language in (target, "en")})
-            before = self.train(target, *WITHOUT_LINKS).seconds
+    def whole(self, target: str) -> dict[str, list[str]]:
+        self.place(texts := {language: self.bible(language) for language in (target, "en")})
+        return texts
+
+    def presets(self, targets: list[str]) -> None:
+        note(
+            "Trans-gram on the Bible, with each language alone beside English. P@1 is into English by CSLS, over the training "
+            "and test lexicons, of which it sees neither. IBM model 2 is a plain word aligner, and gives each word its best "
+            "link. *Sentences* is the percentage of SIB-200's that find their translation. *No links* is `--links 0 --epochs 5`."
+        )
+        heading("", "P@1, `paper`", "No links", "IBM model 2", "Default", "Sentences, no links", "Default", "Time over no links")
+        for target in targets:
+            texts = self.whole(target)
+            self.train(target, "--preset=paper")
+            paper, before = self.precision(target), self.train(target, *WITHOUT_LINKS).seconds
             plain = self.precision(target), self.sentences(target)
             time = median_ratio([self.train(target).seconds], [before])
-            row([target, plain[0], self.precision(target, texts), self.precision(target), plain[1], self.sentences(target), time])
+            row(
+                [
+                    target,
+                    paper,
+                    plain[0],
+                    self.precision(target, texts),
+                    self.precision(target),
+                    plain[1],
+                    self.sentences(target),
+                    time,
+                ]
+            )
 
-    def shapes(self) -> None:
-        heading("Language", "Text", "IBM model 2", "Default", "Agreement, %", text_columns=2)
-        for target in self.targets:
+    def languages(self, targets: list[str]) -> None:
+        scores = []
+        for target in targets:
+            texts = self.whole(target)
+            self.train(target)
+            scores.append((self.precision(target, texts), self.precision(target)))
+            print(target, *scores[-1], file=sys.stderr)
+        heading("P@1 into English", *targets)
+        for name, cells in zip(("IBM model 2", "Default"), zip(*scores, strict=True), strict=True):
+            row([name, *cells])
+
+    def shapes(self, targets: list[str]) -> None:
+        heading("", "Text", "P@1, IBM model 2", "Default", "Held-out sentences found, %", text_columns=2)
+        for target in targets:
             foreign, english = self.bible(target), self.bible("en")
             joined = [[" ".join(text[i : i + 10]) for i in range(0, len(text), 10)] for text in (foreign, english)]
+            some = sorted(random.Random(1).sample(range(len(english)), 500))
             for name, sides in {
-                "500 verses": (foreign[:500], english[:500]),
-                "500 verses, beside all of English": (foreign[:500] + [""] * (len(english) - 500), english),
+                "500 verses at random": [[text[i] for i in some] for text in (foreign, english)],
+                "The first 500, beside all of English": (foreign[:500] + [""] * (len(english) - 500), english),
                 "Ten verses a line": joined,
-                "Shifted by one line": (foreign[1:3001], english[:3000]),
+                "3,000 verses, shifted by a line": (foreign[1:3001], english[:3000]),
             }.items():
                 self.place(texts := dict(zip((target, "en"), sides, strict=True)))
                 agreement = self.train(target).report["languages"][target]["agreement"]
                 baseline = self.precision(target, {target: foreign, "en": english} if sides is joined else texts)
                 row([target, name, baseline, self.precision(target), f"{100 * agreement:.0f}"])
 
-    def aligner(self) -> None:
-        tokens = [[" ".join(words(line)) for line in self.bible(language)] for language in ("de", "en")]
+    def between(self, targets: list[str]) -> None:
+        note("English is a target here, and French the pivot.")
+        heading("", "", "P@1 into English", "By `mamus --from`'s codes", "English ρ, MEN", "SimLex-999", text_columns=2)
+        coded, ratings = self.bench.folder / "coded", self.data / "eval/wordsim"
+        for target, (name, flags) in itertools.product(targets, {"No links": WITHOUT_LINKS, "Default": ()}.items()):
+            self.place({language: self.bible(language) for language in (target, "en", "fr")})
+            self.train(f"en,{target}", *flags, pivot="fr")
+            self.bench.run("mamus", "--from", self.model, "-o", coded, "--force")
+            lexicon = self.bench.joined("lexicon", *self.data.glob(f"lexicons/{target}-en.t*.gz"))
+            cells = []
+            for model in self.model, coded:
+                report = self.bench.run("eval", "translation", model, f"--lexicon={target}={lexicon}", "--to=en").report
+                cells.append(f"{report['languages'][target]['p_at_1']:.1f}")
+            for pairs in "en-men-tr-3k.txt.gz", "en-simlex-999.txt.gz":
+                report = self.bench.run("eval", "similarity", self.model, "--pairs", ratings / pairs).report
+                cells += [f"{figures['spearman']:.2f}" for figures in report["files"].values()]
+            row([target, name, *cells])
+
+    def aligner(self, targets: list[str]) -> None:
+        links = ["links", "--from=xx", "--to=en", "--parallel", self.pattern, "-o", self.bench.folder / "links"]
+        peer = ["eflomal-align", "-s", "xx.txt", "-t", "en.txt", "-f", "f", "-r", "r", "--n-samplers=1", "--overwrite"]
+        tokens = [[" ".join(words(line)) for line in self.bible(language)] for language in (targets[0], "en")]
         pairs = [pair for pair in zip(*tokens, strict=True) if all(pair)]
-        texts = {"de": [pair[0] for pair in pairs], "en": [pair[1] for pair in pairs]}
-        self.place(texts)
-        folder, ours, theirs = self.bench.folder, [], []
-        links = ["links", "--from=de", "--to=en", "--parallel", self.pattern, "-o", folder / "links"]
-        peer = [shutil.which("eflomal-align") or "eflomal-align", "-s", "de.txt", "-t", "en.txt", "-f", "f", "-r", "r"]
-        for _ in range(3):
-            ours.append(self.bench.run(*links).seconds)
-            theirs.append(timed(lambda: subprocess.run([*peer, "--n-samplers=1", "--overwrite"], cwd=folder, check=True))[0])
-        print(f"\nde-en: {median(ours):.1f} s, and eflomal {median(theirs):.1f} s: {median_ratio(theirs, ours)}.")
-        heading("Text", "Pairs", "Seconds", "Peak, MB")
-        names = sorted(path.name[:2] for path in self.data.glob("bible/??.txt.gz") if path.name[:2] not in ("en", "zh"))
+        texts = {"xx": [pair[0] for pair in pairs], "en": [pair[1] for pair in pairs]}
+        names = [name for name in self.every if name != "zh"]
         foreign = [line for name in names for line in self.bible(name)]
+        heading("`links`", "Pairs", "Seconds", "Peak, MB")
         for name, sides in {
-            "German": texts,
-            "German, ten times over": {language: 10 * text for language, text in texts.items()},
-            "All languages as one": {"de": (2 * foreign)[:MILLION], "en": (2 * len(names) * self.bible("en"))[:MILLION]},
+            "All languages as one": {"xx": (2 * foreign)[:MILLION], "en": (2 * len(names) * self.bible("en"))[:MILLION]},
+            f"{targets[0]}, ten times over": {language: 10 * text for language, text in texts.items()},
+            targets[0]: texts,
         }.items():
             self.place(sides)
             run = self.bench.run(*links)
-            row([name, f"{run.report['pairs']:,}", f"{run.seconds:.0f}", f"{run.megabytes:.0f}"])
+            row([name, f"{run.report['pairs']:,}", figure(run.seconds), f"{run.megabytes:.0f}"])
+        with attempt("eflomal"):
+            seconds = timed(lambda: subprocess.run(peer, cwd=self.bench.folder, stdout=sys.stderr, check=True))[0]
+            row([f"{targets[0]}, by eflomal with one sampler", f"{len(pairs):,}", figure(seconds), ""])
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="a folder with bible/LANG.txt.gz, lexicons/ and eval/sib200/")
-    parts = ["languages", "shapes", "aligner"]
-    parser.add_argument("--only", choices=parts, help="one table; aligner needs eflomal")
-    parser.add_argument("--targets", type=listed(str), help="by default, all")
+    parser = arguments(__doc__, needs_data=True)
+    tables = ["presets", "languages", "shapes", "between", "aligner"]
+    parser.add_argument("--only", choices=tables, default="presets", help="the table to make; the others take minutes")
+    parser.add_argument("--targets", type=listed(str))
     args = parser.parse_args()
-    every = sorted(path.name[:2] for path in args.data.glob("bible/??.txt.gz") if path.name[:2] != "en")
-    experiment = Experiment(args.data, args.targets or every)
-    print(experiment.bench.machine())
-    for name in [args.only] if args.only else parts:
-        getattr(experiment, name)()
+    experiment = Experiment(args.data, 1500 if args.quick else None)
+    usual = {"presets": ["es", "fi", "ru"], "languages": experiment.every, "shapes": ["hi"], "between": ["es"], "aligner": ["de"]}
+    getattr(experiment, args.only)(args.targets or usual[args.only][: 1 if args.quick else None])
 
 
 if __name__ == "__main__":

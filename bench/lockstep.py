@@ -1,20 +1,22 @@
-"""Measure each trainer's P@1 as it would be on many cores, on a machine of any size.
+"""Measure each trainer's P@1 as it would be on many cores, on a machine of any size. It takes many minutes.
 
 It builds sparselex with the tag lockstep, under which the threads take turns on one core, and each stops between the
-reads and the writes of every update. A short run takes fewer threads than it is given, so raise --epochs to use them all.
-
-P@1 is from Spanish into English by CSLS, as a mean over the seeds. Trans-gram sees no lexicon, so both serve.
-The others fit on the training lexicon, and are scored on the test lexicon.
+reads and the writes of every update.
 """
 
-import argparse
+import math
 import os
+import shutil
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import mean
 
-from harness import Workbench, heading, listed, row
+from harness import Run, Workbench, arguments, heading, listed, note, row
+
+PROBE_EPOCHS = 8
+PARTNERS = ("es", "it", "da")
+Scored = tuple[Run, float]
 
 
 class Trainers:
@@ -22,49 +24,61 @@ class Trainers:
         os.environ["GOFLAGS"] = "-tags=lockstep"
         self.bench, self.data = Workbench(), data
         os.environ["GOMAXPROCS"] = str(cpus)  # the command takes no more threads than that
-        self.model = self.bench.folder / "model"
+        self.model, self.base = self.bench.folder / "model", self.bench.folder / "base"
         self.output = ["-o", self.model, "--force"]
         self.parallel = ["--parallel", data / "bible/{side}.txt.gz"]
-        self.seen, self.unseen = (data / f"lexicons/es-en.{part}.txt.gz" for part in ("train", "test"))
-        self.both = self.bench.joined("lexicon.txt", self.seen, self.unseen)
+        self.seen, self.unseen = (data / f"lexicons/{{lang}}-en.{part}.txt.gz" for part in ("train", "test"))
+        self.both = self.bench.joined("lexicon.txt", *data.glob("lexicons/es-en.t*.gz"))
 
-    def score(self, lexicon: Path) -> float:
-        report = self.bench.run("eval", "translation", self.model, f"--lexicon=es={lexicon}", "--threads=1").report
-        return float(report["languages"]["es"]["p_at_1"])
+    def score(self, lexicon: object) -> float:
+        report = self.bench.run("eval", "translation", self.model, "--lexicon", lexicon, "--threads=1").report
+        return float(mean(figures["p_at_1"] for figures in report["languages"].values()))
 
-    def alone(self, *flags: object) -> float:
-        vectors = str(self.bench.folder / "{lang}.vec")
-        for language in ("en", "es"):
-            self.bench.run("train", self.data / f"bible/{language}.txt.gz", "-o", vectors.format(lang=language), *flags)
-        inputs = ["--vectors", vectors, f"--lexicon=es={self.seen}"]
-        self.bench.run("align", "--source=en", "--targets=es", *inputs, *self.output, "--threads=1")
-        return self.score(self.unseen)
+    def alone(self, *flags: object) -> Scored:
+        english = self.bench.folder / "en.vec"
+        run = self.bench.run("train", self.data / "bible/en.txt.gz", "-o", english, *flags)
+        inputs = [
+            "--targets",
+            ",".join(PARTNERS),
+            "--vectors",
+            self.data / "vectors/bible.{lang}.vec.gz",
+            f"--vectors=en={english}",
+        ]
+        scores = []
+        for fitted, tested in (self.seen, self.unseen), (self.unseen, self.seen):
+            self.bench.run("align", "--source=en", *inputs, "--lexicon", fitted, *self.output, "--threads=1")
+            scores.append(self.score(tested))
+        return run, mean(scores)
 
-    def transgram(self, *flags: object) -> float:
-        self.bench.run("transgram", "--pivot=en", "--targets=es", *self.parallel, *self.output, *flags)
-        return self.score(self.both)
+    def transgram(self, *flags: object) -> Scored:
+        run = self.bench.run("transgram", "--pivot=en", "--targets=es", *self.parallel, *self.output, *flags)
+        return run, self.score(f"es={self.both}")
 
-    def add(self, threads: str, *flags: object) -> float:
-        self.bench.run("transgram", "--pivot=en", "--targets=it", *self.parallel, *self.output, threads, *flags)
-        self.bench.run("add", self.model, "--targets=es", *self.parallel, threads)
-        return self.score(self.both)
+    def add(self, *flags: object) -> Scored:
+        if not self.base.exists():  # without links, which would hide a poor training
+            self.bench.run("transgram", "--pivot=en", "--targets=it", *self.parallel, "-o", self.base, "--links=0", "--threads=1")
+        shutil.rmtree(self.model, ignore_errors=True)
+        shutil.copytree(self.base, self.model)
+        return self.bench.run("add", self.model, "--targets=es", *self.parallel, *flags), self.score(f"es={self.both}")
 
-    def multicluster(self, *flags: object) -> float:
-        inputs = ["--mono", self.data / "bible/{lang}.txt.gz", f"--lexicon=es={self.seen}"]
-        self.bench.run("multicluster", "--source=en", "--targets=es", *inputs, *self.output, *flags)
-        return self.score(self.unseen)
+    def merged(self, *flags: object) -> Scored:
+        """Training like that of multicluster, which does not report its threads."""
+        texts = [self.data / f"bible/{language}.txt.gz" for language in ("en", "es")]
+        return self.bench.run("train", *texts, "-o", self.bench.folder / "merged.vec", *flags), math.nan
+
+    def multicluster(self, *flags: object) -> Scored:
+        inputs = ["--mono", self.data / "bible/{lang}.txt.gz", "--lexicon", self.unseen]
+        return self.bench.run("multicluster", "--source=en", "--targets=es", *inputs, *self.output, *flags), self.score(self.seen)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="a folder with bible/LANG.txt.gz and lexicons/")
-    parser.add_argument("--threads", type=listed(int), default=[1, 192, 512])
-    parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--epochs", type=int, default=5)
+    parser = arguments(__doc__, needs_data=True)
+    parser.add_argument("--threads", type=int, default=192)
     parser.add_argument("--only", type=listed(str), help="some of the table's rows")
     args = parser.parse_args()
-    trainers = Trainers(args.data, max(args.threads))
-    methods: dict[str, Callable[..., float]] = {
+    threads = 2 if args.quick else args.threads
+    trainers = Trainers(args.data, 1024)
+    methods: dict[str, Callable[..., Scored]] = {
         "skipgram": trainers.alone,
         "cbow": partial(trainers.alone, "--model=cbow"),
         "subwords": partial(trainers.alone, "--subwords"),
@@ -73,10 +87,19 @@ def main() -> None:
         "add": trainers.add,
         "multicluster": trainers.multicluster,
     }
-    heading("Threads", *map(str, args.threads))
-    for name in args.only or methods:
-        runs = [[f"--seed={seed + 1}", f"--epochs={args.epochs}"] for seed in range(args.seeds)]
-        row([name, *(f"{mean(methods[name](f'--threads={n}', *flags) for flags in runs):.1f}" for n in args.threads)])
+    note(
+        "**Simulated** threads on the Bible, with one seed. A short run takes fewer threads than it is given, so each has "
+        "about the fewest epochs that use them all, which is the hardest case. The first three train English, and Procrustes "
+        f"maps ready vectors of {', '.join(PARTNERS)} to it. The others translate Spanish into English."
+    )
+    heading("Trainer", "Epochs", "Updates in flight", "P@1", "P@1 on one thread", "Loss", "Loss on one thread")
+    for name in args.only or list(methods)[: 1 if args.quick else None]:
+        probe = trainers.merged if name == "multicluster" else methods[name]
+        filled = probe("--threads=1024", f"--epochs={PROBE_EPOCHS}")[0].report["training_threads"]
+        epochs = math.ceil(PROBE_EPOCHS * threads / filled)
+        runs, scores = zip(*(methods[name](f"--threads={n}", f"--epochs={epochs}") for n in (threads, 1)), strict=True)
+        losses = [f"{run.report['loss']:.2f}" if "loss" in run.report else "-" for run in runs]
+        row([name, epochs, runs[0].report.get("training_threads", "-"), *(f"{score:.1f}" for score in scores), *losses])
 
 
 if __name__ == "__main__":
