@@ -69,8 +69,10 @@ func (r *run) learn(ctx context.Context, source *job.Language) error {
 }
 
 // rotate moves a target into the source's space, unless it comes from a model where it is there already.
+// It then keeps that model's verdict.
 func (r *run) rotate(ctx context.Context, target, source *job.Language) error {
-	if r.loader.From != nil {
+	if from := r.loader.From; from != nil {
+		target.Record.Statistics.Mapping = from.Languages[target.Name].Statistics.Mapping
 		return nil
 	}
 	return mapping.Run(ctx, r.loader, target, source, r.mapping())
@@ -103,7 +105,7 @@ func (r *run) code(ctx context.Context, language, source *job.Language) (err err
 		return fmt.Errorf("%s: %w", language.Name, err)
 	}
 	if r.Solver.Form.Kind == solver.Penalised {
-		penalty := job.Penalty{Flag: "--lambda", Lambda: opts.Lambda, Default: opts.Lambda == solver.DefaultOptions().Lambda}
+		penalty := job.Penalty{Flag: "lambda", Lambda: opts.Lambda, Default: opts.Lambda == solver.DefaultOptions().Lambda}
 		if err := r.loader.Reporter().CheckEmpty(language.Name, result.Codes, rows, penalty); err != nil {
 			return err
 		}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/internal/formats/files"
+	"github.com/sparselex/sparselex/option"
 )
 
 // Format is the version of the folder layout that this package writes.
@@ -191,7 +192,7 @@ func readManifest(folder string) (*Manifest, error) {
 	if info, statErr := os.Stat(folder); errors.Is(err, fs.ErrNotExist) || statErr == nil && !info.IsDir() {
 		remedy := "name a folder that sparselex wrote"
 		if statErr == nil && !info.IsDir() {
-			remedy += ", which sparselex learn --model does for any rows"
+			remedy += option.Sprintf(", which learn {model=true} does for any rows")
 		}
 		return nil, fmt.Errorf("%s is not a model: there is no %s; %s", folder, path, remedy)
 	}

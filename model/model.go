@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/option"
 )
 
 const (
@@ -140,7 +141,7 @@ func (m *Model) dictionaryOwner(language string) string {
 
 func (m *Model) needCodes() error {
 	if m.Atoms == 0 {
-		return fmt.Errorf("%s has only dense vectors; sparselex mamus --from gives it codes", m.name())
+		return option.Errorf("%s has only dense vectors; mamus {from} gives it codes", m.name())
 	}
 	return nil
 }

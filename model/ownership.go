@@ -13,6 +13,7 @@ import (
 	"github.com/sparselex/sparselex/internal/formats/files"
 	lists "github.com/sparselex/sparselex/internal/formats/labels"
 	"github.com/sparselex/sparselex/internal/run/checkpoint"
+	"github.com/sparselex/sparselex/option"
 )
 
 // Files returns the paths of the files that make up the model in folder, or nil
@@ -75,7 +76,7 @@ func checkVacant(path string, replace bool) error {
 	case ours == nil:
 		return fmt.Errorf("%s exists and is not a model, so it will not be replaced; choose another name", path)
 	case !replace:
-		return fmt.Errorf("%s is a model already; use --force to replace it, or choose another name", path)
+		return option.Errorf("%s is a model already; use {force=true} to replace it, or choose another name", path)
 	}
 	ours = append(ours, uncommitted(path)...)
 	for _, entry := range entries {

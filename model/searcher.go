@@ -10,6 +10,7 @@ import (
 	"github.com/sparselex/sparselex/internal/algebra/search"
 	"github.com/sparselex/sparselex/internal/machine/parallel"
 	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/option"
 )
 
 // searcher serves one call. It holds the sides that the call uses, whatever the index drops meanwhile.
@@ -51,7 +52,7 @@ func (m *Model) newSearcher(opts QueryOptions) (*searcher, error) {
 
 func (s *searcher) checkComparable(from, to string) error {
 	if s.Space == DenseSpace && !s.model.Aligned && from != to {
-		return fmt.Errorf("the dense vectors of a %s model are not aligned across languages; use --space codes", s.model.Method)
+		return option.Errorf("the dense vectors of a %s model are not aligned across languages; use {space=codes}", s.model.Method)
 	}
 	_, err := s.model.Lookup(from)
 	return err

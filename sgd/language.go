@@ -12,6 +12,7 @@ import (
 	"github.com/sparselex/sparselex/internal/text/subword"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/option"
 	"github.com/sparselex/sparselex/vectors"
 )
 
@@ -56,7 +57,7 @@ func (l *language) prepare(opts Options, fixed *Embedding, rng *rand.Rand) error
 		total += count
 	}
 	if len(l.words) < 2 || total == 0 {
-		return fmt.Errorf("%s: %d of its %d distinct words occur %d times or more, and training needs two; lower --min-count, or give more text",
+		return option.Errorf("%s: %d of its %d distinct words occur %d times or more, and training needs two; lower {min-count}, or give more text",
 			l.name, min(len(l.words), int(total)), len(rows), opts.MinCount)
 	}
 	l.vocabulary, l.counts, l.negatives, l.lookup = nil, counts, corpus.NewSampler(counts), make([]entry, len(rows))
@@ -76,7 +77,7 @@ func (l *language) prepare(opts Options, fixed *Embedding, rng *rand.Rand) error
 	if opts.Subwords && !l.fixed {
 		inputRows = l.splitWords(subword.Scheme{Shortest: opts.MinN, Longest: opts.MaxN, Buckets: opts.Buckets})
 	}
-	if err := memory.Check(4*float64(inputRows+2*len(l.words))*float64(opts.Dim), "training "+l.name, "lower --dim or --buckets, or raise --min-count"); err != nil {
+	if err := memory.Check(4*float64(inputRows+2*len(l.words))*float64(opts.Dim), "training "+l.name, "lower {dim} or {buckets}, or raise {min-count}"); err != nil {
 		return err
 	}
 	l.inputs, l.contexts = kernels.NewHugeBlock(inputRows, opts.Dim), kernels.NewHugeBlock(len(l.words), opts.Dim)

@@ -11,6 +11,7 @@ import (
 	"github.com/sparselex/sparselex/internal/machine/parallel"
 	"github.com/sparselex/sparselex/internal/run/checkpoint"
 	"github.com/sparselex/sparselex/internal/text/corpus"
+	"github.com/sparselex/sparselex/option"
 )
 
 // Result holds the trained languages, and figures from training them.
@@ -18,6 +19,7 @@ type Result struct {
 	Languages      map[string]*Embedding
 	Loss           float64 // near the end, of one positive pair with its negatives
 	WordsPerSecond float64 // tokens of text, times epochs, over the time of training alone
+	Threads        int     // that trained: a short run takes fewer than it is given
 	LongPairs      int     // sentence pairs with more than MaxSentence words on a side
 	Trials         []Trial // one for each distinct pair of texts
 }
@@ -32,6 +34,7 @@ type trainer struct {
 	schedule  schedule
 	store     *checkpoint.Store
 	stage     string
+	workers   int
 
 	mutex sync.Mutex // guards the rest
 	tally            // loss is a moving average
@@ -101,7 +104,7 @@ func (t *trainer) launch(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	t.room = min(roomPerWorker*(workers-1), mostRoom)
+	t.workers, t.room = workers, min(roomPerWorker*(workers-1), mostRoom)
 	if lockstep != nil {
 		runInLockstep(workers, func(pause func(*tile)) { t.work(ctx, pause) })
 	} else {
@@ -158,11 +161,11 @@ func (t *trainer) speed() float64 {
 func (t *trainer) chance() float64 { return float64(1+t.opts.Negative) * math.Ln2 }
 
 func (t *trainer) diverged() error {
-	return fmt.Errorf("training diverged: the loss started at %.3g and is now %.3g; try a --rate below %g", t.chance(), t.loss.mean(), t.opts.Rate)
+	return option.Errorf("training diverged: the loss started at %.3g and is now %.3g; try a {rate} below %g", t.chance(), t.loss.mean(), t.opts.Rate)
 }
 
 func (t *trainer) result() (*Result, error) {
-	result := &Result{map[string]*Embedding{}, t.loss.mean(), t.speed(), int(t.longPairs) / t.opts.Epochs, nil}
+	result := &Result{map[string]*Embedding{}, t.loss.mean(), t.speed(), t.workers, int(t.longPairs) / t.opts.Epochs, nil}
 	for _, l := range t.languages {
 		embedding := l.embedding()
 		if embedding.Vectors.NonFiniteRow() >= 0 || embedding.Contexts.NonFiniteRow() >= 0 || result.Loss > 2*t.chance() {
@@ -174,7 +177,7 @@ func (t *trainer) result() (*Result, error) {
 		t.opts.Warn(fmt.Sprintf("%d sentence pairs have more than %d words on a side, and got no cross-lingual loss; split them into sentences", result.LongPairs, t.opts.longestPair()))
 	}
 	if result.Loss == 0 && t.opts.Warn != nil {
-		t.opts.Warn("no two words were left on one line, so nothing was learned; give a sentence a line, or for a tiny text, --sample 0")
+		t.opts.Warn(option.Sprintf("no two words were left on one line, so nothing was learned; give a sentence a line, or for a tiny text, {sample=0}"))
 	}
 	return result, t.finish(result)
 }

@@ -102,7 +102,7 @@ func TestHugePairsAreCounted(t *testing.T) {
 func TestBadCorpora(t *testing.T) {
 	good := topical("a", 300, 10, "\n")
 	for content, part := range map[string]string{
-		"": "no words", "one two three": "--min-count", strings.Repeat("one ", 99): "needs two",
+		"": "no words", "one two three": "MinCount", strings.Repeat("one ", 99): "needs two",
 		"a b\rc d\re f\r": "carriage return", "a\x00 \x00b\x00": "UTF-16",
 	} {
 		_, err := Train(t.Context(), Corpus{Texts: []Text{text(t, "a", content)}}, testOptions())
@@ -114,7 +114,7 @@ func TestBadCorpora(t *testing.T) {
 		opts := testOptions()
 		opts.Rate, opts.Update = 500, update
 		_, err = Train(t.Context(), Corpus{Texts: []Text{text(t, "a", good)}}, opts)
-		testkit.WantError(t, err, "diverged", "--rate")
+		testkit.WantError(t, err, "diverged", "Rate")
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sparselex/sparselex/eval"
 	"github.com/sparselex/sparselex/internal/algebra/norm"
 	"github.com/sparselex/sparselex/internal/testing/testkit"
 	"github.com/sparselex/sparselex/mamus"
@@ -70,6 +71,21 @@ func precision(t *testing.T, m *model.Model, from, to, ending string) float64 {
 	return right / asked
 }
 
+func coded(t *testing.T, path string, m *model.Model) *model.Model {
+	opts := mamus.DefaultOptions()
+	opts.Solver.Atoms, opts.Solver.Batches = 100, 5
+	return testkit.Must(mamus.FromAligned(t.Context(), path, m, opts))
+}
+
+// documents have one word each, which is their topic. All but a tenth of them get the ending.
+func documents(t *testing.T, language, ending string) []eval.File {
+	var text strings.Builder
+	for i := range uint64(100) {
+		fmt.Fprintf(&text, "topic%d\t%s%s\n", i%5, spell(language, i%5), strings.Repeat(ending, min(int(i/10), 1)))
+	}
+	return []eval.File{{Language: language, Path: testkit.File(t, language+".tsv", text.String())}}
+}
+
 func TestSmallTextsAndLongLinesNeedNoOption(t *testing.T) {
 	for _, shape := range [][2]int{{300, 10}, {6, 1200}} {
 		var warnings string
@@ -98,6 +114,9 @@ func TestUnrelatedTextFailsEvenIfItRepeats(t *testing.T) {
 	good, bad := m.Languages["es"].Statistics.Agreement, m.Languages["de"].Statistics.Agreement
 	if good.Failed || good.Share < 0.7 || !bad.Failed || result.Trials[1].Sentences != 30 {
 		t.Errorf("got %v and %v, from %+v", good, bad, result.Trials)
+	}
+	if coded := coded(t, "", m).Languages; *coded["es"].Statistics.Agreement != *good || *coded["de"].Statistics.Agreement != *bad {
+		t.Error("the codes' model has other verdicts")
 	}
 	if !strings.Contains(warnings, "alignment of de has probably failed") || strings.Contains(warnings, "alignment of es") {
 		t.Error(warnings)
@@ -132,11 +151,15 @@ func TestSubwordsGiveUnseenWordsAVector(t *testing.T) {
 	if got := precision(t, m, "fi", "en", "A"); got < 0.9 {
 		t.Errorf("P@1 of inflected words is %.2f", got)
 	}
-	coding := mamus.DefaultOptions()
-	coding.Solver.Atoms, coding.Solver.Batches = 100, 5
-	coded := testkit.Must(mamus.FromAligned(t.Context(), path+"-coded", m, coding))
-	if got := precision(t, coded, "fi", "en", "A"); got < 0.8 {
+	if got := precision(t, coded(t, path+"-coded", m), "fi", "en", "A"); got < 0.8 {
 		t.Errorf("P@1 of their codes is %.2f", got)
+	}
+	for _, folder := range []string{path, path + "-coded"} {
+		subject := testkit.Must(eval.Open(t.Context(), folder, eval.DefaultOptions()))
+		got := testkit.Must(subject.Classify(t.Context(), documents(t, "en", ""), documents(t, "fi", "a")))["fi"]
+		if got.Score < 90 || got.Coverage != 0.1 {
+			t.Errorf("%s: documents of unseen words give %+v", subject.Space(), got)
+		}
 	}
 	sentence := testkit.Must(m.TranslateTexts(t.Context(), []string{fmt.Sprint(spell("fi", 7), "a.")}, "fi", "en", model.DefaultQueryOptions()))[0]
 	if sentence.Err != nil || sentence.Neighbors[0].Word != spell("en", 7) {

@@ -89,8 +89,7 @@ func runParsed(ctx context.Context, parsed *kong.Context, threads int, stdin io.
 	if err != nil {
 		return nil, touched, err
 	}
-	threads = min(threads, parallel.DefaultThreads()) // more would only wait for a CPU
-	e := &environment{ui.NewConsole(stderr), threads, stdin, flags.Given(parsed)}
+	e := &environment{ui.NewConsole(stderr), parallel.Threads(threads), stdin, flags.Given(parsed)}
 	defer e.Close()
 	result, err := e.run(ctx, selected, touched)
 	return result, touched, err

@@ -66,7 +66,7 @@ func (e *environment) describeMapped(start time.Time, path string, m *model.Mode
 		return s.Mapping == nil || s.Agreement == nil || !s.Failed
 	})
 	if len(failed) > 0 {
-		err = errors.Join(err, fmt.Errorf("%s is written, but the alignment of %s has probably failed; test it with eval translation, or build it again from more pairs", path, strings.Join(failed, ", ")))
+		err = errors.Join(err, fmt.Errorf("%s is written, but the alignment of %s has probably failed; test it with eval translation, or build it again from more or cleaner pairs", path, strings.Join(failed, ", ")))
 	}
 	return described, err
 }

@@ -33,6 +33,7 @@ func describeTraining(o *outcome, result *sgd.Result) *outcome {
 		return o
 	}
 	o.fields["loss"], o.fields["words_per_second"], o.fields["long_pairs"] = result.Loss, result.WordsPerSecond, result.LongPairs
+	o.fields["training_threads"] = result.Threads
 	o.text += fmt.Sprintf("Trained at %.0fk words/s, to a loss of %.3f.\n", result.WordsPerSecond/1000, result.Loss)
 	for _, trial := range result.Trials {
 		if trial.HeldOut && trial.Sentences > 0 {

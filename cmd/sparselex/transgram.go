@@ -147,7 +147,7 @@ func (c *transgramCommand) run(ctx context.Context, e *environment) (*outcome, e
 	if err != nil {
 		return nil, err
 	}
-	described, err := e.describeModel(start, c.Output, m, m.Names())
+	described, err := e.describeMapped(start, c.Output, m, m.Names())
 	return describeTraining(described, result), err
 }
 
@@ -172,6 +172,6 @@ func (c *addCommand) train(ctx context.Context, e *environment) (*outcome, error
 	if err != nil {
 		return nil, err
 	}
-	described, err := e.describeModel(start, c.Model, m, c.Targets)
+	described, err := e.describeMapped(start, c.Model, m, c.Targets)
 	return describeTraining(described, result), err
 }

@@ -123,7 +123,7 @@ func TestTransgramWarnsOfShiftedFiles(t *testing.T) {
 	t.Chdir(t.TempDir())
 	writeLongLines(t, "en", 0)
 	writeLongLines(t, "es", 1)
-	testkit.WantText(t, succeed(t, "transgram --pivot en --targets es --parallel {side}.txt --epochs 1 --threads 1 -o m").stderr, "en.txt and es.txt seem shifted", "n-1")
+	fail(t, 1, "transgram --pivot en --targets es --parallel {side}.txt --epochs 1 --threads 1 -o m", "en.txt and es.txt seem shifted", "n-1", "m is written")
 }
 
 func TestOneFileGivesWhatTwoDo(t *testing.T) {

@@ -4,7 +4,6 @@ package bridge
 //go:generate go test -run Generated -update
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -105,7 +104,7 @@ func Answer(ctx context.Context, text []byte, matrices []Matrix, progress *Progr
 		if err := json.Unmarshal(text, &q); err != nil {
 			return asWrongCall(err)
 		}
-		q.Threads = cmp.Or(q.Threads, parallel.DefaultThreads())
+		q.Threads = parallel.Threads(q.Threads)
 		inputs := make([]matrix.Floats, q.Inputs)
 		for i := range inputs {
 			inputs[i] = matrices[i].floats()

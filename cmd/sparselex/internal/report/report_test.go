@@ -52,8 +52,11 @@ func TestTheVerdictPutsFailureFirst(t *testing.T) {
 		return &model.Language{Statistics: model.Statistics{Mapping: &model.Mapping{Agreement: &align.Agreement{Share: share, Failed: share < 0.1}}}}
 	}
 	languages := map[string]*model.Language{"en": {}, "da": checked(0.48), "es": checked(0.51), "fi": checked(0.01), "it": {}}
-	for method, meaning := range map[string]string{"mamus": "two independent fits", "transgram": "held-out"} {
-		found := verdict(&model.Model{Manifest: model.Manifest{Method: method, Source: "en", Languages: languages}}, nil, nil)
+	for fit, meaning := range map[float64]string{0.7: "two independent fits", 0: "held-out"} {
+		for _, name := range []string{"da", "es", "fi"} {
+			languages[name].Statistics.MeanCosine = fit
+		}
+		found := verdict(&model.Model{Manifest: model.Manifest{Method: "mamus", Source: "en", Languages: languages}}, nil, nil)
 		testkit.WantText(t, fmt.Sprint(found[0]), "{failed Finnish failed to align with English", "gave 1%.", meaning)
 		testkit.WantText(t, fmt.Sprint(found[1]), "{passed Danish and Spanish passed", "48% to 51%. That is not the accuracy")
 		testkit.WantText(t, fmt.Sprint(found[2:]), "no check of how well Italian", "right is not known")

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/sparselex/sparselex/model"
-	"github.com/sparselex/sparselex/transgram"
 )
 
 // finding is one answer to the question whether the model worked.
@@ -32,7 +31,11 @@ func verdict(m *model.Model, surveys []*survey, results []*Result) []finding {
 type agreementCheck struct{ heading, meaning, remedy string }
 
 func agreementCheckOf(m *model.Model) agreementCheck {
-	if m.Method == transgram.Method {
+	fittedNoMap := func(name string) bool { // as with Trans-gram, and the codes of its vectors
+		mapping := m.Languages[name].Statistics.Mapping
+		return mapping != nil && mapping.Agreement != nil && mapping.MeanCosine == 0
+	}
+	if slices.ContainsFunc(m.Names(), fittedNoMap) {
 		return agreementCheck{
 			"check on held-out sentences",
 			"the share of held-out sentences that pick their own translation from the lines around it. Near 0% is failure, and higher is better",

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/sparselex/sparselex/internal/formats/files"
+	"github.com/sparselex/sparselex/option"
 )
 
 // Side says which text of a file is wanted.
@@ -156,6 +157,6 @@ type absence struct {
 }
 
 func (a absence) Error() string {
-	return fmt.Sprintf("%s has no text marked as %s, only %q; call the language what the file does (train takes --language)",
+	return option.Sprintf("%s has no text marked as %s, only %q; call the language what the file does (train takes {language})",
 		a.name, a.language, strings.Join(slices.Sorted(slices.Values(a.others)), ", "))
 }

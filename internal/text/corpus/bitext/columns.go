@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/sparselex/sparselex/internal/formats/files"
+	"github.com/sparselex/sparselex/option"
 )
 
 // columns reads a record from each row of a table.
@@ -99,7 +100,7 @@ func (s Side) places(cells []string, path string) (places [2]int, isHeader bool,
 	if s.Columns != nil {
 		places, found := s.both(s.Columns)
 		if !found || len(s.Columns) > len(cells) {
-			err = fmt.Errorf("--columns %s must name %s and %s among the line's %d columns", strings.Join(s.Columns, ","), s.Language, s.Partner, len(cells))
+			err = option.Errorf("{columns=%s} must name %s and %s among the line's %d columns", strings.Join(s.Columns, ","), s.Language, s.Partner, len(cells))
 		}
 		return places, isHeader, err
 	}
@@ -114,7 +115,7 @@ func (s Side) places(cells []string, path string) (places [2]int, isHeader bool,
 	}
 	order, named := s.inName(path)
 	if !named || len(texts) != 2 {
-		return places, false, fmt.Errorf("neither a header nor the file's name tells which of its %d columns are %s and %s; give their order, as in --columns %[2]s,%[3]s, with - for a column to skip",
+		return places, false, option.Errorf("neither a header nor the file's name tells which of its %d columns are %s and %s; give their order, as in {columns=%[2]s,%[3]s}, with - for a column to skip",
 			len(cells), s.Language, s.Partner)
 	}
 	if order[0] > order[1] {
