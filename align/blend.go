@@ -11,6 +11,7 @@ import (
 	"github.com/sparselex/sparselex/internal/machine/parallel"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/option"
 )
 
 // Blend mixes a mapped word with its 10 nearest source words by CSLS. A word and its translation
@@ -31,7 +32,7 @@ func (b Blend) String() string {
 // Check reports what is wrong with b, if anything. The zero value blends nothing.
 func (b Blend) Check() error {
 	if !(b.Share >= 0 && b.Share <= 1) {
-		return fmt.Errorf("blend is %v; it must be from 0 to 1", b.Share)
+		return option.Errorf("{blend} is %v; it must be from 0 to 1", b.Share)
 	}
 	if b.Share > 0 && (!(b.Sharpness >= 0) || math.IsInf(b.Sharpness, 0) || b.Words < 1) {
 		return fmt.Errorf("a blend's sharpness (%v) must be finite and not negative, and its words (%d) at least 1", b.Sharpness, b.Words)

@@ -3,11 +3,11 @@ package align
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/sparselex/sparselex/internal/algebra/search"
 	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/option"
 	"github.com/sparselex/sparselex/vectors"
 )
 
@@ -26,7 +26,7 @@ type Mapping struct {
 // Check reports what is wrong with the settings, if anything.
 func (m Mapping) Check() error {
 	if m.Refine < 0 {
-		return fmt.Errorf("refine is %d; it must not be negative", m.Refine)
+		return option.Errorf("{refine} is %d; it must not be negative", m.Refine)
 	}
 	return errors.Join(m.Method.Check(), m.Supervision.Check())
 }

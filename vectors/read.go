@@ -15,6 +15,7 @@ import (
 	"github.com/sparselex/sparselex/internal/formats/safetensors"
 	"github.com/sparselex/sparselex/internal/machine/parallel"
 	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/option"
 )
 
 const (
@@ -105,7 +106,7 @@ func readAnyFormat(ctx context.Context, path string, opts ReadOptions, keep64 bo
 		return nil, nil, err
 	}
 	if opts.MaxWords < 0 {
-		return nil, nil, fmt.Errorf("max words is %d; it must not be negative", opts.MaxWords)
+		return nil, nil, option.Errorf("{max-words} is %d; it must not be negative", opts.MaxWords)
 	}
 	source, err := files.Open(path)
 	if err != nil {

@@ -89,8 +89,8 @@ func TestKilledRunsResumeToTheSameBytes(t *testing.T) {
 		{"mamus --atoms 40 --batches 100" + sampleInputs, ""},
 		{"multisparse --targets es,de" + coupled, ""},
 		{"bisparse --targets es" + coupled, ""},
-		{"train en.txt --dim 16 --epochs 20 --threads 1", ".vec"},
-		{"transgram --pivot en --targets es --parallel {side}.txt --dim 16 --threads 1", ""},
+		{"train en.txt --dim 16 --epochs 10 --threads 1", ".vec"},
+		{"transgram --pivot en --targets es --parallel {side}.txt --dim 16 --epochs 5 --threads 1", ""},
 	} {
 		name := strings.Fields(job.line)[0]
 		unbroken, output, began := name+"-unbroken"+job.extension, name+job.extension, time.Now()

@@ -51,7 +51,7 @@ func withKeywords[Flags any](work func(request, context.Context, Flags, flags.Ca
 		}
 		q.Build.addInputs(given)
 		given["from"] = q.Model != 0
-		call := flags.Call{Given: given, Threads: line.Threads, Warn: reply.warn, Progress: q.progress.report}
+		call := flags.Call{Given: given, Threads: parallel.Threads(line.Threads), Warn: reply.warn, Progress: q.progress.report}
 		if err := call.Unused("without {output}", "resume", "force"); err != nil && len(q.Path) == 0 {
 			return wrongCall{err}
 		}
