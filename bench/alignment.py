@@ -1,13 +1,11 @@
-"""Measure self-learning: its precision, how often it fails and says so, and its speed beside VecMap's procedure.
+"""Measure self-learning: its precision, when it warns, and its speed beside VecMap's procedure.
 
 Everything runs on one thread, and times are CPU times.
 """
 
-import argparse
 import os
 import resource
 import time
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean, median
@@ -16,24 +14,20 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"  # NumPy reads it on import
 
 import numpy as np
 import vecmap
-from harness import Workbench, heading, listed, median_ratio, row
+from harness import Workbench, arguments, heading, listed, median_ratio, note, row
 
 BIBLE, DISTANT = ["es", "da", "it"], ["ru", "fi", "zh", "he", "hu"]
-FAILED_BELOW = 5  # P@1
 
 
 @dataclass
 class Outcome:
     precision: float
-    agreement: float
     warned: bool
     seconds: float
 
 
 def describe(runs: list[Outcome]) -> str:
-    """The mean P@1, and in brackets how many runs failed and how many warned, if any did."""
-    failed, warned = sum(run.precision < FAILED_BELOW for run in runs), sum(run.warned for run in runs)
-    return f"{mean(run.precision for run in runs):.1f}" + (f" ({failed}, {warned})" if failed or warned else "")
+    return f"{mean(run.precision for run in runs):.1f}" + "\\*" * sum(run.warned for run in runs)
 
 
 @dataclass
@@ -50,59 +44,42 @@ class Trial:
         report = self.bench.run("eval", "translation", subject, lexicon, "--threads=1", *options).report
         return float(report["languages"][language]["p_at_1"])
 
-    def build(self, command: str, vectors: Path, language: str, seed: int, *options: object) -> Outcome:
+    def build(self, vectors: Path, language: str, seed: int, *options: object) -> Outcome:
         model, before = self.bench.folder / "model", resource.getrusage(resource.RUSAGE_CHILDREN)
         inputs = ["--source=en", f"--targets={language}", "--vectors", vectors, f"--seed={seed}"]
-        figures = self.bench.run(command, *inputs, *options, "--threads=1", "--force", "-o", model).report["languages"][language]
+        figures = self.bench.run("align", *inputs, *options, "--threads=1", "--force", "-o", model).report["languages"][language]
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
         seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-        return Outcome(self.precision(model, language), figures["agreement"], figures["alignment_failed"], seconds)
+        return Outcome(self.precision(model, language), figures["alignment_failed"], seconds)
 
-    def starts(self, language: str) -> Iterator[tuple[str, list[object]]]:
-        lexicon = ["--lexicon", self.lexicon(language, "train"), "--self-learn"]
-        for suffix, fit in (("", "--map=procrustes"), (", whitened", "--map=whitened")):
-            yield "The training lexicon" + suffix, [*lexicon, fit]
-            yield "25 pairs" + suffix, [*lexicon, "--max-pairs=25", fit]
-            yield "Nothing" + suffix, ["--unsupervised", fit]
+    def starts(self, language: str) -> dict[str, list[object]]:
+        lexicon: list[object] = ["--lexicon", self.lexicon(language, "train"), "--self-learn"]
+        return {
+            "The training lexicon": lexicon,
+            "The same, `--map whitened`": [*lexicon, "--map=whitened"],
+            "25 pairs": [*lexicon, "--max-pairs=25"],
+            "Nothing": ["--unsupervised"],
+        }
 
-    def table(self, vectors: Path, languages: list[str]) -> None:
-        outcomes: dict[str, dict[str, list[Outcome]]] = {}
-        for language in languages:
-            for start, options in self.starts(language):
-                runs = [self.build("align", vectors, language, seed, *options) for seed in self.seeds]
-                outcomes.setdefault(start, {})[language] = runs
-        heading("Start", *languages, "Mean", "Agreement, %", "Failed", "Of those, warned", "Others warned", "Seconds")
-        for start, by_language in outcomes.items():
-            runs = [run for found in by_language.values() for run in found]
-            failed = [run.warned for run in runs if run.precision < FAILED_BELOW]
-            precisions = [*map(describe, by_language.values()), f"{mean(run.precision for run in runs):.1f}"]
-            agreements = f"{100 * min(run.agreement for run in runs):.0f}–{100 * max(run.agreement for run in runs):.0f}"
-            counts = [f"{len(failed)} of {len(runs)}", sum(failed), sum(run.warned for run in runs) - sum(failed)]
-            row([start, *precisions, agreements, *counts, f"{mean(run.seconds for run in runs):.1f}"])
-
-    def bible(self) -> None:
-        self.table(self.data / "vectors/bible.{lang}.vec.gz", BIBLE)
-
-    def distant(self) -> None:
-        for language in ["en", *DISTANT]:
+    def table(self, near: list[str], distant: list[str]) -> None:
+        for language in ["en", *distant] if distant else []:
             text = self.data / f"bible/{language}.txt.gz"
             self.bench.run("train", text, "--epochs=15", "--threads=1", "-o", self.bench.folder / f"{language}.vec")
-        self.table(self.bench.folder / "{lang}.vec", DISTANT)
-
-    def codes(self) -> None:
-        vectors, model = self.data / "vectors/bible.{lang}.vec.gz", self.bench.folder / "model"
-        lexicon = self.data / "lexicons/{lang}-en.train.txt.gz"
-        inputs = ["--source=en", "--targets", ",".join(BIBLE), "--vectors", vectors, "--lexicon", lexicon]
-        heading("Codes", "Non-zeros", "P@1, dense", "P@1, codes", "Kept")
-        for options in (["--preset=aligned"], ["--preset=aligned", "--blend=0"]):
-            figures = []
-            for seed in self.seeds:
-                built = self.bench.run("mamus", *inputs, *options, f"--seed={seed}", "--threads=1", "--force", "-o", model).report
-                for language in BIBLE:
-                    precisions = [self.precision(model, language, f"--space={space}") for space in ("dense", "codes")]
-                    figures.append([built["languages"][language]["nonzeros"], *precisions])
-            means = np.mean(figures, axis=0)
-            row([f"`{' '.join(options)}`", *(f"{figure:.1f}" for figure in means), f"{means[2] / means[1]:.0%}"])
+        heading("P@1 from", *near, *distant, "Mean", "CPU seconds")
+        for start in self.starts("en"):
+            found = []
+            for language in near + distant:
+                vectors = self.bench.folder / "{lang}.vec" if language in distant else self.data / "vectors/bible.{lang}.vec.gz"
+                found.append([self.build(vectors, language, seed, *self.starts(language)[start]) for seed in self.seeds])
+            runs = [run for some in found for run in some]
+            row(
+                [
+                    start,
+                    *map(describe, found),
+                    f"{mean(run.precision for run in runs):.1f}",
+                    f"{mean(run.seconds for run in runs):.1f}",
+                ]
+            )
 
     def peer(self, language: str, seed: int) -> tuple[float, float]:
         """VecMap's seconds and P@1, on as many words as sparselex searches."""
@@ -123,7 +100,7 @@ class Trial:
         for seed in self.seeds:
             for language in BIBLE:
                 theirs.append(self.peer(language, seed))
-                outcome = self.build("align", vectors, language, seed, "--unsupervised")
+                outcome = self.build(vectors, language, seed, "--unsupervised")
                 ours.append((outcome.seconds, outcome.precision))
         heading("From nothing", "Median seconds", "Mean P@1", "Speed")
         for name, runs in (("VecMap in NumPy", theirs), ("`align --unsupervised`", ours)):
@@ -132,15 +109,14 @@ class Trial:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="a folder with vectors/, lexicons/ and bible/")
-    parser.add_argument("--seeds", type=listed(int), default=[1, 2, 3])
-    parser.add_argument("--tables", type=listed(str), default=["bible", "distant", "speed", "codes"])
-    arguments = parser.parse_args()
-    trial = Trial(Workbench(), arguments.data, arguments.seeds)
-    tables = {"bible": trial.bible, "distant": trial.distant, "speed": trial.speed, "codes": trial.codes}
-    for name in arguments.tables:
-        tables[name]()
+    parser = arguments(__doc__, needs_data=True)
+    parser.add_argument("--seeds", type=listed(int), default=[1])
+    args = parser.parse_args()
+    trial = Trial(Workbench(), args.data, args.seeds)
+    trial.table(*((BIBLE[:1], []) if args.quick else (BIBLE, DISTANT)))
+    note(f"Seeds: {', '.join(map(str, args.seeds))}. An asterisk marks a warning that the alignment may have failed.")
+    if not args.quick:
+        trial.speed()
 
 
 if __name__ == "__main__":

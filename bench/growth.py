@@ -62,7 +62,6 @@ def generate(folder: Path, words: int) -> None:
 def main() -> None:
     argparse.ArgumentParser(description=__doc__ + " It needs GNU time.").parse_args()
     bench = Workbench()
-    print(bench.machine())
     measured: dict[str, list[tuple[float, float]]] = {}
     for words in (20_000, 200_000):
         folder = bench.folder / str(words)

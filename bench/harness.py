@@ -28,7 +28,7 @@ from numpy.typing import NDArray
 T = TypeVar("T")
 Rows = NDArray[np.float32]
 ROOT = Path(__file__).resolve().parent.parent
-PACKAGES = {"spams": "spams-bin==2.6.14", "gensim": "gensim==4.4.0", "sklearn": "scikit-learn"}  # where not the module's name
+PACKAGES = {"spams": "spams-bin", "sklearn": "scikit-learn"}  # where not the module's name
 
 
 def arguments(description: str | None, needs_data: bool = False) -> argparse.ArgumentParser:
@@ -46,7 +46,17 @@ def install(name: str) -> None:
     if Path(sys.prefix).resolve() != ROOT / "bench/.venv":
         raise ImportError(f"{package} is not installed")
     print(f"Installing {package}", file=sys.stderr)
-    if subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", package], stdout=sys.stderr, check=False).returncode:
+    pip = [
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        "-q",
+        "--disable-pip-version-check",
+        "-c",
+        str(ROOT / "bench/requirements.txt"),
+    ]
+    if subprocess.run([*pip, package], stdout=sys.stderr, check=False).returncode:
         raise ImportError(f"{package} would not install")
     importlib.invalidate_caches()
 
@@ -93,15 +103,6 @@ class Workbench:
 
     def machine(self) -> str:
         return f"{self.info['cpu']}, {self.info['threads']} CPUs, {self.info['kernels']} kernels, {self.info['go']}"
-
-    def unit_rows(self, path: Path, count: int = 0) -> tuple[Rows, Path]:
-        """Read any file of rows, scale them to unit length, and cut or repeat them to count."""
-        saved = self.folder / "rows.npy"
-        self.run("convert", path, "-o", self.folder / "converted.npy")
-        wide = np.load(self.folder / "converted.npy")
-        rows = np.resize(unit(wide), (count or len(wide), wide.shape[1]))
-        np.save(saved, rows)
-        return rows, saved
 
     def joined(self, name: str, *paths: Path) -> Path:
         """Unpack gzipped files into one plain file."""
@@ -171,10 +172,15 @@ def attempt(name: str) -> Iterator[None]:
         row([f"{name}: not measured, as {reason.replace('|', '/')}"])
 
 
-def save_plot(plot: Any, name: str, description: str) -> None:
-    """Write a Matplotlib figure to the current folder, and show it in the section."""
+def write_svg(plot: Any, path: Path) -> None:
+    """The same Matplotlib figure gives the same bytes."""
     import matplotlib
 
-    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": name}):
-        plot.savefig(f"{name}.svg", metadata={"Date": None, "Creator": None})
+    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": path.name}):
+        plot.savefig(path, metadata={"Date": None, "Creator": None})
+
+
+def save_plot(plot: Any, name: str, description: str) -> None:
+    """Write a figure to the current folder, and show it in the section."""
+    write_svg(plot, Path(f"{name}.svg"))
     note(f"![{description}]({name}.svg)")

@@ -1,6 +1,7 @@
 """Words and text for the benchmarks: real where a folder of data is given, and otherwise generated, as each name says."""
 
 import gzip
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -35,3 +36,20 @@ def parallel_text(data: Path | None, lines: int = 31_102) -> tuple[str, list[str
     words = np.where((rng.random(words.shape) < 0.5) & (words >= 50), words // 50 * 50 + rng.integers(50, size=(lines, 1)), words)
     first, second = ([" ".join(f"{side}{word}" for word in line) for line in words.tolist()] for side in "ab")
     return "generated text", first, second
+
+
+def write_languages(folder: Path, names: Sequence[str], words: int, pairs: int = 5000) -> None:
+    """Each NAME.npy holds the same meanings with noise and a rotation. NAME.train and NAME.test are lexicons into the first."""
+    rng, meanings = np.random.default_rng(1), generated_vectors(words, 100)
+    # Words are distinct numbers of up to eight digits, written with letters.
+    numbers = [str(number) for number in rng.choice(10**8, words + len(names), replace=False)]
+    for n, name in enumerate(names):
+        letters = str.maketrans("0123456789", ("aeiostnrlk", "aéiñostnrö", "аеиостнрдж")[n % 3])
+        spelled = [number.translate(letters) for number in numbers[n : n + words]]
+        if n == 0:
+            first = spelled
+        rotation = np.linalg.qr(rng.normal(size=(100, 100)))[0].astype(np.float32)
+        np.save(folder / f"{name}.npy", (meanings + 0.03 * rng.standard_normal(meanings.shape, np.float32)) @ rotation)
+        (folder / f"{name}.words.txt").write_text("\n".join(spelled) + "\n", encoding="utf-8")
+        for part, span in {"train": range(pairs), "test": range(pairs, min(pairs + 1500, words))}.items():
+            (folder / f"{name}.{part}").write_text("".join(f"{spelled[i]} {first[i]}\n" for i in span), encoding="utf-8")

@@ -1,22 +1,24 @@
 """Time groups, the logistic loss, archetypes and their kin beside SPAMS and skglm, on one thread and at an equal objective."""
 
-import argparse
-import contextlib
 import os
 import statistics
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
-from pathlib import Path
+from functools import cache, partial
+from types import ModuleType
 from typing import Any
+from unittest.mock import patch
 
+import inputs
 import numpy as np
+import scipy.linalg  # its BLAS must load before SPAMS is given a choice of kernels
 import scipy.sparse
+import sparselex
 import sparselex.spams as ours
-from harness import heading, listed, median_ratio, row, timed
+from harness import arguments, attempt, figure, heading, median_ratio, note, peer, row, timed
 from threadpoolctl import threadpool_limits
-from tuned_spams import spams
+from workers import spams_workers
 
 F = np.asfortranarray
 EXCESS = 1e-6  # over the optimum, which all solvers must reach
@@ -25,16 +27,14 @@ Call = Callable[[], Any]
 Case = tuple[str, Call, dict[str, Call]]  # a name, our call and the peers'
 
 
-@contextlib.contextmanager
-def silence() -> Iterator[None]:
-    """SPAMS prints from C++."""
-    sys.stdout.flush()
-    saved = os.dup(1)
-    with open(os.devnull, "w") as sink:
-        os.dup2(sink.fileno(), 1)
-    yield
-    os.dup2(saved, 1)
-    os.close(saved)
+@cache
+def spams() -> ModuleType:
+    """Loads it into this process, on its fastest kernels. It prints from C++, so only Python keeps the standard output."""
+    with patch.dict(os.environ, spams_workers()[0].environment):
+        module = peer("spams")
+    sys.stdout = os.fdopen(os.dup(1), "w")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    return module
 
 
 def cheapest(ladders: Iterable[Iterable[Call]], objective: Callable[[Any], float], goal: float) -> Call:
@@ -49,7 +49,7 @@ def cheapest(ladders: Iterable[Iterable[Call]], objective: Callable[[Any], float
                 best = seconds, call
                 break
     if best is None:
-        raise SystemExit("a peer did not reach the objective")
+        raise RuntimeError("a peer did not reach the objective")
     return best[1]
 
 
@@ -58,14 +58,13 @@ def efforts(first: int) -> list[int]:
 
 
 def skglm_ladders(Y: Any, X: Any, loss: str, size: int, weight: float) -> list[list[Call]]:
-    from skglm import datafits, penalties, solvers
-    from skglm.utils.data import grp_converter
+    datafits, penalties, solvers, data = (peer(f"skglm.{name}") for name in ("datafits", "penalties", "solvers", "utils.data"))
 
     def fit(solver: Any, datafit: Any, penalty: Any) -> Any:
         return np.column_stack([solver.solve(X, y, datafit, penalty)[0] for y in Y.T])
 
     if loss == "square":
-        indices, ends = grp_converter(size, X.shape[1])
+        indices, ends = data.grp_converter(size, X.shape[1])
         terms = (
             datafits.QuadraticGroup(ends, indices),
             penalties.WeightedGroupL2(weight / len(X), np.ones(len(ends) - 1), ends, indices),
@@ -93,17 +92,18 @@ def regression(name: str, Y: Any, X: Any, loss: str, regul: str, weight: float, 
     }
 
     def objective(W: Any) -> float:
-        return float(spams.fistaFlat(Y, X, F(W), True, max_it=0, **options)[1][0].sum())
+        return float(spams().fistaFlat(Y, X, F(W), True, max_it=0, **options)[1][0].sum())
 
     own = [partial(ours.fistaFlat, Y, X, W0, tol=tol, max_it=10**5, **options) for tol in TOLERANCES]
-    goal, theirs = objective(own[-1]()) * (1 + EXCESS), partial(spams.fistaFlat, Y, X, W0, tol=0.0, it0=10**6, **options)
+    goal, theirs = objective(own[-1]()) * (1 + EXCESS), partial(spams().fistaFlat, Y, X, W0, tol=0.0, it0=10**6, **options)
     settings: list[dict[str, Any]] = [{"compute_gram": True}] if loss == "square" and X.shape[1] <= 2000 else []
     settings = [setting | {"L0": 1e-2 if loss == "square" else 1e-5} for setting in [*settings, {}]]
     settings.append(settings[0] | {"ista": True, "linesearch_mode": 2})
     ladders = [[partial(theirs, max_it=n, **setting) for n in efforts(10)] for setting in settings]
     peers = {"SPAMS": cheapest(ladders, objective, goal)}
     if (loss, regul) in (("square", "group-lasso-l2"), ("logistic", "l1")):
-        peers["skglm"] = cheapest(skglm_ladders(Y, X, loss, size, weight), objective, goal)
+        with attempt("skglm"):
+            peers["skglm"] = cheapest(skglm_ladders(Y, X, loss, size, weight), objective, goal)
     return name, cheapest([own], objective, goal), peers
 
 
@@ -133,29 +133,21 @@ def logistic(X: Any, D: Any) -> Iterator[Case]:
 
 def others(X: Any, D: Any) -> Iterator[Case]:
     Y, D = F(X[:, :24]), F(D[:, :200])
-    for regul, weight in (
-        ("group-lasso-linf", 0.2),
-        ("sparse-group-lasso-l2", 0.1),
-        ("l1l2", 0.2),
-        ("fused-lasso", 0.05),
-        ("l1-constraint", 1.0),
-    ):
+    for regul, weight in ("group-lasso-linf", 0.2), ("fused-lasso", 0.05):
         yield regression(f"`{regul}`, 24 of 100×200", Y, D, "square", regul, weight, 4)
-    yield regression("Missing values, 24 of 100×200", F(np.where(X[:, 24:48] > 0.08, np.nan, Y)), D, "square-missing", "l1", 0.05)
     classes = F((X[:, :2000].T @ D[:, :5]).argmax(axis=1)[:, None].astype(float))
     yield regression("Five classes, one of 2,000×100", classes, F(X[:, :2000].T), "multi-logistic", "l1l2", 0.001, codes=5)
 
 
-def same_call(name: str, function: str, *arguments: Any, **options: Any) -> Case:
-    own, theirs = (partial(getattr(module, function), *arguments, numThreads=1, **options) for module in (ours, spams))
+def same_call(name: str, function: str, *given: Any, **options: Any) -> Case:
+    own, theirs = (partial(getattr(module, function), *given, numThreads=1, **options) for module in (ours, spams()))
     return name, own, {"SPAMS": theirs}
 
 
 def steps(X: Any, D: Any) -> Iterator[Case]:
-    for regul in "l1", "group-lasso-l2", "group-lasso-linf", "l1l2", "fused-lasso":
+    for regul in "group-lasso-l2", "fused-lasso":
         yield same_call(f"`proximalFlat`, `{regul}`", "proximalFlat", X, regul=regul, lambda1=0.1, lambda2=0.02, size_group=4)
-    for mode in 1, 2, 6:
-        yield same_call(f"`sparseProject`, mode {mode}", "sparseProject", X, 1.0, mode, 0.7, 0.7, 1.0, False)
+    yield same_call("`sparseProject`, onto the ℓ1 ball", "sparseProject", X, 1.0, 1, 0.7, 0.7, 1.0, False)
 
 
 def shared(X: Any, D: Any) -> Iterator[Case]:
@@ -166,57 +158,49 @@ def shared(X: Any, D: Any) -> Iterator[Case]:
         A = A.toarray() if scipy.sparse.issparse(A) else A
         return float(((X - D @ A) ** 2).sum() / 2 + weight * np.linalg.norm(A.reshape(len(A), -1, size), axis=2).sum())
 
-    for function, arguments, measure in (
+    for function, start, measure in (
         ("l1L2BCD", lambda: (np.zeros((200, 1000), order="F"), firsts), partial(objective, size=10, weight=0.05 * 10**0.5)),
         ("cd", lambda: (scipy.sparse.csc_matrix((200, 1000)),), partial(objective, size=1, weight=0.1)),
     ):
 
-        def run(module: Any, function: str = function, arguments: Any = arguments, **options: Any) -> Any:
-            return getattr(module, function)(X, D, *arguments(), lambda1=0.1, numThreads=1, **options)
+        def run(module: Any, function: str = function, start: Any = start, **options: Any) -> Any:
+            return getattr(module, function)(X, D, *start(), lambda1=0.1, numThreads=1, **options)
 
         own = [partial(run, ours, tol=tol, itermax=10**5) for tol in TOLERANCES]
-        theirs, goal = [partial(run, spams, tol=0.0, itermax=n) for n in efforts(3)], measure(own[-1]()) * (1 + EXCESS)
+        theirs, goal = [partial(run, spams(), tol=0.0, itermax=n) for n in efforts(3)], measure(own[-1]()) * (1 + EXCESS)
         yield f"`{function}`", cheapest([own], measure, goal), {"SPAMS": cheapest([theirs], measure, goal)}
 
 
 def archetypes(X: Any, _: Any) -> Iterator[Case]:
     """The problem is not convex, so here it is sparselex that must reach what SPAMS does in its default 53 steps."""
     X = F(X[:, :2000])
-    for count, robust in (10, False), (40, False), (20, True):
+    for count, robust in (10, False), (20, True):
 
         def objective(result: Any, robust: bool = robust) -> float:
             return float((np.linalg.norm(X - result[0] @ result[1], axis=0) ** (1 if robust else 2)).sum())
 
         options: dict[str, Any] = {"p": count, "returnAB": True, "robust": robust, "computeXtX": True, "numThreads": 1}
-        theirs = partial(spams.archetypalAnalysis, X, **options)
+        theirs = partial(spams().archetypalAnalysis, X, **options)
         ladder = [partial(ours.archetypalAnalysis, X, stepsFISTA=0, stepsAS=n, **options) for n in efforts(5)[:12]]
         name = f"{count} {'robust ' * robust}archetypes of 2,000×100"
         yield name, cheapest([ladder], objective, objective(theirs())), {"SPAMS": theirs}
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (groups, logistic, archetypes, others, steps, shared)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rows", type=Path, help="a .npy of at least 2,000 rows of 100 values")
-    parser.add_argument("dictionary", type=Path, help="a .npy of 1,200 atoms")
-    parser.add_argument("--parts", type=listed(str), default=list(parts))
-    parser.add_argument("--rounds", type=int, default=5)
-    args = parser.parse_args()
-    X, D = (ours.normalize(np.load(path).astype(float).T) for path in (args.rows, args.dictionary))
+    args = arguments(__doc__).parse_args()
+    name, rows = inputs.word_vectors(args.data)
+    atoms = sparselex.learn_dictionary(rows, 1200, lambda1=0.1, batches=20)
+    X, D = (ours.normalize(each.astype(float).T) for each in (rows, atoms))
     warnings.simplefilter("ignore")
-    heading("Problem", "sparselex, ms", "SPAMS takes", "skglm takes")
+    note(f"Problems in 100 dimensions are from {name}, and the larger ones are generated.")
+    heading("Problem", "sparselex, ms", "Against SPAMS", "Against skglm")
+    spams()  # before the limit, which must reach its BLAS
     with threadpool_limits(1):
-        for cases in (parts[part](X, D) for part in args.parts):
-            while True:
-                with silence():
-                    if not (case := next(cases, None)):
-                        break
-                    name, own, peers = case
-                    times, *rest = zip(
-                        *([timed(call)[0] for call in (own, *peers.values())] for _ in range(args.rounds)), strict=True
-                    )
-                ratios = [median_ratio(seconds, times) for seconds in rest]
-                row([name, f"{1e3 * statistics.median(times):.3g}", *ratios, *[""] * (2 - len(ratios))])
+        for part in [steps] if args.quick else [groups, logistic, others, archetypes, shared, steps]:
+            with attempt(part.__name__.capitalize()):
+                for name, own, peers in part(X, D):
+                    times, *rest = zip(*([timed(call)[0] for call in (own, *peers.values())] for _ in range(3)), strict=True)
+                    row([name, figure(1e3 * statistics.median(times)), *(median_ratio(seconds, times) for seconds in rest)])
 
 
 if __name__ == "__main__":

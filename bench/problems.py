@@ -1,8 +1,7 @@
 """Seeded problems from several fields. Signals and atoms are columns, as SPAMS takes them."""
 
-from pathlib import Path
-
 import numpy as np
+from harness import peer
 from numpy.typing import NDArray
 
 Columns = NDArray[np.float64]
@@ -63,19 +62,11 @@ def recovery(count: int) -> tuple[Columns, Columns]:
 
 def patches(count: int) -> tuple[Columns, Columns]:
     """Centred 8×8 patches of scikit-learn's photograph of China, over 256 others."""
-    from sklearn.datasets import load_sample_image
-
-    rng, grey = np.random.default_rng(1), load_sample_image("china.jpg").mean(axis=2)
+    rng, grey = np.random.default_rng(1), peer("sklearn.datasets").load_sample_image("china.jpg").mean(axis=2)
     corners = rng.integers(0, np.array(grey.shape) - 8, (count + 256, 2))
     cut = np.array([grey[y : y + 8, x : x + 8].ravel() for y, x in corners]).T
     cut = unit(cut - cut.mean(axis=0))
     return cut[:, 256:], cut[:, :256]
-
-
-def words(data: Path, count: int) -> tuple[Columns, Columns]:
-    """Evenly spread rows of fasttext100, and its atoms."""
-    rows, atoms = (np.load(data / f"fasttext100.{part}.npy").T.astype(float) for part in ("rows", "dictionary"))
-    return unit(rows[:, :: rows.shape[1] // count]), unit(atoms)
 
 
 def embeddings(count: int) -> tuple[Columns, Columns]:

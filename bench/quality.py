@@ -94,7 +94,7 @@ def measure(bench: Workbench, data: Path, folder: Path, method: str, seed: int) 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="a folder with bible/, lexicons/ and eval/")
+    parser.add_argument("--data", type=Path, required=True, help="a folder with bible/, lexicons/ and eval/")
     parser.add_argument("--seeds", type=listed(int), default=[1, 2, 3])
     parser.add_argument("--methods", type=listed(str), default=list(recipes(Path(), Path())), help="the rows to measure")
     parser.add_argument("--keep", type=Path, help="a folder for the models and results, which a later run takes up")

@@ -1,78 +1,78 @@
-"""Run the MAMUS paper's scale, 27 languages of 200,000 words, and the other checks of size.
+"""Build a model at the MAMUS paper's scale, 27 languages of 200,000 generated words, and then use it.
 
-The words are generated: real rows, repeated with noise, and rotated for each language.
+It needs 6 GB in the temporary folder. The report's rows need Chromium, and `npm ci` in cmd/sparselex/internal/report/web.
 """
 
-import argparse
+import subprocess
 from functools import partial
-from pathlib import Path
 from statistics import median
 
+import inputs
 import numpy as np
-import scipy.sparse
-from encode import spams_lasso
-from gensim.models import KeyedVectors
-from harness import Rows, Workbench, heading, median_ratio, row, timed
+import sparselex
+from harness import ROOT, Workbench, arguments, attempt, figure, heading, median_ratio, note, peer, row, timed
+from threadpoolctl import threadpool_limits
 
-WORDS, LANGUAGES = 200_000, 27
-
-
-def generate(bench: Workbench, real: Rows) -> list[str]:
-    rng, folder, dim = np.random.default_rng(1), bench.folder, real.shape[1]
-    names = [f"l{number}" for number in range(LANGUAGES)]
-    (folder / "in.words.txt").write_text("".join(f"w{i}\n" for i in range(WORDS)))
-    (folder / "pairs.txt").write_text("".join(f"w{i} w{i}\n" for i in range(5000)))
-    for name in names:
-        rows = np.resize(real, (WORDS, dim)) + 0.02 * rng.standard_normal((WORDS, dim), np.float32)
-        rotation = np.linalg.qr(rng.normal(size=(dim, dim)))[0].astype(np.float32)
-        np.save(folder / "in.npy", (rows @ rotation).round(4))
-        bench.run("convert", folder / "in.npy", "-o", folder / f"{name}.vec")
-    return names
+QUERIES = 40
 
 
-def build(bench: Workbench, method: str, names: list[str], *options: object) -> None:
-    folder = bench.folder
-    lexicons = [f"--lexicon={name}={folder / 'pairs.txt'}" for name in names[1:]]
-    inputs = ["--source", names[0], "--targets", ",".join(names[1:]), "--vectors", folder / "{lang}.vec", *lexicons]
-    run = bench.run(method, *inputs, *options, "-o", folder / method, "--force")
-    stages: dict[str, float] = {}
-    for figures in run.report["languages"].values():
-        for stage, seconds in figures["stage_seconds"].items():
-            stages[stage] = stages.get(stage, 0) + seconds
-    by_stage = ", ".join(f"{stage} {seconds:.1f}" for stage, seconds in stages.items())
-    row([method, by_stage, len(names), f"{run.seconds:.1f}", f"{run.megabytes:.0f}"])
+def commands(bench: Workbench, names: list[str]) -> None:
+    folder, model = bench.folder, bench.folder / "model"
+    files = ["--source", names[0], "--targets", ",".join(names[1:]), "--vectors", folder / "{lang}.npy"]
+    word = (folder / "l1.words.txt").read_text(encoding="utf-8").split()[7]
+    lines: dict[str, list[object]] = {
+        f"`mamus`, {len(names)} languages": ["mamus", *files, "--lexicon", folder / "{lang}.train", "-o", model],
+        "`translate`, one word": ["translate", model, f"l1:{word}", "--to=l0"],
+        "`eval translation`, 1,500 words by CSLS": ["eval", "translation", model, f"--lexicon=l1={folder / 'l1.test'}"],
+        "`report`": ["report", model, "-o", folder / "report.html"],
+    }
+    heading("Command", "Seconds", "Peak, MB")
+    for name, line in lines.items():
+        run = bench.run(*line)
+        row([name, figure(run.seconds), f"{run.megabytes:,.0f}" if "peak_memory_bytes" in run.report else ""])
+
+
+def against_gensim(bench: Workbench) -> None:
+    folder, keyed, model = bench.folder, peer("gensim.models").KeyedVectors, sparselex.load_model(bench.folder / "model")
+    np.save(folder / "l0.npy", np.load(folder / "l0.npy").round(4))
+    bench.run("convert", folder / "l0.npy", "-o", folder / "l0.vec")
+    theirs, vectors = timed(partial(keyed.load_word2vec_format, folder / "l0.vec"))
+    ours = timed(partial(sparselex.load_vectors, folder / "l0.vec", threads=1))[0]
+    row(["Loading a language's text", figure(1e3 * theirs), figure(1e3 * ours), median_ratio([theirs], [ours])])
+
+    def rounds(space: str) -> tuple[list[float], list[float]]:
+        """The first round builds the indexes, and is left out."""
+        words, theirs, ours = vectors.index_to_key[:QUERIES], [], []
+        for _ in range(4):
+            theirs.append(timed(lambda: [vectors.most_similar(word, topn=10) for word in words])[0] / QUERIES)
+            ask = partial(model.nearest, to="l0", top=10, space=space, metric="cosine", threads=1)
+            ours.append(timed(lambda: [ask(f"l0:{word}") for word in words])[0] / QUERIES)  # noqa: B023
+        return theirs[1:], ours[1:]
+
+    for space, name in {"dense": "The ten nearest words", "codes": "The same, by codes"}.items():
+        with threadpool_limits(1):
+            times = rounds(space)
+        row([name, *(figure(1e3 * median(each)) for each in times), median_ratio(*times)])
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rows", type=Path, help="the real rows")
-    bench = Workbench()
-    folder, real = bench.folder, parser.parse_args().rows
-    print(bench.machine())
-    names = generate(bench, bench.unit_rows(real)[0])
-    heading("Method", "Seconds by stage, summed", "Languages", "Seconds", "Peak, MB", text_columns=2)
-    for count in (LANGUAGES, 4):
-        build(bench, "mamus", names[:count])
-    for method in ("multisparse", "bisparse"):
-        build(bench, method, names[:2], "--lambda=0.1", "--iterations=2")
-
-    atoms = folder / "mamus/dictionary.npy"
-    seconds, _ = spams_lasso(np.load(folder / "mamus/l1.vectors.npy"), np.load(atoms), 0.1, 2)
-    print(f"\nSPAMS codes one such language in {seconds:.1f} s on two threads.")
-    queries = [bench.run("translate", folder / "mamus", "l1:w7", "--to=l0").seconds for _ in range(5)]
-    print(f"translate answers in {median(queries):.2f} s.")
-
-    theirs, ours = [], []
-    for _ in range(3):
-        theirs.append(timed(partial(KeyedVectors.load_word2vec_format, folder / "l1.vec"))[0])
-        ours.append(bench.run("inspect", folder / "l1.vec", "--threads=1").seconds)
-    print(f"Its text loads in {median(ours):.2f} s on one thread; gensim takes {median_ratio(theirs, ours)} as long.")
-
-    rows, path = bench.unit_rows(real, 1_000_000)
-    run = bench.run("encode", path, "--dictionary", atoms, "--preprocess=none", "-o", folder / "codes.npz")
-    codes = scipy.sparse.load_npz(folder / "codes.npz")
-    sizes = f"{rows.nbytes / 1e6:.0f} MB of rows into {8 * codes.nnz / 1e6:.0f} MB of codes"
-    print(f"encode of {sizes} peaks at {run.megabytes:.0f} MB.")
+    args, bench = arguments(__doc__).parse_args(), Workbench()
+    names, words = [f"l{number}" for number in range(2 if args.quick else 27)], 10_000 if args.quick else 200_000
+    inputs.write_languages(bench.folder, names, words)
+    note(f"Each language is a `.npy` of {words:,} generated words in 100 dimensions. Commands are single runs on all cores.")
+    commands(bench, names)
+    heading("From Python, on one thread", "gensim, ms", "sparselex, ms", "Ratio")
+    with attempt("gensim"):
+        against_gensim(bench)
+    note(f"The report has {(bench.folder / 'report.html').stat().st_size / 1e6:.0f} MB. Up to the frame that shows the answer:")
+    print()
+    with attempt("The report in a browser"):
+        timer = ["node", str(ROOT / "cmd/sparselex/internal/report/web/test/timing.js"), str(bench.folder / "report.html")]
+        done = subprocess.run(timer, capture_output=True, text=True, check=False)
+        if done.returncode:
+            raise ImportError("Chromium or the Node.js packages are missing")
+        browser, _, table = done.stdout.partition("\n\n")
+        print(table.replace("Step", f"In {browser}", 1))
 
 
 if __name__ == "__main__":

@@ -1,164 +1,116 @@
 """Time the long commands on 1, 2, 4 … threads up to this machine's count, beside SPAMS and gensim, and plot it.
 
-sparselex is timed as a whole process, and a peer for its call alone, on a share of the work. The inputs grow with the
-machine. Files go to the temporary folder, so TMPDIR chooses the disk. The serial share is the time for which one of
-two threads has no work, over the time that they work. The last column projects it by Amdahl's law.
+The inputs grow with the machine. Files go to the temporary folder, so TMPDIR chooses the disk.
 """
 
-import argparse
-import gzip
 import os
 import re
+from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
+import inputs
 import numpy as np
-from encode import spams_lasso
-from harness import Rows, Workbench, heading, listed, median_ratio, row, timed
+from coding import WORDS, run
+from harness import Workbench, arguments, attempt, figure, heading, median_ratio, note, ratio, row, save_plot
+from learn import SPAMS_SETTINGS, train_dl
 from matplotlib.figure import Figure
 from train import run_gensim
-from tuned_spams import spams
+from workers import spams_workers
 
-BATCH, EPOCHS = 2048, 5
+Times = dict[int, list[float]]  # of each round, by threads
 
 
 @dataclass
 class Job:
-    """A command, the amount of its work, and what each round measured at each thread count."""
-
     command: list[object]
-    amount: int
-    unit: str
     peer_name: str = ""
-    peer: Callable[[int], float] | None = None  # from threads to units a second
-    ours: dict[int, list[float]] = field(default_factory=dict)
-    theirs: dict[int, list[float]] = field(default_factory=dict)
-    megabytes: dict[int, float] = field(default_factory=dict)
-    serial: list[float] = field(default_factory=list)
+    peer: Callable[[int], float] | None = None  # from threads to seconds, on a share of the work
 
-    def measure(self, bench: Workbench, threads: int) -> None:
-        before = cpu_seconds()
-        run = bench.run(*self.command, "--threads", threads)
-        if threads == 2:
-            self.serial.append(max(0.0, 2 * run.seconds / (cpu_seconds() - before - run.report["waiting_seconds"]) - 1))
-        self.ours.setdefault(threads, []).append(self.amount / run.seconds)
-        self.megabytes[threads] = run.megabytes
-        if self.peer:
-            self.theirs.setdefault(threads, []).append(self.peer(threads))
+
+def jobs(bench: Workbench, data: Path | None, scale: float) -> list[Job]:
+    folder, (vectors, rows), (text, *sides) = bench.folder, inputs.word_vectors(data), inputs.parallel_text(data)
+    note(f"The inputs are {vectors}, {text}, and four generated languages. sparselex is timed as a whole process.")
+    np.save(path := folder / "rows.npy", np.resize(rows, (int(300_000 * scale), rows.shape[1])))
+    bench.run("learn", path, "-o", folder / "atoms.npy", "--batches=10")
+    calls = [(np.resize(rows, (int(4000 * scale), rows.shape[1])).T, np.load(folder / "atoms.npy").T)]
+    inputs.write_languages(folder, "abcd", int(30_000 * scale), pairs=1000)
+    for name, lines in zip("ab", sides, strict=True):
+        repeated = np.resize(np.array(lines, object), int(len(lines) * scale))
+        (folder / f"{name}.txt").write_text(re.sub(r"[^\w\n]+", " ", "\n".join(repeated).lower()) + "\n", encoding="utf-8")
+    (folder / "some.txt").write_bytes((folder / "a.txt").read_bytes()[: int(1e6 * scale)].rpartition(b"\n")[0])
+
+    def lasso(threads: int) -> float:
+        return spams_workers()[0](run, "spams", "lasso", calls, WORDS | {"numThreads": threads})[0]
+
+    def learning(threads: int) -> float:
+        options = {"K": 1200, "lambda1": 0.1, "posAlpha": True, "iter": max(1, int(8 * scale)), **SPAMS_SETTINGS}
+        return spams_workers()[0](train_dl, rows, numThreads=threads, **options)[0]
+
+    def gensim(threads: int) -> float:
+        return 1 / run_gensim(folder / "some.txt", folder / "gensim.vec", threads, 1)
+
+    languages = ["--source=a", "--targets=b,c,d", "--vectors", folder / "{lang}.npy", "--lexicon", folder / "{lang}.train"]
+    parallel, model = ["--pivot=a", "--targets=b", "--parallel", folder / "{side}.txt"], ["-o", folder / "model", "--force"]
+    return [
+        Job(["encode", path, "--dictionary", folder / "atoms.npy", "-o", folder / "codes.npz"], "SPAMS", lasso),
+        Job(["learn", path, "-o", folder / "learned.npy", "--batches", int(60 * scale)], "SPAMS", learning),
+        Job(["mamus", *languages, "--batches", int(30 * scale), *model]),
+        Job(["train", folder / "a.txt", "-o", folder / "out.vec"], "gensim", gensim),
+        Job(["transgram", *parallel, "--epochs=2", *model]),
+    ]
 
 
 def cpu_seconds() -> float:
-    times = os.times()
-    return times.children_user + times.children_system
+    return os.times().children_user + os.times().children_system
 
 
-def write_languages(folder: Path, rows: Rows, names: str) -> None:
-    """Each is the rows with noise and a rotation, and has a lexicon with the first."""
-    rng = np.random.default_rng(1)
-    for name in names:
-        rotation = np.linalg.qr(rng.normal(size=(rows.shape[1],) * 2))[0].astype(np.float32)
-        np.save(folder / f"{name}.npy", (rows + 0.03 * rng.standard_normal(rows.shape, dtype=np.float32)) @ rotation)
-        (folder / f"{name}.words.txt").write_text("".join(f"{name}{i}\n" for i in range(len(rows))))
-        (folder / f"{name}.lexicon").write_text("".join(f"{name}{i} {names[0]}{i}\n" for i in range(5000)))
-
-
-def coding_jobs(bench: Workbench, source: Path, scale: int) -> dict[str, Job]:
-    folder, batches = bench.folder, 100 * scale
-    rows, path = bench.unit_rows(source, 500_000 * scale)
-    bench.run("learn", path, "-o", folder / "atoms.npy", "--batches=30")
-    atoms, some = np.load(folder / "atoms.npy"), rows[: len(rows) // 100]
-    write_languages(folder, rows[: len(rows) // 5], "abcd")
-
-    def train_dl(threads: int) -> float:
-        options = {"K": len(atoms), "lambda1": 0.1, "posAlpha": True, "verbose": False, "batchsize": BATCH, "iter": 2 * scale}
-        return 2 * scale * BATCH / timed(partial(spams.trainDL, some.T, numThreads=threads, **options))[0]
-
-    def lasso(threads: int) -> float:
-        return len(some) / spams_lasso(some, atoms, 0.1, threads)[0]
-
-    encode: list[object] = ["encode", path, "--dictionary", folder / "atoms.npy", "-o", folder / "codes.npz"]
-    learn: list[object] = ["learn", path, "-o", folder / "learned.npy", "--batches", batches, "--batch-size", BATCH]
-    inputs = ["--source=a", "--targets=b,c,d", "--vectors", folder / "{lang}.npy", "--lexicon", folder / "{lang}.lexicon"]
-    return {
-        "encode": Job(encode, len(rows), "rows", "SPAMS", lasso),
-        "learn": Job(learn, batches * BATCH, "rows", "SPAMS", train_dl),
-        "mamus": Job(["mamus", *inputs, "-o", folder / "codes", "--force"], 4 * (len(rows) // 5), "words"),
-    }
-
-
-def training_jobs(bench: Workbench, texts: list[Path], scale: int) -> dict[str, Job]:
-    folder = bench.folder
-    sides = [re.sub(r"[^\w\n]+", " ", gzip.decompress(text.read_bytes()).decode().lower()) for text in texts]
-    for name, text in {"a": sides[0] * scale, "b": sides[1] * scale, "long": sides[0] * 2 * scale}.items():
-        (folder / f"{name}.txt").write_text(text, encoding="utf-8")
-    words = [EPOCHS * scale * len(side.split()) for side in sides]
-    gensim = partial(run_gensim, folder / "a.txt", folder / "gensim.vec", seed=1)
-    inputs = ["--pivot=a", "--targets=b", "--parallel", folder / "{side}.txt"]
-    return {
-        "train": Job(["train", folder / "long.txt", "-o", folder / "out.vec"], 2 * words[0], "words", "gensim", gensim),
-        "transgram": Job(["transgram", *inputs, "-o", folder / "model", "--force"], sum(words), "words"),
-    }
-
-
-def tabulate(jobs: dict[str, Job]) -> None:
-    heading("Command", "Peer", "Threads", "A second", "Speed-up", "Peak, MB", "The peer's speed-up", "Ratio", text_columns=2)
-    for name, job in jobs.items():
-        for threads, rates in job.ours.items():
-            ours = [
-                f"{median(rates) / 1000:,.0f}k {job.unit}",
-                median_ratio(rates, job.ours[1]),
-                f"{job.megabytes[threads]:,.0f}",
-            ]
-            theirs = job.theirs.get(threads)
-            beside = [median_ratio(theirs, job.theirs[1]), median_ratio(rates, theirs)] if theirs else ["", ""]
-            row([name, job.peer_name, threads, *ours, *beside])
-    heading("Command", "Serial share", "Projected on 64 cores")
-    for name, job in jobs.items():
-        if job.serial:
-            serial = median(job.serial)
-            row([name, f"{serial:.1%}", f"{1 / (serial + (1 - serial) / 64):.0f}×"])
-
-
-def plot(jobs: dict[str, Job], title: str, path: Path) -> None:
-    figure = Figure(figsize=(2.8 * len(jobs), 3.2), layout="constrained")
-    figure.suptitle(title, fontsize="medium")
-    for axes, (name, job) in zip(figure.subplots(1, len(jobs), squeeze=False)[0], jobs.items(), strict=True):
-        counts = list(job.ours)
-        axes.plot(counts, [median(job.ours[1]) * n for n in counts], ":", color="grey", label="In proportion")
-        for label, rates in (("sparselex", job.ours), (job.peer_name, job.theirs)):
-            if rates:
-                axes.plot(counts, [median(each) for each in rates.values()], "o-", label=label)
-        axes.set(title=name, xlabel="Threads", ylabel=f"{job.unit.capitalize()} a second", xscale="log", yscale="log")
-        axes.set_xticks(counts, map(str, counts))
-        axes.set_xticks([], minor=True)
-        axes.legend(fontsize="small")
-    figure.savefig(path)
+def measure(bench: Workbench, job: Job, counts: list[int], rounds: int) -> tuple[Times, Times]:
+    """Prints a row, and returns our times and the peer's."""
+    ours: Times = defaultdict(list)
+    theirs: Times = defaultdict(list)
+    serial, peer, missing = [], job.peer, ""
+    for threads in counts * rounds:
+        before = cpu_seconds()
+        done = bench.run(*job.command, "--threads", threads)
+        ours[threads].append(done.seconds)
+        if threads == 2:
+            serial.append(max(0.0, 2 * done.seconds / (cpu_seconds() - before - done.report["waiting_seconds"]) - 1))
+        try:
+            if peer:
+                theirs[threads].append(peer(threads))
+        except ImportError as error:
+            peer, missing, theirs = None, str(error), {}
+    gains = [median_ratio(ours[1], ours[threads]) for threads in counts[1:]]
+    beside = f"{job.peer_name}: {median_ratio(theirs[1], theirs[counts[-1]])}" if theirs else missing
+    row([f"`{job.command[0]}`", figure(median(ours[1])), *gains, beside, f"{median(serial):.0%}" if serial else ""])
+    return ours, theirs
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rows", type=Path, help=".npy, or any file of word vectors")
-    parser.add_argument("text", type=Path, help="a gzipped corpus")
-    parser.add_argument("translation", type=Path, nargs="?", help="its translation, line by line (default: the text itself)")
-    parser.add_argument("--only", type=listed(str), default=["encode", "learn", "mamus", "train", "transgram"])
-    parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--plot", type=Path, default=Path("threads.svg"))
-    args, bench = parser.parse_args(), Workbench()
-    cpus = int(bench.run("info").report["threads"])
-    counts, scale = sorted({cpus, *(1 << power for power in range(cpus.bit_length()))}), max(1, cpus // 16)
-    jobs = coding_jobs(bench, args.rows, scale) | training_jobs(bench, [args.text, args.translation or args.text], scale)
-    jobs = {name: jobs[name] for name in args.only}
-    print(bench.machine())
-    for job in jobs.values():
-        for _ in range(args.rounds):
-            for threads in counts:
-                job.measure(bench, threads)
-    tabulate(jobs)
-    plot(jobs, bench.machine(), args.plot)
-    print(f"\nWrote {args.plot}.")
+    args, bench = arguments(__doc__).parse_args(), Workbench()
+    cpus = int(bench.info["threads"])
+    counts = sorted({cpus, *(1 << power for power in range(cpus.bit_length()))})
+    chosen = jobs(bench, args.data, 0.1 if args.quick else max(1, cpus // 16))
+    gains = [f"Gain on {threads}" for threads in counts[1:]]
+    heading("Command", "Seconds on 1 thread", *gains, f"The peer's gain on {cpus}", "Serial share")
+    plot = Figure(figsize=(7, 4), layout="constrained")
+    axes = plot.subplots()
+    for n, job in enumerate(chosen):
+        with attempt(f"`{job.command[0]}`"):
+            measured = measure(bench, job, counts, 1 if args.quick else 3 if cpus <= 4 else 2)
+            for times, label, style in zip(measured, (job.command[0], job.peer_name), ("o-", "o:"), strict=True):
+                if times:
+                    axes.loglog(counts, [ratio(times[1], times[count]) for count in counts], style, color=f"C{n}", label=label)
+    if len(counts) > 2:  # or the table says it all
+        axes.set(xlabel="Threads", ylabel="Gain over one thread")
+        for axis in axes.xaxis, axes.yaxis:
+            axis.set_ticks(counts, map(str, counts))
+        axes.minorticks_off()
+        axes.legend()
+        save_plot(plot, "threads", "Each command's gain against its threads")
 
 
 if __name__ == "__main__":
