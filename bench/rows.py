@@ -44,9 +44,8 @@ def main() -> None:
     atoms = args.atoms or (min(1200, max(1, len(rows) // 5)) if given is None else len(given))
     bench, options = Workbench(), {"lambda1": args.lam, "signed": args.signed}
     spams_workers()
-    print(
-        f"{args.rows.name}: {len(rows):,} rows of {rows.shape[1]} values, λ = {args.lam}, threads: {args.threads}. {bench.machine()}."
-    )
+    print(bench.machine())
+    note(f"{args.rows.name}: {len(rows):,} rows of {rows.shape[1]} values, at λ = {args.lam}. Threads: {args.threads}.")
     dictionary = sparselex.learn_dictionary(rows, atoms, batches=20, **options) if given is None else given
 
     contest = Contest(bench.levels[:1], quick=False)

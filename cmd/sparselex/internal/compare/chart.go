@@ -10,7 +10,7 @@ func Chart(results []Result) plot.Chart {
 	for _, result := range results {
 		clock := 0.0
 		for _, language := range result.Languages {
-			clock += language.Seconds
+			clock += language.Seconds - language.StageSeconds["read"] - language.StageSeconds["write"] // which overlap the work
 			if len(language.excess) == 0 {
 				continue
 			}
