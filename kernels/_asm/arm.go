@@ -147,6 +147,11 @@ func (a arm) widen(d vec, from mem) {
 	a.convert(vectorOp{arm: "FCVTL.2D", word: 0x0e617800}, d, d)
 }
 
+func (a arm) storeNarrowed(to mem, v vec) {
+	a.convert(vectorOp{arm: "FCVTN.2S", word: 0x0e616800}, v, v)
+	a.m.emit("FMOVD F%d, %s", v, a.spell(to))
+}
+
 func (a arm) splat64(d vec, from operand) {
 	if place, ok := from.(mem); ok && place.argument == "" {
 		a.m.emit("VLD1R (R%d), [V%d.D2]", a.pointer(place), d)

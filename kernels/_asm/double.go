@@ -1,5 +1,7 @@
 package main
 
+import "fmt"
+
 // The kernels of internal/algebra/double.
 
 // bytesOf64 returns a new register with the size of so many float64 values.
@@ -98,26 +100,28 @@ var dotRows = kernel{name: "dotRows", parameters: "dst, x, data []float64, rows 
 	m.leave()
 }}
 
-var scale = kernel{name: "scale", parameters: "dst, x []float64, factor float64", body: func(m *machine) {
-	dst, x, size, off := m.gpOf(m.argument("dst")), m.gpOf(m.argument("x")), m.bytesOf64(m.argument("x_len")), m.gpOf(0)
-	factor, v := m.vecOf64(m.argument("factor")), m.vec()
-	m.countUp(off, size, m.bytes, func() {
-		m.do(mulDouble, v, factor, at(x).by(off, 1))
-		m.store(at(dst).by(off, 1), v)
-	})
-	m.leave()
-}}
+var scale, widen, narrow64, narrow32 = scaling("scale", 8, 8), scaling("widen", 8, 4), scaling("narrow", 4, 8), scaling("scale32", 4, 4)
 
-var widen = kernel{name: "widen", parameters: "dst []float64, x []float32, factor float64", body: func(m *machine) {
-	dst, x, size, off := m.gpOf(m.argument("dst")), m.gpOf(m.argument("x")), m.bytesOf(m.argument("x_len")), m.gpOf(0)
-	factor, v := m.vecOf64(m.argument("factor")), m.vec()
-	m.countUp(off, size, m.bytes/2, func() {
-		m.widen(v, at(x).by(off, 1))
-		m.do(mulDouble, v, v, factor)
-		m.store(at(dst).by(off, 2), v)
-	})
-	m.leave()
-}}
+// scaling multiplies in float64, between values of so many bytes.
+func scaling(name string, to, from int) kernel {
+	return kernel{name: name, parameters: fmt.Sprintf("dst []float%d, x []float%d, factor float64", 8*to, 8*from), body: func(m *machine) {
+		dst, x, count, i := m.gpOf(m.argument("dst")), m.gpOf(m.argument("x")), m.gpOf(m.argument("x_len")), m.gpOf(0)
+		factor, v := m.vecOf64(m.argument("factor")), m.vec()
+		m.countUp(i, count, m.bytes/8, func() {
+			if from == 4 {
+				m.widen(v, at(x).by(i, 4))
+			} else {
+				m.load(v, at(x).by(i, 8))
+			}
+			if m.do(mulDouble, v, v, factor); to == 4 {
+				m.storeNarrowed(at(dst).by(i, 4), v)
+			} else {
+				m.store(at(dst).by(i, 8), v)
+			}
+		})
+		m.leave()
+	}}
+}
 
 var widenedSquares = kernel{name: "widenedSquares", parameters: "x []float32", result: "float64", body: func(m *machine) {
 	x, size, off, sums, v := m.gpOf(m.argument("x")), m.bytesOf(m.argument("x_len")), m.gpOf(0), m.zeros(m.perGroup()), m.vec()

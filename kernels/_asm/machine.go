@@ -79,6 +79,7 @@ type backend interface {
 	splat(d vec, from operand) // 32 bits, from memory, a general register, or a vector's first lane
 	splat16(d vec, from mem)
 	widen(d vec, from mem)                  // half a vector of float32, to float64
+	storeNarrowed(to mem, v vec)            // float64, as half a vector of float32; v is lost
 	splat64(d vec, from operand)            // from memory or a general register
 	putFolded64(to mem, op vectorOp, v vec) // the combination of its float64 lanes; v is lost
 	first(d gp, from vec)                   // the first lane's 32 bits, with their sign

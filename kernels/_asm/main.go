@@ -32,7 +32,7 @@ type group struct {
 var packages = map[string]group{
 	"kernels":                     {0, []kernel{dot, axpy, dotRows32, addRows32, transposeBand, multiplyStrip, multiplyStripTransposed}},
 	"solver/internal/pivoting":    {block, []kernel{narrow, weighPenalties, multiplyTiles, multiplyRow, crossFour, crossOne, reconstruct, pass, exceeding16, admit, pivot, turnOver, extend, measure, correct}},
-	"internal/algebra/double":     {block, []kernel{scale, widen, widenedSquares, subtractRows, dotRows, multiplyTiles64, multiplyRow64}},
+	"internal/algebra/double":     {block, []kernel{scale, widen, narrow64, narrow32, widenedSquares, subtractRows, dotRows, multiplyTiles64, multiplyRow64}},
 	"solver/internal/activeset64": {block, []kernel{addSquares, price, gain, crossing, highest, scoutSegment, pursuitStep, rankBand, weigh}},
 	"solver/internal/enumeration": {block, []kernel{keepBetter, sumSquares, judge}},
 	"internal/algebra/scan":       {block, []kernel{laneExcess, laneRate, exceeding, shrink, nonZeros, quantize, screenTile, screenRow, slacks}},

@@ -119,6 +119,16 @@ func (x x86) horner(d, by, term vec) { x.emit("VFMADD213PS", term, by, d) }
 
 func (x x86) widen(d vec, from mem) { x.emit("VCVTPS2PD", from, d) }
 
+func (x x86) storeNarrowed(to mem, v vec) {
+	if x.wide() {
+		x.emit("VCVTPD2PS", v, ymm(v))
+		x.emit("VMOVUPS", ymm(v), to)
+		return
+	}
+	x.emit("VCVTPD2PSY", v, xmm(v))
+	x.emit("VMOVUPS", xmm(v), to)
+}
+
 func (x x86) splat64(d vec, from operand) {
 	if source, ok := from.(gp); ok {
 		x.emit("VMOVQ", source, xmm(d))

@@ -10,12 +10,12 @@ import "github.com/sparselex/sparselex/internal/machine/cpu"
 const _ = uint(Lanes-32) + uint(32-Lanes)
 
 //go:noescape
-func scaleAVX512(dst, x []float64, factor float64)
+func scaleAVX512(dst []float64, x []float64, factor float64)
 
 //go:noescape
-func scaleAVX2(dst, x []float64, factor float64)
+func scaleAVX2(dst []float64, x []float64, factor float64)
 
-func scale(dst, x []float64, factor float64) {
+func scale(dst []float64, x []float64, factor float64) {
 	switch {
 	case cpu.Active == cpu.AVX512:
 		scaleAVX512(dst, x, factor)
@@ -40,6 +40,40 @@ func widen(dst []float64, x []float32, factor float64) {
 		widenAVX2(dst, x, factor)
 	default:
 		widenGo(dst, x, factor)
+	}
+}
+
+//go:noescape
+func narrowAVX512(dst []float32, x []float64, factor float64)
+
+//go:noescape
+func narrowAVX2(dst []float32, x []float64, factor float64)
+
+func narrow(dst []float32, x []float64, factor float64) {
+	switch {
+	case cpu.Active == cpu.AVX512:
+		narrowAVX512(dst, x, factor)
+	case cpu.Active == cpu.AVX2:
+		narrowAVX2(dst, x, factor)
+	default:
+		narrowGo(dst, x, factor)
+	}
+}
+
+//go:noescape
+func scale32AVX512(dst []float32, x []float32, factor float64)
+
+//go:noescape
+func scale32AVX2(dst []float32, x []float32, factor float64)
+
+func scale32(dst []float32, x []float32, factor float64) {
+	switch {
+	case cpu.Active == cpu.AVX512:
+		scale32AVX512(dst, x, factor)
+	case cpu.Active == cpu.AVX2:
+		scale32AVX2(dst, x, factor)
+	default:
+		scale32Go(dst, x, factor)
 	}
 }
 

@@ -9,15 +9,15 @@ TEXT ·scaleAVX512(SB), NOSPLIT, $0-56
 	MOVQ dst_base+0(FP), AX
 	MOVQ x_base+24(FP), BX
 	MOVQ x_len+32(FP), CX
-	SHLQ $3, CX
 	MOVQ $0, DX
 	VBROADCASTSD factor+48(FP), Z0
 	CMPQ DX, CX
 	JGE label1
 label2:
-	VMULPD 0(BX)(DX*1), Z0, Z1
-	VMOVUPS Z1, 0(AX)(DX*1)
-	ADDQ $64, DX
+	VMOVUPS 0(BX)(DX*8), Z1
+	VMULPD Z0, Z1, Z1
+	VMOVUPS Z1, 0(AX)(DX*8)
+	ADDQ $8, DX
 	CMPQ DX, CX
 	JLT label2
 label1:
@@ -28,15 +28,15 @@ TEXT ·scaleAVX2(SB), NOSPLIT, $0-56
 	MOVQ dst_base+0(FP), AX
 	MOVQ x_base+24(FP), BX
 	MOVQ x_len+32(FP), CX
-	SHLQ $3, CX
 	MOVQ $0, DX
 	VBROADCASTSD factor+48(FP), Y0
 	CMPQ DX, CX
 	JGE label1
 label2:
-	VMULPD 0(BX)(DX*1), Y0, Y1
-	VMOVUPS Y1, 0(AX)(DX*1)
-	ADDQ $32, DX
+	VMOVUPS 0(BX)(DX*8), Y1
+	VMULPD Y0, Y1, Y1
+	VMOVUPS Y1, 0(AX)(DX*8)
+	ADDQ $4, DX
 	CMPQ DX, CX
 	JLT label2
 label1:
@@ -47,16 +47,15 @@ TEXT ·widenAVX512(SB), NOSPLIT, $0-56
 	MOVQ dst_base+0(FP), AX
 	MOVQ x_base+24(FP), BX
 	MOVQ x_len+32(FP), CX
-	SHLQ $2, CX
 	MOVQ $0, DX
 	VBROADCASTSD factor+48(FP), Z0
 	CMPQ DX, CX
 	JGE label1
 label2:
-	VCVTPS2PD 0(BX)(DX*1), Z1
+	VCVTPS2PD 0(BX)(DX*4), Z1
 	VMULPD Z0, Z1, Z1
-	VMOVUPS Z1, 0(AX)(DX*2)
-	ADDQ $32, DX
+	VMOVUPS Z1, 0(AX)(DX*8)
+	ADDQ $8, DX
 	CMPQ DX, CX
 	JLT label2
 label1:
@@ -67,16 +66,95 @@ TEXT ·widenAVX2(SB), NOSPLIT, $0-56
 	MOVQ dst_base+0(FP), AX
 	MOVQ x_base+24(FP), BX
 	MOVQ x_len+32(FP), CX
-	SHLQ $2, CX
 	MOVQ $0, DX
 	VBROADCASTSD factor+48(FP), Y0
 	CMPQ DX, CX
 	JGE label1
 label2:
-	VCVTPS2PD 0(BX)(DX*1), Y1
+	VCVTPS2PD 0(BX)(DX*4), Y1
 	VMULPD Y0, Y1, Y1
-	VMOVUPS Y1, 0(AX)(DX*2)
-	ADDQ $16, DX
+	VMOVUPS Y1, 0(AX)(DX*8)
+	ADDQ $4, DX
+	CMPQ DX, CX
+	JLT label2
+label1:
+	VZEROUPPER
+	RET
+
+TEXT ·narrowAVX512(SB), NOSPLIT, $0-56
+	MOVQ dst_base+0(FP), AX
+	MOVQ x_base+24(FP), BX
+	MOVQ x_len+32(FP), CX
+	MOVQ $0, DX
+	VBROADCASTSD factor+48(FP), Z0
+	CMPQ DX, CX
+	JGE label1
+label2:
+	VMOVUPS 0(BX)(DX*8), Z1
+	VMULPD Z0, Z1, Z1
+	VCVTPD2PS Z1, Y1
+	VMOVUPS Y1, 0(AX)(DX*4)
+	ADDQ $8, DX
+	CMPQ DX, CX
+	JLT label2
+label1:
+	VZEROUPPER
+	RET
+
+TEXT ·narrowAVX2(SB), NOSPLIT, $0-56
+	MOVQ dst_base+0(FP), AX
+	MOVQ x_base+24(FP), BX
+	MOVQ x_len+32(FP), CX
+	MOVQ $0, DX
+	VBROADCASTSD factor+48(FP), Y0
+	CMPQ DX, CX
+	JGE label1
+label2:
+	VMOVUPS 0(BX)(DX*8), Y1
+	VMULPD Y0, Y1, Y1
+	VCVTPD2PSY Y1, X1
+	VMOVUPS X1, 0(AX)(DX*4)
+	ADDQ $4, DX
+	CMPQ DX, CX
+	JLT label2
+label1:
+	VZEROUPPER
+	RET
+
+TEXT ·scale32AVX512(SB), NOSPLIT, $0-56
+	MOVQ dst_base+0(FP), AX
+	MOVQ x_base+24(FP), BX
+	MOVQ x_len+32(FP), CX
+	MOVQ $0, DX
+	VBROADCASTSD factor+48(FP), Z0
+	CMPQ DX, CX
+	JGE label1
+label2:
+	VCVTPS2PD 0(BX)(DX*4), Z1
+	VMULPD Z0, Z1, Z1
+	VCVTPD2PS Z1, Y1
+	VMOVUPS Y1, 0(AX)(DX*4)
+	ADDQ $8, DX
+	CMPQ DX, CX
+	JLT label2
+label1:
+	VZEROUPPER
+	RET
+
+TEXT ·scale32AVX2(SB), NOSPLIT, $0-56
+	MOVQ dst_base+0(FP), AX
+	MOVQ x_base+24(FP), BX
+	MOVQ x_len+32(FP), CX
+	MOVQ $0, DX
+	VBROADCASTSD factor+48(FP), Y0
+	CMPQ DX, CX
+	JGE label1
+label2:
+	VCVTPS2PD 0(BX)(DX*4), Y1
+	VMULPD Y0, Y1, Y1
+	VCVTPD2PSY Y1, X1
+	VMOVUPS X1, 0(AX)(DX*4)
+	ADDQ $4, DX
 	CMPQ DX, CX
 	JLT label2
 label1:

@@ -10,9 +10,9 @@ import "github.com/sparselex/sparselex/internal/machine/cpu"
 const _ = uint(Lanes-32) + uint(32-Lanes)
 
 //go:noescape
-func scaleNEON(dst, x []float64, factor float64)
+func scaleNEON(dst []float64, x []float64, factor float64)
 
-func scale(dst, x []float64, factor float64) {
+func scale(dst []float64, x []float64, factor float64) {
 	switch {
 	case cpu.Active == cpu.NEON:
 		scaleNEON(dst, x, factor)
@@ -30,6 +30,30 @@ func widen(dst []float64, x []float32, factor float64) {
 		widenNEON(dst, x, factor)
 	default:
 		widenGo(dst, x, factor)
+	}
+}
+
+//go:noescape
+func narrowNEON(dst []float32, x []float64, factor float64)
+
+func narrow(dst []float32, x []float64, factor float64) {
+	switch {
+	case cpu.Active == cpu.NEON:
+		narrowNEON(dst, x, factor)
+	default:
+		narrowGo(dst, x, factor)
+	}
+}
+
+//go:noescape
+func scale32NEON(dst []float32, x []float32, factor float64)
+
+func scale32(dst []float32, x []float32, factor float64) {
+	switch {
+	case cpu.Active == cpu.NEON:
+		scale32NEON(dst, x, factor)
+	default:
+		scale32Go(dst, x, factor)
 	}
 }
 

@@ -9,19 +9,18 @@ TEXT ·scaleNEON(SB), NOSPLIT, $0-56
 	MOVD dst_base+0(FP), R1
 	MOVD x_base+24(FP), R2
 	MOVD x_len+32(FP), R3
-	LSL $3, R3
 	MOVD $0, R4
 	MOVD factor+48(FP), R20
 	VDUP R20, V0.D2
 	CMP R3, R4
 	BGE label1
 label2:
-	ADD R4<<0, R2, R19
-	FMOVQ 0(R19), F30
-	WORD $0x6e7edc01 // FMUL.2D V1, V0, V30
-	ADD R4<<0, R1, R19
+	ADD R4<<3, R2, R19
+	FMOVQ 0(R19), F1
+	WORD $0x6e60dc21 // FMUL.2D V1, V1, V0
+	ADD R4<<3, R1, R19
 	FMOVQ F1, 0(R19)
-	ADD $16, R4
+	ADD $2, R4
 	CMP R3, R4
 	BLT label2
 label1:
@@ -31,20 +30,64 @@ TEXT ·widenNEON(SB), NOSPLIT, $0-56
 	MOVD dst_base+0(FP), R1
 	MOVD x_base+24(FP), R2
 	MOVD x_len+32(FP), R3
-	LSL $2, R3
 	MOVD $0, R4
 	MOVD factor+48(FP), R20
 	VDUP R20, V0.D2
 	CMP R3, R4
 	BGE label1
 label2:
-	ADD R4<<0, R2, R19
+	ADD R4<<2, R2, R19
 	FMOVD 0(R19), F1
 	WORD $0x0e617821 // FCVTL.2D V1, V1, V0
 	WORD $0x6e60dc21 // FMUL.2D V1, V1, V0
-	ADD R4<<1, R1, R19
+	ADD R4<<3, R1, R19
 	FMOVQ F1, 0(R19)
-	ADD $8, R4
+	ADD $2, R4
+	CMP R3, R4
+	BLT label2
+label1:
+	RET
+
+TEXT ·narrowNEON(SB), NOSPLIT, $0-56
+	MOVD dst_base+0(FP), R1
+	MOVD x_base+24(FP), R2
+	MOVD x_len+32(FP), R3
+	MOVD $0, R4
+	MOVD factor+48(FP), R20
+	VDUP R20, V0.D2
+	CMP R3, R4
+	BGE label1
+label2:
+	ADD R4<<3, R2, R19
+	FMOVQ 0(R19), F1
+	WORD $0x6e60dc21 // FMUL.2D V1, V1, V0
+	WORD $0x0e616821 // FCVTN.2S V1, V1, V0
+	ADD R4<<2, R1, R19
+	FMOVD F1, 0(R19)
+	ADD $2, R4
+	CMP R3, R4
+	BLT label2
+label1:
+	RET
+
+TEXT ·scale32NEON(SB), NOSPLIT, $0-56
+	MOVD dst_base+0(FP), R1
+	MOVD x_base+24(FP), R2
+	MOVD x_len+32(FP), R3
+	MOVD $0, R4
+	MOVD factor+48(FP), R20
+	VDUP R20, V0.D2
+	CMP R3, R4
+	BGE label1
+label2:
+	ADD R4<<2, R2, R19
+	FMOVD 0(R19), F1
+	WORD $0x0e617821 // FCVTL.2D V1, V1, V0
+	WORD $0x6e60dc21 // FMUL.2D V1, V1, V0
+	WORD $0x0e616821 // FCVTN.2S V1, V1, V0
+	ADD R4<<2, R1, R19
+	FMOVD F1, 0(R19)
+	ADD $2, R4
 	CMP R3, R4
 	BLT label2
 label1:

@@ -7,12 +7,20 @@ package double
 // This compiles only while the kernels' blocks have Lanes values.
 const _ = uint(Lanes-32) + uint(32-Lanes)
 
-func scale(dst, x []float64, factor float64) {
+func scale(dst []float64, x []float64, factor float64) {
 	scaleGo(dst, x, factor)
 }
 
 func widen(dst []float64, x []float32, factor float64) {
 	widenGo(dst, x, factor)
+}
+
+func narrow(dst []float32, x []float64, factor float64) {
+	narrowGo(dst, x, factor)
+}
+
+func scale32(dst []float32, x []float32, factor float64) {
+	scale32Go(dst, x, factor)
 }
 
 func widenedSquares(x []float32) float64 {

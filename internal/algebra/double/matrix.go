@@ -69,9 +69,12 @@ func (m *Matrix) Mul(out, rows Block, count int) {
 		return
 	}
 	for first := 0; first < len(m.All); first += Lanes {
-		Multiply(out.From(0, first), rows, count, m.panels.Data[first*m.cols:][:Lanes*m.cols])
+		Multiply(out.From(0, first), rows, count, m.Band(first))
 	}
 }
+
+// Band follows Pack, and returns the Lanes rows from first on, as Multiply takes them.
+func (m *Matrix) Band(first int) []float64 { return m.panels.Data[first*m.cols:][:Lanes*m.cols] }
 
 // band is how many of its rows stay in cache while they serve all others.
 func (m *Matrix) band() int { return max(Line, 1<<14/m.Stride&^(Line-1)) }

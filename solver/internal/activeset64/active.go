@@ -59,6 +59,7 @@ func sumOfSizes(values []float64) (sum float64) {
 func (a *active) meet(atom int32) {
 	a.entries = memory.Resize(a.entries, len(a.atoms))
 	if !a.fromGram {
+		a.needRows(atom)
 		a.unit.Dots(a.entries, a.unit.Row(int(atom)), a.atoms)
 		return
 	}

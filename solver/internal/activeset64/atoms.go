@@ -2,7 +2,6 @@ package activeset64
 
 import (
 	"context"
-	"math"
 	"sync"
 
 	"github.com/sparselex/sparselex/internal/algebra/double"
@@ -21,24 +20,23 @@ type Atoms struct {
 	Threads int
 
 	count, dim, width int
-	unit              double.Block
+	unit              double.Matrix
 	lengths           []float64
-	masked            bool
+	packed            sync.Once
 
-	packed sync.Once
-	panels []float64 // each holds a line of atoms, dimension by dimension
-
-	gram   gram[float64]
-	sketch sketch
+	gram    gram[float64]
+	sketch  sketch
+	squared sync.Once
+	squares double.Matrix // of unit's values
+	masking
 }
 
 // Set takes atoms with their lengths, which it keeps. Later atoms must have the same shape, and reuse the storage.
 func (a *Atoms) Set(atoms matrix.Floats, lengths []float64) {
 	if a.unit.Data == nil {
-		a.count, a.dim = atoms.Shape()
-		a.width, a.unit = memory.RoundUp(a.count, Lanes), double.NewBlock(memory.RoundUp(a.count, double.Line), a.dim)
+		a.reserve(atoms.Shape())
 	}
-	a.lengths, a.packed, a.sketch.made = lengths, sync.Once{}, sync.Once{}
+	a.lengths, a.packed, a.squared, a.sketch.made = lengths, sync.Once{}, sync.Once{}, sync.Once{}
 	clear(a.gram.groups)
 	clear(a.sketch.gram.groups)
 	_ = parallel.Ranges(context.Background(), max(a.Threads, 1), a.count, 1+1<<16/a.dim, func(_, from, to int) {
@@ -48,35 +46,17 @@ func (a *Atoms) Set(atoms matrix.Floats, lengths []float64) {
 	})
 }
 
-// SetMasked is Set for other atoms times a mask of ones and zeros. Such atoms serve one row, and get no Gram matrix.
-func (a *Atoms) SetMasked(whole *Atoms, mask []float64) {
-	if a.unit.Data == nil {
-		a.count, a.dim, a.width, a.masked = whole.count, whole.dim, whole.width, true
-		a.unit, a.lengths = double.NewBlock(memory.RoundUp(a.count, double.Line), a.dim), make([]float64, a.count)
-	}
-	var unused [2]float64
-	for j := range a.lengths {
-		row := a.unit.Row(j)
-		copy(row, mask)
-		weigh(row, whole.unit.Row(j), &unused)
-		length := math.Sqrt(double.Squared(row))
-		double.Scale(row, row, double.Reciprocal(length))
-		a.lengths[j] = length * whole.lengths[j]
-	}
-	a.packed = sync.Once{}
-}
-
-func (a *Atoms) pack() {
-	if a.panels == nil {
-		a.panels = memory.Aligned[float64](a.width * a.dim)
-	}
-	for j := 0; j < a.count; j += double.Line {
-		double.Pack(a.panels[j*a.dim:][:double.Line*a.dim], a.unit.Data[j*a.unit.Stride:], a.unit.Stride)
-	}
+func (a *Atoms) reserve(count, dim int) {
+	a.count, a.dim, a.width = count, dim, memory.RoundUp(count, Lanes)
+	a.unit.Reset(count, dim)
 }
 
 // correlate sets count rows of out, each width long, to the dot products of rows, laid out like the atoms, with all atoms.
 func (a *Atoms) correlate(out, rows []float64, count int) {
+	if a.whole != nil {
+		a.correlateMasked(out, rows)
+		return
+	}
 	for first := 0; first < a.width; first += Lanes {
 		a.correlateBand(out, rows, count, first)
 	}
@@ -88,11 +68,11 @@ func (a *Atoms) correlateBand(out, rows []float64, count, first int) {
 }
 
 func (a *Atoms) bandAt(first int) []float64 {
-	a.packed.Do(a.pack)
-	return a.panels[first*a.dim:][:Lanes*a.dim]
+	a.packed.Do(a.unit.Pack)
+	return a.unit.Band(first)
 }
 
-func (a *Atoms) useGram() bool { return !a.masked && a.gram.use(a) }
+func (a *Atoms) useGram() bool { return a.whole == nil && a.gram.use(a) }
 
 // needGramRow follows useGram.
 func (a *Atoms) needGramRow(atom int32) {

@@ -43,6 +43,7 @@ type dual struct {
 func (s *Solver) solveDual(ctx context.Context, buffer []certificate.Entry) certificate.Code {
 	const mostSteps = 60
 	r, step := s.mark, s.spare
+	s.needRows(s.unit.All...)
 	clear(r)
 	clear(s.now)
 	for steps, last := 0, math.Inf(1); steps < mostSteps && ctx.Err() == nil; steps++ {

@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/sparselex/sparselex/internal/algebra/double"
-	"github.com/sparselex/sparselex/internal/algebra/norm"
+	"github.com/sparselex/sparselex/internal/machine/cpu"
 	"github.com/sparselex/sparselex/internal/machine/memory"
 	"github.com/sparselex/sparselex/solver/internal/certificate"
 	"github.com/sparselex/sparselex/solver/problem"
@@ -131,7 +131,7 @@ type pursuer struct {
 func (p *pursuer) start(s *Solver) {
 	if p.correlations == nil {
 		p.correlations, p.distances = memory.Aligned[float32](s.width), memory.Aligned[float32](s.width)
-		p.floor, p.least = 1e-6, 1e-20
+		p.floor = 1e-6
 		for i := range p.number {
 			p.number[i] = int32(i)
 		}
@@ -147,7 +147,24 @@ func (p *pursuer) start(s *Solver) {
 	p.entries, p.perDistance, p.step = s.batch.sketchOf(s.index), 0, 0
 	copy(p.correlations, p.entries)
 	p.reserve(0)
-	pursuitStep(p, nil)
+	p.takeStep(0)
+}
+
+// takeStep follows n atoms. It goes through the others in strips, forwards and backwards in turn, so that it begins with those still in the first cache.
+func (p *pursuer) takeStep(n int) {
+	width := len(p.correlations)
+	strips := min(1+4*width*(n+5)/cpu.L1Bytes, 4)
+	strip, best := memory.RoundUp((width+strips-1)/strips, 4*Lanes), int32(-1)
+	p.least = 1e-20
+	for i := range strips {
+		if n%2 == 1 {
+			i = strips - 1 - i
+		}
+		if pursuitStep(p, p.counting[:n], min(i*strip, width), min((i+1)*strip, width)); p.best >= 0 {
+			best = p.best
+		}
+	}
+	p.best = best
 }
 
 // reserve points out at the row for the atom after n others.
@@ -195,7 +212,7 @@ func (s *Solver) pursueSketch(l limits, buffer []certificate.Entry) (code certif
 			s.sketch.needGramRow(atom)
 			p.entries, p.perDistance, p.step = s.sketch.gram.entries[int(atom)*s.width:], float32(perDistance), float32(correlation*perDistance)
 			p.distances[atom] = float32(math.NaN())
-			pursuitStep(p, p.counting[:n])
+			p.takeStep(n)
 		}
 	}
 	copy(s.coef, s.halfway)
@@ -237,17 +254,17 @@ func (s *Solver) copyDivisors(dst []float32, byCorrelation bool) {
 
 // setSketchWeights follows the weights in float64.
 func (p *Problem) setSketchWeights() {
-	norm.Scale(p.sketchWeights, p.weight, 1)
+	double.NarrowVector(p.sketchWeights, p.weight, 1)
 	for j, weight := range p.weight {
 		relative := weight / p.leastWeight
 		p.sketchDistances[j], p.sketchDivisors[j] = float32(1+0*weight), float32(relative*relative)
 	}
 }
 
-func pursuitStepGo(p *pursuer, atoms []int32) {
-	highest, width := p.least, len(p.correlations)
+func pursuitStepGo(p *pursuer, atoms []int32, first, end int) {
+	width := len(p.correlations)
 	p.best = -1
-	for j := range width {
+	for j := first; j < end; j++ {
 		outside := p.entries[j]
 		for i, row := range atoms {
 			outside -= p.along[i] * p.coordinates[int(row)*width+j]
@@ -255,8 +272,8 @@ func pursuitStepGo(p *pursuer, atoms []int32) {
 		p.out[j] = outside * p.perDistance
 		p.correlations[j] -= p.step * p.out[j]
 		p.distances[j] -= p.out[j] * p.out[j]
-		if key := p.correlations[j] * p.correlations[j] / (float32(math.Abs(float64(p.divisors[j]))) + p.floor); key > highest {
-			highest, p.best = key, int32(j)
+		if key := p.correlations[j] * p.correlations[j] / (float32(math.Abs(float64(p.divisors[j]))) + p.floor); key > p.least {
+			p.least, p.best = key, int32(j)
 		}
 	}
 }

@@ -95,36 +95,36 @@ func highest(l *leaders) float64 {
 }
 
 //go:noescape
-func scoutSegmentAVX512(c *scout, atoms []int32)
+func scoutSegmentAVX512(c *scout, atoms []int32, first, end int)
 
 //go:noescape
-func scoutSegmentAVX2(c *scout, atoms []int32)
+func scoutSegmentAVX2(c *scout, atoms []int32, first, end int)
 
-func scoutSegment(c *scout, atoms []int32) {
+func scoutSegment(c *scout, atoms []int32, first, end int) {
 	switch {
 	case cpu.Active == cpu.AVX512:
-		scoutSegmentAVX512(c, atoms)
+		scoutSegmentAVX512(c, atoms, first, end)
 	case cpu.Active == cpu.AVX2:
-		scoutSegmentAVX2(c, atoms)
+		scoutSegmentAVX2(c, atoms, first, end)
 	default:
-		scoutSegmentGo(c, atoms)
+		scoutSegmentGo(c, atoms, first, end)
 	}
 }
 
 //go:noescape
-func pursuitStepAVX512(p *pursuer, atoms []int32)
+func pursuitStepAVX512(p *pursuer, atoms []int32, first, end int)
 
 //go:noescape
-func pursuitStepAVX2(p *pursuer, atoms []int32)
+func pursuitStepAVX2(p *pursuer, atoms []int32, first, end int)
 
-func pursuitStep(p *pursuer, atoms []int32) {
+func pursuitStep(p *pursuer, atoms []int32, first, end int) {
 	switch {
 	case cpu.Active == cpu.AVX512:
-		pursuitStepAVX512(p, atoms)
+		pursuitStepAVX512(p, atoms, first, end)
 	case cpu.Active == cpu.AVX2:
-		pursuitStepAVX2(p, atoms)
+		pursuitStepAVX2(p, atoms, first, end)
 	default:
-		pursuitStepGo(p, atoms)
+		pursuitStepGo(p, atoms, first, end)
 	}
 }
 

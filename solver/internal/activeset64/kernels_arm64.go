@@ -70,26 +70,26 @@ func highest(l *leaders) float64 {
 }
 
 //go:noescape
-func scoutSegmentNEON(c *scout, atoms []int32)
+func scoutSegmentNEON(c *scout, atoms []int32, first, end int)
 
-func scoutSegment(c *scout, atoms []int32) {
+func scoutSegment(c *scout, atoms []int32, first, end int) {
 	switch {
 	case cpu.Active == cpu.NEON:
-		scoutSegmentNEON(c, atoms)
+		scoutSegmentNEON(c, atoms, first, end)
 	default:
-		scoutSegmentGo(c, atoms)
+		scoutSegmentGo(c, atoms, first, end)
 	}
 }
 
 //go:noescape
-func pursuitStepNEON(p *pursuer, atoms []int32)
+func pursuitStepNEON(p *pursuer, atoms []int32, first, end int)
 
-func pursuitStep(p *pursuer, atoms []int32) {
+func pursuitStep(p *pursuer, atoms []int32, first, end int) {
 	switch {
 	case cpu.Active == cpu.NEON:
-		pursuitStepNEON(p, atoms)
+		pursuitStepNEON(p, atoms, first, end)
 	default:
-		pursuitStepGo(p, atoms)
+		pursuitStepGo(p, atoms, first, end)
 	}
 }
 

@@ -74,6 +74,7 @@ func (s *Solver) measureDoubtful() {
 		return math.IsNaN(s.open[atom]) && !slices.Contains(s.spanned, atom)
 	})
 	s.slacks = memory.Resize(s.slacks, len(s.doubtful))
+	s.needRows(s.doubtful...)
 	s.unit.Dots(s.slacks, s.residual, s.doubtful)
 	for i, atom := range s.doubtful {
 		s.now[atom] = s.slacks[i]

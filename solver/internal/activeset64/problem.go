@@ -56,7 +56,7 @@ func (p *Problem) Set(atoms *Atoms, objective problem.Objective, form problem.Fo
 }
 
 // Unit returns the atoms at unit length.
-func (p *Problem) Unit() (atoms double.Block, count, dim int) { return p.unit, p.count, p.dim }
+func (p *Problem) Unit() (atoms double.Block, count, dim int) { return p.unit.Block, p.count, p.dim }
 
 // Costs returns the fields of those names.
 func (p *Problem) Costs() (weight, ridge []float64, leastWeight, curvature float64) {

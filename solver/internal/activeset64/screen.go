@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/sparselex/sparselex/internal/algebra/double"
-	"github.com/sparselex/sparselex/internal/algebra/norm"
 	"github.com/sparselex/sparselex/internal/algebra/scan"
 	"github.com/sparselex/sparselex/internal/machine/memory"
 )
@@ -28,7 +27,7 @@ type screening struct {
 
 func (s *Solver) narrowRow(x []float64) []float32 {
 	s.narrowed = memory.Resize(s.narrowed, memory.RoundUp(s.dim, 16))
-	norm.Scale(s.narrowed[:s.dim], x[:s.dim], 1)
+	double.NarrowVector(s.narrowed, x[:s.dim], 1)
 	return s.narrowed
 }
 

@@ -4,6 +4,7 @@ import (
 	"math"
 	"sync"
 
+	"github.com/sparselex/sparselex/internal/algebra/double"
 	"github.com/sparselex/sparselex/internal/algebra/norm"
 	"github.com/sparselex/sparselex/internal/algebra/scan"
 	"github.com/sparselex/sparselex/internal/machine/memory"
@@ -24,7 +25,7 @@ func (a *Atoms) makeSketch() {
 		s.unit, s.bands = kernels.NewBlock(a.width, a.dim), make([]kernels.Packed, a.width/Lanes)
 	}
 	for j := range a.count {
-		norm.Scale(s.unit.Row(j), a.unit.Row(j)[:a.dim], 1)
+		double.NarrowVector(s.unit.Row(j), a.unit.Row(j)[:a.dim], 1)
 	}
 	for i := range s.bands {
 		s.bands[i].Set(s.unit.RowRange(i*Lanes, (i+1)*Lanes))
@@ -59,7 +60,7 @@ func (b *Batch) sketchOf(i int) []float32 {
 	}
 	if !b.isSketched {
 		for row := range b.lengths {
-			norm.Scale(b.narrow.Row(row), b.unit.Row(row)[:a.dim], 1)
+			double.NarrowVector(b.narrow.Row(row), b.unit.Row(row)[:a.dim], 1)
 		}
 		for band := 0; band < a.width; band += Lanes {
 			a.sketch.correlateBand(b.sketched, b.narrow.RowRange(0, len(b.lengths)), band)
@@ -113,7 +114,7 @@ func (c *scout) next(s *Solver, least float64) int32 {
 	c.direction = memory.Resize(c.direction, len(s.atoms))
 	norm.Scale(c.direction, s.direction, 1)
 	c.level, c.least = float32(s.level), float32(least)
-	scoutSegment(c, s.atoms)
+	scoutSegment(c, s.atoms, 0, s.width)
 	return c.best
 }
 
@@ -132,10 +133,10 @@ func (c *scout) appendNear(atoms []int32, level, margin float32) []int32 {
 	return scan.AppendExceeding(atoms, negated, limits, -margin)
 }
 
-func scoutSegmentGo(c *scout, atoms []int32) {
+func scoutSegmentGo(c *scout, atoms []int32, first, end int) {
 	highest := c.least
 	c.best = -1
-	for j := range c.ends {
+	for j := first; j < end; j++ {
 		var fall float32
 		for i, atom := range atoms {
 			fall -= c.direction[i] * c.gram[int(atom)*len(c.ends)+j]

@@ -3,7 +3,7 @@ package engine
 import (
 	"context"
 
-	"github.com/sparselex/sparselex/internal/algebra/norm"
+	"github.com/sparselex/sparselex/internal/algebra/double"
 	"github.com/sparselex/sparselex/internal/algebra/scan"
 	"github.com/sparselex/sparselex/internal/machine/cpu"
 	"github.com/sparselex/sparselex/internal/machine/memory"
@@ -133,7 +133,7 @@ func (w *worker) takeForLadder(ctx context.Context, j *job) bool {
 		w.taken.Data = rows.Data[w.first*dim : w.end*dim]
 	case *matrix.Dense64:
 		w.narrowed = memory.Resize(w.narrowed, w.taken.Rows*dim)
-		norm.Scale(w.narrowed, rows.Data[w.first*dim:w.end*dim], 1)
+		double.NarrowVector(w.narrowed, rows.Data[w.first*dim:w.end*dim], 1)
 		w.taken.Data = w.narrowed
 	}
 	if w.tabled != nil {

@@ -4,8 +4,10 @@ import (
 	"context"
 	"math"
 
+	"github.com/sparselex/sparselex/internal/algebra/double"
 	"github.com/sparselex/sparselex/internal/algebra/norm"
 	"github.com/sparselex/sparselex/internal/machine/memory"
+	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/solver/internal/activeset64"
 	"github.com/sparselex/sparselex/solver/internal/certificate"
@@ -118,15 +120,20 @@ func (d *Dictionary) isCoherent() bool {
 func (d *Dictionary) hasTwin(atom int) bool {
 	const near, same = 0.995, 1 - 1e-12
 	for i := 1; i < d.Count(); i++ {
-		other := (atom + i) % d.Count()
-		var dot float64
+		other := atom + i
+		if other >= d.Count() {
+			other -= d.Count()
+		}
+		dot, lengths := 0.0, d.norms[atom]*d.norms[other]
 		if narrow, ok := d.source.(*matrix.Dense); ok {
-			dot = norm.Dot(narrow.Row(atom), narrow.Row(other))
+			if dot = float64(kernels.Dot(narrow.Row(atom), narrow.Row(other))); math.Abs(dot) > near*lengths {
+				dot = norm.Dot(narrow.Row(atom), narrow.Row(other))
+			}
 		} else {
 			wide := d.source.(*matrix.Dense64)
-			dot = norm.Dot(wide.Row(atom), wide.Row(other))
+			dot = double.DotAny(wide.Row(atom), wide.Row(other))
 		}
-		if cosine := math.Abs(dot) / d.norms[atom] / d.norms[other]; cosine > near && cosine < same {
+		if dot = math.Abs(dot); dot > near*lengths && dot < same*lengths {
 			return true
 		}
 	}

@@ -25,3 +25,8 @@ func gatherable(n int) []int16 { return memory.Aligned[int16](Lanes + n)[Lanes:]
 func asPairs(values []int16) []uint32 {
 	return unsafe.Slice((*uint32)(unsafe.Pointer(&values[0])), len(values)/2)
 }
+
+// asFloats views words as floats, for a kernel that only moves them.
+func asFloats(words []uint32) []float32 {
+	return unsafe.Slice((*float32)(unsafe.Pointer(&words[0])), len(words))
+}

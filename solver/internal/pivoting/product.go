@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/sparselex/sparselex/internal/machine/memory"
+	"github.com/sparselex/sparselex/kernels"
 )
 
 const (
@@ -38,12 +39,13 @@ func (r *rounded) set(i int, x []float32, scale float32, padding []float32) {
 	clear(r.row(i)[r.pairs:])
 }
 
-// place copies vector i to its panel. For each pair of dimensions, a panel has the words of
-// its even atoms and then those of its odd ones, so that results join without a shuffle.
-func (r *rounded) place(panels []uint32, i int) {
-	column := panels[i/Lanes*Lanes*r.pairs+i%2*(Lanes/2)+i%Lanes/2:]
-	for t, word := range r.row(i)[:r.pairs] {
-		column[t*Lanes] = word
+// place copies the Lanes vectors from first on to their panel. For each pair of dimensions, a panel has the words
+// of its even atoms and then those of its odd ones, so that results join without a shuffle.
+func (r *rounded) place(panels []uint32, first int) {
+	for odd := range 2 {
+		kernels.Transpose(
+			kernels.Block{Data: asFloats(panels[first*r.pairs+odd*Lanes/2:]), Rows: r.pairs, Cols: Lanes / 2, Stride: Lanes},
+			kernels.Block{Data: asFloats(r.words[(first+odd)*r.stride:]), Rows: Lanes / 2, Cols: r.pairs, Stride: 2 * r.stride})
 	}
 }
 

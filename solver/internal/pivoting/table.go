@@ -53,9 +53,9 @@ func (t *Table) Set(atoms kernels.Block, threads int) {
 		padding := t.atoms.newPadding()
 		for j := from; j < to; j++ {
 			t.atoms.set(j, atoms.Row(j), t.scale, padding)
-			if t.panels != nil {
-				t.atoms.place(t.panels, j)
-			}
+		}
+		for j := from; j < to && t.panels != nil; j += Lanes {
+			t.atoms.place(t.panels, j)
 		}
 	})
 }
