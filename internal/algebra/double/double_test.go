@@ -92,7 +92,7 @@ func TestFactorSolvesAsAtomsComeAndGo(t *testing.T) {
 	})
 }
 
-func TestRowsAreMeasuredAndWidened(t *testing.T) {
+func TestRowsAreMeasuredAndScaled(t *testing.T) {
 	kerneltest.EachLevel(t, func(t *testing.T) {
 		rng := testkit.Rand(6)
 		for n := 1; n < 40; n++ {
@@ -103,6 +103,11 @@ func TestRowsAreMeasuredAndWidened(t *testing.T) {
 				WidenRow(got, row, 0, 0.3)
 				for i, v := range wide {
 					testkit.WantNear(t, "a value", got[i], 0.3*v, 0)
+				}
+				narrowed := kerneltest.Floats(t, rng, n)
+				NarrowRow(narrowed, row, 0, 0.3)
+				for i, v := range wide {
+					testkit.WantNear(t, "a narrowed value", narrowed[i], float64(float32(0.3*v)), 0)
 				}
 			}
 		}

@@ -80,6 +80,37 @@ func TestGains(t *testing.T) {
 	})
 }
 
+func TestRankBand(t *testing.T) {
+	kerneltest.EachLevel(t, func(t *testing.T) {
+		const n = 3 * Lanes
+		for seed, magnitude := range []uint32{math.MaxUint32, math.MaxInt32} {
+			rng := testkit.Rand(uint64(seed))
+			random := func() []float32 { return kerneltest.Floats(t, rng, n) }
+			estimates, correlations, distances, extraLoss := random(), random(), random(), random()
+			r := ranker{step: 0.3, share: 0.5, length: 0.2, margin: 0.1, floor: 0.4, slope: 0.9, bar: 0.7, magnitude: magnitude}
+			distances[7] = float32(math.NaN())
+			var want [n]struct{ correlation, distance, most float64 }
+			for j := range want {
+				estimate, w := float64(estimates[j]), &want[j]
+				w.correlation, w.distance = float64(correlations[j])-0.3*estimate, float64(distances[j])-0.5*estimate*estimate
+				w.most = max([]float64{w.correlation, math.Abs(w.correlation)}[seed]+0.1+0.2*float64(extraLoss[j]), 0)
+			}
+			var marks [n / Lanes]uint32
+			rankBand(marks[:], estimates, correlations, distances, extraLoss, &r)
+			for j, w := range want {
+				testkit.WantNear(t, "a correlation", correlations[j], w.correlation, 1e-6)
+				testkit.WantNear(t, "the most slack", estimates[j], w.most, 1e-6)
+				if j != 7 {
+					testkit.WantNear(t, "a distance", distances[j], w.distance, 1e-6)
+				}
+				if marked := marks[j/Lanes]>>(j%Lanes)&1 == 1; marked != (w.most*w.most > 0.7*(0.4+0.9*w.distance)) {
+					t.Errorf("atom %d, %+v, is marked: %v", j, w, marked)
+				}
+			}
+		}
+	})
+}
+
 func TestScoutSegment(t *testing.T) {
 	kerneltest.EachLevel(t, func(t *testing.T) {
 		rng := testkit.Rand(8)

@@ -128,7 +128,7 @@ func (e *Engine) rowsInFlight() int {
 	case 4*p.mirror()*p.Dim() <= 1<<19:
 		return 24
 	case p.isScreened() && e.hasTable:
-		return InFlight
+		return 96
 	}
 	return 48
 }
@@ -138,8 +138,6 @@ type Effort struct {
 	Passes, Pivots, Lanes, Measurements int // on the table
 	Passes64, Measurements64, Redone    int
 }
-
-var InFlight = 96
 
 func (e *Effort) add(t *tabled) {
 	if t != nil {

@@ -59,11 +59,10 @@ func (w *worker) solveInFloat64(ctx context.Context, j *job) {
 	}
 }
 
-var MostMembers = 48
-
 // solveAsCrew is solveInFloat64 with many rows in flight.
 func (w *worker) solveAsCrew(ctx context.Context, j *job) {
-	size := min(len(w.slots), MostMembers)
+	const mostMembers = 48 // each has several numbers for every atom
+	size := min(len(w.slots), mostMembers)
 	for len(w.wide.members) < size {
 		member := w.newWorker(0, 1)
 		w.wide.members, w.wide.solvers = append(w.wide.members, member), append(w.wide.solvers, member.wideSolver())

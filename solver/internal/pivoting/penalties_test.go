@@ -2,6 +2,7 @@ package pivoting
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/sparselex/sparselex/internal/testing/kerneltest"
@@ -16,7 +17,9 @@ func TestWeigh(t *testing.T) {
 			want[j] = float64(weights[j]) * float64(penalty[j])
 		}
 		weights[5], penalty[5], want[5] = 0, float32(math.Inf(1)), math.Inf(1)
-		Weigh(weights, penalty)
+		if least := Weigh(weights, penalty); least != float32(slices.Min(want)) {
+			t.Errorf("the least is %g, want %g", least, slices.Min(want))
+		}
 		for j, got := range weights {
 			if got != float32(want[j]) {
 				t.Fatalf("weight %d is %g, want %g", j, got, want[j])

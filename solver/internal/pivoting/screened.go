@@ -10,13 +10,13 @@ import (
 	"github.com/sparselex/sparselex/kernels"
 )
 
-var (
+const (
 	// leastAdmitted is three times what the table admits, as such a pass costs far more than a pivot.
 	leastAdmitted = 48
 	// Atoms are admitted from so far below their penalties.
-	nearSlack float32 = 0.003
+	nearSlack = 0.003
 	// A list goes so much deeper than it must, and so outlasts the entry of the last few atoms.
-	spareDepth float32 = 0.008
+	spareDepth = 0.008
 )
 
 // ScreenedPass is a Pass over too many atoms for a table. An 8-bit product, which many rows share, shortlists the atoms near their
