@@ -19,7 +19,6 @@ import (
 	"github.com/sparselex/sparselex/solver/internal/coordinate"
 	"github.com/sparselex/sparselex/solver/internal/engine"
 	"github.com/sparselex/sparselex/solver/internal/fista"
-	"github.com/sparselex/sparselex/solver/internal/lars32"
 )
 
 // Method names a solver. All are exact, and differ only in speed.
@@ -36,7 +35,7 @@ const (
 var methods = map[Method]*engine.Solver{
 	ActiveSet:         {NewTracker: activeset32.NewTracker, Shortcuts: true},
 	CoordinateDescent: {NewTracker: coordinate.NewTracker},
-	LARS:              {NewTracker: lars32.NewTracker},
+	LARS:              {},
 	FISTA:             {NewTracker: fista.NewTracker},
 }
 

@@ -81,22 +81,18 @@ func TestCodesDependOnNothingButTheirRow(t *testing.T) {
 		rows, atoms *matrix.Dense
 		lambda      float64
 		methods     []solver.Method
-		cachedGram  bool
 	}{
-		"small":         {testkit.UnitRows(rng, 120, 20), testkit.UnitRows(rng, 90, 20), 0.1, methods, false},
-		"lazy table":    {testkit.UnitRows(rng, 100, 33), testkit.UnitRows(rng, 300, 33), 0.1, methods[:1], false},
-		"no table":      {testkit.UnitRows(rng, 80, 9), testkit.UnitRows(rng, 4100, 9), 0.1, methods[:1], false},
-		"Gram cache":    {testkit.UnitRows(rng, 400, 200), testkit.UnitRows(rng, 40, 200), 0.1, methods[1:3], true},
-		"all the rungs": {nearSubspace(rng, 400, 200, 9, 0.01), nearSubspace(rng, 40, 200, 9, 0.001), 0.012, methods[:1], true},
-		"coherent":      {nearSubspace(rng, 100, 130, 3, 0.01), nearSubspace(rng, 90, 130, 3, 0.05), 1e-3, methods[:1], false},
-		"faces":         {testkit.UnitRows(rng, 3000, 3), testkit.UnitRows(rng, 3, 3), 0.1, methods[:1], false},
+		"small":         {testkit.UnitRows(rng, 120, 20), testkit.UnitRows(rng, 90, 20), 0.1, methods},
+		"lazy table":    {testkit.UnitRows(rng, 100, 33), testkit.UnitRows(rng, 300, 33), 0.1, methods[:1]},
+		"no table":      {testkit.UnitRows(rng, 80, 9), testkit.UnitRows(rng, 4100, 9), 0.1, methods[:1]},
+		"long rows":     {testkit.UnitRows(rng, 80, 200), testkit.UnitRows(rng, 40, 200), 0.1, methods[1:3]},
+		"all the rungs": {nearSubspace(rng, 400, 200, 9, 0.01), nearSubspace(rng, 40, 200, 9, 0.001), 0.012, methods[:1]},
+		"coherent":      {nearSubspace(rng, 100, 130, 3, 0.01), nearSubspace(rng, 90, 130, 3, 0.05), 1e-3, methods[:1]},
+		"faces":         {testkit.UnitRows(rng, 3000, 3), testkit.UnitRows(rng, 3, 3), 0.1, methods[:1]},
 	} {
 		for _, method := range c.methods {
 			t.Run(name+"/"+string(method), func(t *testing.T) {
 				opts := solver.Options{Lambda: c.lambda, Method: method, Threads: 1}
-				if got := testkit.Must(solver.Prepare(c.atoms)).Work(c.rows, opts).CachedGram; got != c.cachedGram {
-					t.Fatalf("the Gram cache is in use: %v", got)
-				}
 				want, _ := encodeOptimally(t, c.rows, c.atoms, opts)
 				opts.Threads = 5
 				if got, _ := encodeOptimally(t, c.rows, c.atoms, opts); !reflect.DeepEqual(got, want) {

@@ -14,16 +14,12 @@ type Work struct {
 	Passes, Pivots, Lanes, Measurements float64    // on the table
 	Passes64, Measurements64            float64
 	NonZeros                            float64
-	CachedGram                          bool
 }
 
 func (d *Dictionary) Work(rows matrix.Floats, opts Options) (w Work) {
 	count, _ := rows.Shape()
 	codes, n := make([]certificate.Code, count), float64(count)
-	goal := opts.goal(d.form)
-	trial, coder := engine.NewEngine(d.prepared, goal), engine.NewEngine(d.prepared, goal)
-	_ = trial.CacheGram(context.Background(), rows)
-	w.CachedGram = trial.HasGramCache()
+	coder := engine.NewEngine(d.prepared, opts.goal(d.form))
 	_ = coder.Solve(context.Background(), rows, codes, nil)
 	for _, code := range codes {
 		w.Rungs[code.Rung]++

@@ -16,37 +16,19 @@ func (m *machine) eachBlock(size gp, body func(place func(array gp, i int) mem))
 	})
 }
 
+// laneExcess keeps, for each lane, the largest excess and the start of the block that had it.
 var laneExcess = kernel{name: "laneExcess", parameters: "l *Leaders, x, limit []float32", body: func(m *machine) {
 	x, limit := m.gpOf(m.argument("x")), m.gpOf(m.argument("limit"))
-	m.lead("x_len", func(v vec, place func(gp) mem) {
-		m.load(v, place(x))
-		m.do(subFloat, v, v, place(limit))
-	})
-}}
-
-var laneRate = kernel{name: "laneRate", parameters: "l *Leaders, weight, change, slack []float32", body: func(m *machine) {
-	weight, change, slack := m.gpOf(m.argument("weight")), m.gpOf(m.argument("change")), m.gpOf(m.argument("slack"))
-	zero, gap := m.vecOf(0), m.vec()
-	m.lead("weight_len", func(v vec, place func(gp) mem) {
-		m.load(v, place(weight))
-		m.do(subFloat, v, v, place(change))
-		m.load(gap, place(slack))
-		m.do(maxFloat, gap, gap, zero)
-		m.do(divFloat, v, v, gap)
-	})
-}}
-
-// lead keeps, for each lane, the largest value and the start of the block that had it.
-func (m *machine) lead(count string, value func(v vec, place func(array gp) mem)) {
 	const minusInfinity = -1 << 23
 	best, starts, start, step, v := m.vecs(m.perBlock()), m.vecs(m.perBlock()), m.vecOf(0), m.vecOf(block), m.vec()
 	for i := range best {
 		m.fill(best[i], minusInfinity)
 		m.fill(starts[i], 0)
 	}
-	m.eachBlock(m.bytesOf(m.argument(count)), func(place func(gp, int) mem) {
+	m.eachBlock(m.bytesOf(m.argument("x_len")), func(place func(gp, int) mem) {
 		for i := range best {
-			value(v, func(array gp) mem { return place(array, i) })
+			m.load(v, place(x, i))
+			m.do(subFloat, v, v, place(limit, i))
 			m.where(greaterFloat, starts[i], v, best[i], start)
 			m.do(maxFloat, best[i], v, best[i])
 		}
@@ -58,7 +40,7 @@ func (m *machine) lead(count string, value func(v vec, place func(array gp) mem)
 		m.store(m.nth(field(l, "Leaders_start"), i), starts[i])
 	}
 	m.leave()
-}
+}}
 
 var shrink = kernel{name: "shrink", parameters: "x, penalty []float32, step float32", body: func(m *machine) {
 	x, penalty := m.gpOf(m.argument("x")), m.gpOf(m.argument("penalty"))

@@ -35,7 +35,7 @@ var packages = map[string]group{
 	"internal/algebra/double":     {block, []kernel{scale, widen, narrow64, narrow32, widenedSquares, subtractRows, dotRows, multiplyTiles64, multiplyRow64}},
 	"solver/internal/activeset64": {block, []kernel{addSquares, price, gain, crossing, highest, scoutSegment, pursuitStep, rankBand, weigh}},
 	"solver/internal/enumeration": {block, []kernel{keepBetter, sumSquares, judge}},
-	"internal/algebra/scan":       {block, []kernel{laneExcess, laneRate, exceeding, shrink, nonZeros, quantize, screenTile, screenRow, slacks}},
+	"internal/algebra/scan":       {block, []kernel{laneExcess, exceeding, shrink, nonZeros, quantize, screenTile, screenRow, slacks}},
 	"align/internal/rounded":      {block, []kernel{roundColumns, rankGroups}},
 	"solver/internal/activeset32": {block, []kernel{direction, advance, rankOne}},
 	"solver/internal/coordinate":  {block, []kernel{sweep}},

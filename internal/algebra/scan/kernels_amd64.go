@@ -27,23 +27,6 @@ func laneExcess(l *Leaders, x, limit []float32) {
 }
 
 //go:noescape
-func laneRateAVX512(l *Leaders, weight, change, slack []float32)
-
-//go:noescape
-func laneRateAVX2(l *Leaders, weight, change, slack []float32)
-
-func laneRate(l *Leaders, weight, change, slack []float32) {
-	switch {
-	case cpu.Active == cpu.AVX512:
-		laneRateAVX512(l, weight, change, slack)
-	case cpu.Active == cpu.AVX2:
-		laneRateAVX2(l, weight, change, slack)
-	default:
-		laneRateGo(l, weight, change, slack)
-	}
-}
-
-//go:noescape
 func exceedingAVX512(marks []uint32, x, limit []float32, floor float32)
 
 //go:noescape

@@ -22,18 +22,6 @@ func laneExcess(l *Leaders, x, limit []float32) {
 }
 
 //go:noescape
-func laneRateNEON(l *Leaders, weight, change, slack []float32)
-
-func laneRate(l *Leaders, weight, change, slack []float32) {
-	switch {
-	case cpu.Active == cpu.NEON:
-		laneRateNEON(l, weight, change, slack)
-	default:
-		laneRateGo(l, weight, change, slack)
-	}
-}
-
-//go:noescape
 func exceedingNEON(marks []uint32, x, limit []float32, floor float32)
 
 func exceeding(marks []uint32, x, limit []float32, floor float32) {

@@ -11,10 +11,6 @@ func laneExcess(l *Leaders, x, limit []float32) {
 	laneExcessGo(l, x, limit)
 }
 
-func laneRate(l *Leaders, weight, change, slack []float32) {
-	laneRateGo(l, weight, change, slack)
-}
-
 func exceeding(marks []uint32, x, limit []float32, floor float32) {
 	exceedingGo(marks, x, limit, floor)
 }

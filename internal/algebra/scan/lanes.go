@@ -39,14 +39,6 @@ func (l *Leaders) Excess(x, limit []float32) {
 	laneExcess(l, x, limit)
 }
 
-// Rate finds the leaders of (weight[j] − change[j]) / max(slack[j], 0).
-func (l *Leaders) Rate(weight, change, slack []float32) {
-	if len(weight) == 0 || len(weight)%Lanes != 0 || len(change) != len(weight) || len(slack) != len(weight) {
-		panic("scan: Rate: lengths are unequal or not padded")
-	}
-	laneRate(l, weight, change, slack)
-}
-
 // Place makes any position the leader of a lane.
 func (l *Leaders) Place(lane int, position int32, value float32) {
 	l.Value[lane], l.start[lane] = value, position-int32(lane)
@@ -69,12 +61,5 @@ func laneExcessGo(l *Leaders, x, limit []float32) {
 	l.Reset()
 	for j, v := range x {
 		l.offer(j, v-limit[j])
-	}
-}
-
-func laneRateGo(l *Leaders, weight, change, slack []float32) {
-	l.Reset()
-	for j, w := range weight {
-		l.offer(j, (w-change[j])/max(slack[j], 0))
 	}
 }

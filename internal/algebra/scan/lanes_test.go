@@ -28,13 +28,11 @@ func TestLeaders(t *testing.T) {
 	kerneltest.EachLevel(t, func(t *testing.T) {
 		rng := testkit.Rand(1)
 		for n := Lanes; n < 40*Lanes; n += 3 * Lanes {
-			x, y, z := kerneltest.Floats(t, rng, n), kerneltest.Floats(t, rng, n), kerneltest.Floats(t, rng, n)
+			x, y := kerneltest.Floats(t, rng, n), kerneltest.Floats(t, rng, n)
 			x[rng.IntN(n)], y[rng.IntN(n)] = float32(math.NaN()), float32(math.Inf(1))
 			var got Leaders
 			got.Excess(x, y)
 			checkLeaders(t, &got, n, func(j int) float64 { return float64(x[j]) - float64(y[j]) })
-			got.Rate(x, y, z)
-			checkLeaders(t, &got, n, func(j int) float64 { return (float64(x[j]) - float64(y[j])) / max(float64(z[j]), 0) })
 		}
 	})
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"math"
 
 	"github.com/sparselex/sparselex/internal/machine/memory"
 	"github.com/sparselex/sparselex/internal/machine/parallel"
@@ -13,6 +14,7 @@ import (
 
 // Solver says how rows are coded.
 type Solver struct {
+	// NewTracker is nil for rows that follow their LARS paths.
 	NewTracker func(*Row) Tracker
 	// Shortcuts gives the tracker only the rows that no quicker rung can finish.
 	Shortcuts bool
@@ -37,6 +39,14 @@ func (g *Goal) Check() error {
 
 // suitsTrackers reports false of bounds and weights, which they do not know.
 func (g *Goal) suitsTrackers() bool { return !g.IsBounded() && g.Weights == nil }
+
+// stop returns where paths end.
+func (g *Goal) stop() problem.Stop {
+	if g.Stop == nil {
+		return *problem.StopAt(math.MaxInt)
+	}
+	return *g.Stop
+}
 
 // Excess returns the most that a code of the goal may have, and still have converged.
 func (g *Goal) Excess() float32 {
@@ -74,7 +84,7 @@ func (d *Dictionary) Encode(ctx context.Context, rows matrix.Floats, goal Goal, 
 		return d.encodeOnSimplex(ctx, rows, goal, progress, take)
 	}
 	e := d.takeEngine(goal)
-	if err := errors.Join(e.tryStop(ctx, rows), e.CacheGram(ctx, rows)); err != nil {
+	if err := e.tryStop(ctx, rows); err != nil {
 		return err
 	}
 	for first, block := 0, goal.blockRows(); first == 0 || first < n; first += block {

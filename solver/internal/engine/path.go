@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
 
 	"github.com/sparselex/sparselex/matrix"
@@ -18,15 +17,11 @@ func (d *Dictionary) Path(ctx context.Context, rows matrix.Floats, goal Goal) (k
 	if err := errors.Join(goal.Objective.Check(), d.check(dim), CheckFinite(rows.Part(0, 1), 1)); err != nil {
 		return nil, nil, err
 	}
-	stop := *problem.StopAt(math.MaxInt)
-	if goal.Stop != nil {
-		stop = *goal.Stop
-	}
 	var precise activeset64.Problem
 	precise.Set(d.wideAtoms(), goal.Objective, problem.Form{}, !goal.Wide)
 	batch := precise.NewBatch(1)
 	batch.Load(rows, 0, 1)
-	last := precise.NewSolver().Follow(ctx, batch, 0, stop, func(lambda float64, knot certificate.Code) {
+	last := precise.NewSolver().Follow(ctx, batch, 0, goal.stop(), func(lambda float64, knot certificate.Code) {
 		knot.Entries = slices.Clone(knot.Entries)
 		knots, lambdas = append(knots, knot), append(lambdas, lambda)
 	}, nil)

@@ -24,9 +24,8 @@ var Inf = float32(math.Inf(1))
 type Problem struct {
 	problem.Objective
 	*Dictionary
-	Weight  []float32 // 1/‖dⱼ‖, or 0 for an atom that cannot be used
-	Penalty []float32 // Lambda·Weight, or +Inf for an atom that cannot be used
-	Ridge   []float32 // Lambda2·Weight²
+	Penalty []float32 // Lambda/‖dⱼ‖, or +Inf for an atom that cannot be used
+	Ridge   []float32 // Lambda2/‖dⱼ‖²
 
 	form                    problem.Form
 	wideCodes               bool
@@ -35,8 +34,6 @@ type Problem struct {
 
 	weighed   lazy[bool] // the exported fields, and penalties
 	penalties pivoting.Penalties
-	gramRows  gramTable
-	gram      kernels.Block // empty unless the engine has cached it
 	precise   lazy[activeset64.Problem]
 }
 
@@ -46,9 +43,7 @@ func (p *Problem) set(objective problem.Objective, form problem.Form, wideCodes 
 	if form.IsBounded() {
 		objective.Lambda = 1
 	}
-	if p.atomsVersion != p.Dictionary.version {
-		p.gram, p.gramRows = kernels.Block{}, gramTable{}
-	} else if objective == p.Objective && form == p.form && wideCodes == p.wideCodes {
+	if p.atomsVersion == p.Dictionary.version && objective == p.Objective && form == p.form && wideCodes == p.wideCodes {
 		return
 	}
 	p.Objective, p.form, p.wideCodes, p.atomsVersion = objective, form, wideCodes, p.Dictionary.version
@@ -70,21 +65,20 @@ func NewVector(n int) []float32 { return kernels.NewBlock(1, n).Row(0) }
 // weigh prepares the problem for the table and for trackers.
 func (p *Problem) weigh() {
 	p.weighed.get(func(*bool) {
-		if p.Weight == nil {
-			p.Weight, p.Penalty, p.Ridge = NewVector(p.Width()), NewVector(p.Width()), NewVector(p.Width())
+		if p.Penalty == nil {
+			p.Penalty, p.Ridge = NewVector(p.Width()), NewVector(p.Width())
 		}
 		for j := range p.mirror() {
-			p.Weight[j], p.Penalty[j], p.Ridge[j] = 0, Inf, 0
+			p.Penalty[j], p.Ridge[j] = Inf, 0
 		}
 		for j, length := range p.norms {
 			if length > 0 {
 				weight := 1 / length
-				p.Weight[j], p.Penalty[j], p.Ridge[j] = float32(weight), float32(p.Lambda*weight), float32(p.Lambda2*weight*weight)
+				p.Penalty[j], p.Ridge[j] = float32(p.Lambda*weight), float32(p.Lambda2*weight*weight)
 			}
 		}
-		for _, values := range [][]float32{p.Weight, p.Penalty, p.Ridge} {
-			copy(values[p.mirror():], values)
-		}
+		copy(p.Penalty[p.mirror():], p.Penalty)
+		copy(p.Ridge[p.mirror():], p.Ridge)
 		p.penalties.Set(p.Penalty[:p.Count()], p.Ridge)
 		least := double.Reciprocal(p.longest)
 		p.leastPenalty, p.curvature = p.Lambda*least, p.Lambda2*least*least/float64(p.Count())

@@ -37,6 +37,7 @@ var routes = []struct {
 	// These codes are no optima.
 	{func(_ *Engine, g *Goal) bool { return g.Stop != nil && (g.Stop.KeepsAtoms || g.Stop.RefitError > 0) }, byPath},
 	{func(_ *Engine, g *Goal) bool { return g.IsGreedy() }, byFloat64},
+	{func(_ *Engine, g *Goal) bool { return g.Solver.NewTracker == nil }, byPath},
 	{func(e *Engine, g *Goal) bool { return !e.hasTable && !g.suitsTrackers() }, byFloat64},
 	// The tableau's error leaves out the ridge.
 	{func(e *Engine, g *Goal) bool {

@@ -101,6 +101,11 @@ func (r *Row) Residual(dst []float32) {
 	r.squaredError = kernels.Dot(dst, dst)
 }
 
+// Gram sets dst[i] to the dot product of atom with others[i].
+func (r *Row) Gram(dst []float32, atom int32, others []int32) {
+	kernels.DotRows(dst[:len(others)], r.Atoms.Row(int(atom)), &r.Atoms, others)
+}
+
 // Examine tests the code against the correlations of its Residual, which it
 // overwrites, and reports whether the code is optimal.
 func (r *Row) Examine(correlations []float32) bool {

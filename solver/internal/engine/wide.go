@@ -92,7 +92,7 @@ func (w *worker) solveFrom(ctx context.Context, j *job, index int, t task, guess
 		code, solved = t.Solve(ctx, t.batch, t.i, guess, w.scratch[:0])
 	}
 	if !solved || len(code.Entries) > w.goal.unstopped() {
-		code = t.Follow(ctx, t.batch, t.i, *w.goal.Stop, nil, w.scratch[:0])
+		code = t.Follow(ctx, t.batch, t.i, w.goal.stop(), nil, w.scratch[:0])
 	}
 	if w.goal.Refit {
 		code = t.Refit(t.batch, t.i, code, w.goal.FreeRefit)
