@@ -13,9 +13,9 @@ from pathlib import Path
 from statistics import mean
 
 from harness import Run, Workbench, arguments, heading, listed, note, row
+from train import PARTNERS, precision
 
 PROBE_EPOCHS = 8
-PARTNERS = ("es", "it", "da")
 Scored = tuple[Run, float]
 
 
@@ -37,18 +37,7 @@ class Trainers:
     def alone(self, *flags: object) -> Scored:
         english = self.bench.folder / "en.vec"
         run = self.bench.run("train", self.data / "bible/en.txt.gz", "-o", english, *flags)
-        inputs = [
-            "--targets",
-            ",".join(PARTNERS),
-            "--vectors",
-            self.data / "vectors/bible.{lang}.vec.gz",
-            f"--vectors=en={english}",
-        ]
-        scores = []
-        for fitted, tested in (self.seen, self.unseen), (self.unseen, self.seen):
-            self.bench.run("align", "--source=en", *inputs, "--lexicon", fitted, *self.output, "--threads=1")
-            scores.append(self.score(tested))
-        return run, mean(scores)
+        return run, precision(self.bench, self.data, english)
 
     def transgram(self, *flags: object) -> Scored:
         run = self.bench.run("transgram", "--pivot=en", "--targets=es", *self.parallel, *self.output, *flags)
@@ -90,7 +79,7 @@ def main() -> None:
     note(
         "**Simulated** threads on the Bible, with one seed. A short run takes fewer threads than it is given, so each has "
         "about the fewest epochs that use them all, which is the hardest case. The first three train English, and Procrustes "
-        f"maps ready vectors of {', '.join(PARTNERS)} to it. The others translate Spanish into English."
+        f"maps ready vectors of {PARTNERS.replace(',', ', ')} to it. The others translate Spanish into English."
     )
     heading("Trainer", "Epochs", "Updates in flight", "P@1", "P@1 on one thread", "Loss", "Loss on one thread")
     for name in args.only or list(methods)[: 1 if args.quick else None]:

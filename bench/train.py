@@ -1,114 +1,90 @@
-"""Time `train` and `transgram`, as whole processes, against gensim's skip-gram, and compare the vectors.
+"""Time `train` against the skip-gram of gensim and of fastText, and with --data, compare the vectors."""
 
-gensim reads text that is tokenised already, through corpus_file, and only its
-train call is timed. Quality is P@1 by CSLS after Procrustes on the training
-lexicon, over the test lexicon, as a mean over the target languages.
-"""
-
-import argparse
-import itertools
 import re
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import mean, median
 
-from gensim.models import KeyedVectors, Word2Vec
-from harness import Workbench, heading, listed, median_ratio, row, timed
+from harness import Workbench, arguments, attempt, figure, heading, headline, median_ratio, note, peer, ratio, row, timed
+from inputs import parallel_text
 
-TARGETS = ["es", "de", "fr", "it", "da", "pt"]
+EPOCHS = 5
+BUCKETS = 200_000  # ample for this text; fastText would spend seconds on filling its usual 2,000,000
+PARTNERS = "es,it,da"
+Trainer = Callable[[Path, Path, int, int], float]  # from the text, the output, the threads and a seed to words a second
 
 
 def run_gensim(text: Path, output: Path, threads: int, seed: int) -> float:
     """Train with sparselex's defaults, and return the words a second."""
-    model = Word2Vec(vector_size=100, sg=1, window=5, negative=5, min_count=5, sample=1e-3, workers=threads, seed=seed)
+    settings = {"vector_size": 100, "sg": 1, "window": 5, "negative": 5, "min_count": 5, "sample": 1e-3}
+    model = peer("gensim.models").Word2Vec(workers=threads, seed=seed, **settings)
     model.build_vocab(corpus_file=str(text))
-    seconds, _ = timed(partial(model.train, corpus_file=str(text), total_words=model.corpus_total_words, epochs=5))
+    seconds, _ = timed(partial(model.train, corpus_file=str(text), total_words=model.corpus_total_words, epochs=EPOCHS))
     model.wv.save_word2vec_format(output)
-    return float(5 * model.corpus_total_words / seconds)
+    return float(EPOCHS * model.corpus_total_words / seconds)
 
 
-def speed(bench: Workbench, thread_counts: list[int], levels: list[str], rounds: int) -> None:
-    folder = bench.folder
-    commands: dict[str, list[object]] = {
-        "train": [folder / "en.txt", "-o", folder / "out.vec"],
-        "transgram": [
-            "--preset=paper",
-            "--pivot=en",
-            "--targets=es",
-            "--parallel",
-            folder / "{side}.txt",
-            "-o",
-            folder / "m",
-            "--force",
-        ],
-    }
-    heading("Command", "Kernels", "Threads", "gensim, words/s", "sparselex, words/s", "Ratio", text_columns=2)
-    for threads in thread_counts:
-        theirs: list[float] = []
-        ours: dict[tuple[str, str], list[float]] = {key: [] for key in itertools.product(commands, levels)}
-        for seed in range(1, rounds + 1):
-            theirs.append(run_gensim(folder / "en.tokens", folder / "out.vec", threads, seed))
-            for (command, level), rates in ours.items():
-                run = bench.run(command, *commands[command], "--dim=100", "--threads", threads, "--seed", seed, kernels=level)
-                tokens = run.report.get("tokens") or sum(figures["tokens"] for figures in run.report["languages"].values())
-                rates.append(5 * tokens / run.seconds)
-        for (command, level), rates in ours.items():
-            medians = [f"{median(each) / 1000:,.0f}k" for each in (theirs, rates)]
-            row([command, level or "best", threads, *medians, median_ratio(rates, theirs)])
+def run_fasttext(text: Path, output: Path, threads: int, seed: int, subwords: bool = False) -> float:
+    settings = {"dim": 100, "ws": 5, "neg": 5, "minCount": 5, "t": 1e-3, "lr": 0.025, "epoch": EPOCHS, "seed": seed}
+    ngrams = {"minn": 3, "maxn": 6, "bucket": BUCKETS} if subwords else {"minn": 0, "maxn": 0, "bucket": 0}
+    seconds, model = timed(
+        partial(peer("fasttext").train_unsupervised, str(text), thread=threads, verbose=0, **settings, **ngrams)
+    )
+    output.write_text("".join(f"{word} {' '.join(map(str, model[word]))}\n" for word in model.words), encoding="utf-8")
+    return EPOCHS * len(text.read_bytes().split()) / seconds
 
 
-def quality(bench: Workbench, data: Path) -> None:
-    """Both train on one thread: with more, gensim's rate falls more slowly, which is another setting."""
-    folder = bench.folder
+def run_ours(bench: Workbench, level: str, flags: list[str], text: Path, output: Path, threads: int, seed: int) -> float:
+    run = bench.run("train", text, "-o", output, "--threads", threads, "--seed", seed, *flags, kernels=level)
+    return float(EPOCHS * run.report["tokens"] / run.seconds)
 
-    def train(trainer: str, seed: int, language: str) -> None:
-        output = folder / f"{language}.vec"
-        if trainer == "gensim":
-            run_gensim(folder / f"{language}.tokens", output, 1, seed)
-        else:
-            bench.run("train", folder / f"{language}.txt", "-o", output, "--seed", seed, "--threads=1")
-            KeyedVectors.load_word2vec_format(output)
 
-    heading("Vectors", "P@1 after Procrustes, by seed", "Median", "MEN, by seed", "Median")
-    for trainer in ("gensim", "sparselex"):
-        scores, similarities = [], []
-        for seed in (1, 2, 3):
-            with ThreadPoolExecutor(2) as pool:
-                list(pool.map(partial(train, trainer, seed), ["en", *TARGETS]))
-            rated = bench.run("eval", "similarity", folder / "en.vec", "--pairs", data / "eval/wordsim/en-men-tr-3k.txt.gz")
-            similarities += [figures["spearman"] for figures in rated.report["files"].values()]
-            inputs = ["--vectors", folder / "{lang}.vec", "--lexicon", data / "lexicons/{lang}-en.train.txt.gz"]
-            bench.run("align", "--source=en", "--targets", ",".join(TARGETS), *inputs, "-o", folder / "m", "--force")
-            tested = bench.run("eval", "translation", folder / "m", "--lexicon", data / "lexicons/{lang}-en.test.txt.gz")
-            scores.append(mean(figures["p_at_1"] for figures in tested.report["languages"].values()))
-        row(
-            [
-                trainer,
-                ", ".join(f"{score:.1f}" for score in scores),
-                f"{median(scores):.1f}",
-                ", ".join(f"{value:.3f}" for value in similarities),
-                f"{median(similarities):.3f}",
-            ]
-        )
+def precision(bench: Workbench, data: Path, english: Path) -> float:
+    """The mean P@1 into these English vectors, fitted on either lexicon and tested on the other."""
+    model, lexicons = bench.folder / "model", [data / f"lexicons/{{lang}}-en.{part}.txt.gz" for part in ("train", "test")]
+    inputs = ["--source=en", "--targets", PARTNERS, "--vectors", data / "vectors/bible.{lang}.vec.gz", f"--vectors=en={english}"]
+    scores = []
+    for fitted, tested in lexicons, lexicons[::-1]:
+        bench.run("align", *inputs, "--lexicon", fitted, "-o", model, "--force", "--threads=1")
+        report = bench.run("eval", "translation", model, "--lexicon", tested, "--threads=1").report
+        scores += [figures["p_at_1"] for figures in report["languages"].values()]
+    return float(mean(scores))
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="a folder with bible/LANG.txt.gz and lexicons/")
-    parser.add_argument("--threads", type=listed(int), default=[1, 2])
-    parser.add_argument("--kernels", type=listed(str), default=[""], help="levels, such as avx512,avx2")
-    parser.add_argument("--rounds", type=int, default=5, help="of timing; 0 measures only the quality")
-    args = parser.parse_args()
-
-    bench = Workbench()
-    for language in ["en", *TARGETS]:
-        text = bench.joined(f"{language}.txt", args.data / f"bible/{language}.txt.gz").read_text(encoding="utf-8")
-        (bench.folder / f"{language}.tokens").write_text(re.sub(r"[^\w\n]+", " ", text.lower()), encoding="utf-8")
-    print(bench.machine())
-    if args.rounds:
-        speed(bench, args.threads, args.kernels, args.rounds)
-    quality(bench, args.data)
+    args, bench = arguments(__doc__).parse_args(), Workbench()
+    name, lines, _ = parallel_text(args.data, 3000 if args.quick else 31_102)
+    text, threads = bench.folder / "text", min(bench.info["threads"], 4)
+    text.write_text(re.sub(r"[^\w\n]+", " ", "\n".join(lines).lower()), encoding="utf-8")
+    note(
+        f"Skip-gram on {name}, at 100 dimensions and equal settings, on {threads} threads. sparselex is timed as a whole "
+        "process, gensim for its `train` call on a `corpus_file`, and fastText for its `train_unsupervised`. "
+        f"Subwords get {BUCKETS:,} buckets."
+        + f" P@1 is by Procrustes from ready vectors of {PARTNERS.replace(',', ', ')}."
+        * bool(args.data)
+    )
+    quality = ["The peer's P@1", "Ours"] * bool(args.data)
+    heading("Peer", "Its words/s", "Ours", "Ratio", *["Held to AVX2"] * (len(bench.levels) - 1), *quality)
+    rivals: list[tuple[str, Trainer, list[str]]] = [
+        ("gensim", run_gensim, []),
+        ("fastText", run_fasttext, []),
+        ("fastText, with subwords", partial(run_fasttext, subwords=True), ["--subwords", f"--buckets={BUCKETS}"]),
+    ]
+    for rival, theirs, flags in rivals:
+        with attempt(rival):
+            trainers = [theirs, *(partial(run_ours, bench, level, flags) for level in bench.levels)]
+            outputs = [bench.folder / f"{i}.vec" for i in range(len(trainers))]
+            seeds = range(1, 2 if args.quick else 3)
+            rounds = [
+                [train(text, output, threads, seed) for train, output in zip(trainers, outputs, strict=True)] for seed in seeds
+            ]
+            slow, *fast = zip(*rounds, strict=True)
+            speeds = [f"{figure(median(rates) / 1000)}k" for rates in (slow, fast[0])]
+            scores = [f"{precision(bench, args.data, output):.1f}" for output in outputs[:2] if args.data]
+            row([rival, *speeds, *(median_ratio(rates, slow) for rates in fast), *scores])
+            if rival == "gensim":
+                headline("Skip-gram", rival, ratio(fast[0], slow))
 
 
 if __name__ == "__main__":
