@@ -2,16 +2,19 @@
 
 import gzip
 import itertools
+import json
 import random
 import re
 import subprocess
 import sys
 import unicodedata
+import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from harness import Rows, Workbench, arguments, attempt, figure, heading, listed, median_ratio, note, row, timed, unit
+from harness import Rows, Workbench, arguments, attempt, figure, heading, listed, median_ratio, note, peer, row, timed, unit
 from numpy.typing import NDArray
 
 Vocabulary = dict[str, int]
@@ -38,6 +41,20 @@ def nearest(queries: Rows, candidates: Rows) -> NDArray[np.intp]:
     """By CSLS."""
     cosines = unit(candidates) @ unit(queries).T
     return np.asarray((2 * cosines - np.partition(cosines, -10)[:, -10:].mean(1, keepdims=True)).argmax(0))
+
+
+def found(foreign: Rows, english: Rows) -> str:
+    """The percentage of rows that find their own on the other side, once both are centred."""
+    return f"{100 * np.mean(nearest(foreign - foreign.mean(0), english - english.mean(0)) == np.arange(len(foreign))):.1f}"
+
+
+def spellings(sentences: list[str]) -> Rows:
+    """Each sentence's character n-grams of 3 to 6, hashed and weighted by their rarity."""
+    rows = np.zeros((len(sentences), 1 << 15), np.float32)
+    for held, sentence in zip(rows, sentences, strict=True):
+        grams = (f"<{word}>"[i : i + n] for word in words(sentence) for n in range(3, 7) for i in range(len(word) + 3 - n))
+        held[[zlib.crc32(gram.encode()) % len(held) for gram in grams]] = 1
+    return np.asarray(rows * np.log(len(rows) / (1 + rows.sum(0))))
 
 
 def model_two(foreign: list[list[int]], english: list[list[int]]) -> dict[int, int]:
@@ -99,6 +116,9 @@ class Experiment:
             chosen = dict(enumerate(nearest(self.vectors(target), self.vectors("en")).tolist()))
         return f"{100 * np.mean([chosen.get(word) in translations for word, translations in right.items()]):.1f}"
 
+    def news(self, language: str) -> list[str]:
+        return [line.split("\t")[-1] for line in lines(self.data / f"eval/sib200/{language}.tsv.gz")]
+
     def sentences(self, target: str) -> str:
         """The share of SIB-200's sentences that find their translation, as centred sums of words weighted by rarity."""
         sums = []
@@ -106,10 +126,8 @@ class Experiment:
             vocabulary = self.vocabulary(language)
             counts = 1 + np.bincount(numbered([" ".join(self.bible(language))], vocabulary)[0], minlength=len(vocabulary))
             weighted = self.vectors(language) * np.log(counts.sum() / counts)[:, None]
-            text = [line.split("\t")[-1] for line in lines(self.data / f"eval/sib200/{language}.tsv.gz")]
-            rows = np.array([weighted[sentence].sum(0) for sentence in numbered(text, vocabulary)])
-            sums.append(rows - rows.mean(0))
-        return f"{100 * np.mean(nearest(*sums) == np.arange(len(sums[0]))):.1f}"
+            sums.append(np.array([weighted[sentence].sum(0) for sentence in numbered(self.news(language), vocabulary)]))
+        return found(*sums)
 
     def whole(self, target: str) -> dict[str, list[str]]:
         self.place(texts := {language: self.bible(language) for language in (target, "en")})
@@ -128,18 +146,8 @@ class Experiment:
             paper, before = self.precision(target), self.train(target, *WITHOUT_LINKS).seconds
             plain = self.precision(target), self.sentences(target)
             time = median_ratio([self.train(target).seconds], [before])
-            row(
-                [
-                    target,
-                    paper,
-                    plain[0],
-                    self.precision(target, texts),
-                    self.precision(target),
-                    plain[1],
-                    self.sentences(target),
-                    time,
-                ]
-            )
+            linked = self.precision(target, texts), self.precision(target)
+            row([target, paper, plain[0], *linked, plain[1], self.sentences(target), time])
 
     def languages(self, targets: list[str]) -> None:
         scores = []
@@ -165,7 +173,9 @@ class Experiment:
                 "3,000 verses, shifted by a line": (foreign[1:3001], english[:3000]),
             }.items():
                 self.place(texts := dict(zip((target, "en"), sides, strict=True)))
-                agreement = self.train(target).report["languages"][target]["agreement"]
+                with suppress(RuntimeError):  # a failed alignment is still written
+                    self.train(target)
+                agreement = json.loads((self.model / "model.json").read_text())["languages"][target]["statistics"]["agreement"]
                 baseline = self.precision(target, {target: foreign, "en": english} if sides is joined else texts)
                 row([target, name, baseline, self.precision(target), f"{100 * agreement:.0f}"])
 
@@ -187,9 +197,18 @@ class Experiment:
                 cells += [f"{figures['spearman']:.2f}" for figures in report["files"].values()]
             row([target, name, *cells])
 
+    def subwords(self, targets: list[str]) -> None:
+        heading("SIB-200's sentences found, %", "Character n-grams alone", "Stored words", "With `--subwords`' unseen words")
+        for target in targets:
+            self.whole(target)
+            self.train(target, "--subwords")
+            model, sides = peer("sparselex").load_model(self.model), (target, "en")
+            embedded = [model.transform_texts(self.news(side), language=side, space="dense") for side in sides]
+            row([target, found(*(spellings(self.news(side)) for side in sides)), self.sentences(target), found(*embedded)])
+
     def aligner(self, targets: list[str]) -> None:
         links = ["links", "--from=xx", "--to=en", "--parallel", self.pattern, "-o", self.bench.folder / "links"]
-        peer = ["eflomal-align", "-s", "xx.txt", "-t", "en.txt", "-f", "f", "-r", "r", "--n-samplers=1", "--overwrite"]
+        rival = ["eflomal-align", "-s", "xx.txt", "-t", "en.txt", "-f", "f", "-r", "r", "--n-samplers=1", "--overwrite"]
         tokens = [[" ".join(words(line)) for line in self.bible(language)] for language in (targets[0], "en")]
         pairs = [pair for pair in zip(*tokens, strict=True) if all(pair)]
         texts = {"xx": [pair[0] for pair in pairs], "en": [pair[1] for pair in pairs]}
@@ -205,19 +224,19 @@ class Experiment:
             run = self.bench.run(*links)
             row([name, f"{run.report['pairs']:,}", figure(run.seconds), f"{run.megabytes:.0f}"])
         with attempt("eflomal"):
-            seconds = timed(lambda: subprocess.run(peer, cwd=self.bench.folder, stdout=sys.stderr, check=True))[0]
+            seconds = timed(lambda: subprocess.run(rival, cwd=self.bench.folder, stdout=sys.stderr, check=True))[0]
             row([f"{targets[0]}, by eflomal with one sampler", f"{len(pairs):,}", figure(seconds), ""])
 
 
 def main() -> None:
     parser = arguments(__doc__, needs_data=True)
-    tables = ["presets", "languages", "shapes", "between", "aligner"]
-    parser.add_argument("--only", choices=tables, default="presets", help="the table to make; the others take minutes")
+    usual = {"presets": "es,fi,ru", "languages": "", "shapes": "hi", "between": "es", "subwords": "es,fi", "aligner": "de"}
+    parser.add_argument("--only", choices=usual, default="presets", help="the table to make; the others take minutes")
     parser.add_argument("--targets", type=listed(str))
     args = parser.parse_args()
     experiment = Experiment(args.data, 1500 if args.quick else None)
-    usual = {"presets": ["es", "fi", "ru"], "languages": experiment.every, "shapes": ["hi"], "between": ["es"], "aligner": ["de"]}
-    getattr(experiment, args.only)(args.targets or usual[args.only][: 1 if args.quick else None])
+    targets = usual[args.only].split(",") if usual[args.only] else experiment.every
+    getattr(experiment, args.only)(args.targets or targets[: 1 if args.quick else None])
 
 
 if __name__ == "__main__":

@@ -7,10 +7,10 @@ reads and the writes of every update.
 import math
 import os
 import shutil
+import zlib
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from statistics import mean
 
 from harness import Run, Workbench, arguments, heading, listed, note, row
 from train import PARTNERS, precision
@@ -27,12 +27,11 @@ class Trainers:
         self.model, self.base = self.bench.folder / "model", self.bench.folder / "base"
         self.output = ["-o", self.model, "--force"]
         self.parallel = ["--parallel", data / "bible/{side}.txt.gz"]
-        self.seen, self.unseen = (data / f"lexicons/{{lang}}-en.{part}.txt.gz" for part in ("train", "test"))
         self.both = self.bench.joined("lexicon.txt", *data.glob("lexicons/es-en.t*.gz"))
 
-    def score(self, lexicon: object) -> float:
-        report = self.bench.run("eval", "translation", self.model, "--lexicon", lexicon, "--threads=1").report
-        return float(mean(figures["p_at_1"] for figures in report["languages"].values()))
+    def score(self, lexicon: Path) -> float:
+        report = self.bench.run("eval", "translation", self.model, f"--lexicon=es={lexicon}", "--threads=1").report
+        return float(report["languages"]["es"]["p_at_1"])
 
     def alone(self, *flags: object) -> Scored:
         english = self.bench.folder / "en.vec"
@@ -41,14 +40,14 @@ class Trainers:
 
     def transgram(self, *flags: object) -> Scored:
         run = self.bench.run("transgram", "--pivot=en", "--targets=es", *self.parallel, *self.output, *flags)
-        return run, self.score(f"es={self.both}")
+        return run, self.score(self.both)
 
     def add(self, *flags: object) -> Scored:
         if not self.base.exists():  # without links, which would hide a poor training
             self.bench.run("transgram", "--pivot=en", "--targets=it", *self.parallel, "-o", self.base, "--links=0", "--threads=1")
         shutil.rmtree(self.model, ignore_errors=True)
         shutil.copytree(self.base, self.model)
-        return self.bench.run("add", self.model, "--targets=es", *self.parallel, *flags), self.score(f"es={self.both}")
+        return self.bench.run("add", self.model, "--targets=es", *self.parallel, *flags), self.score(self.both)
 
     def merged(self, *flags: object) -> Scored:
         """Training like that of multicluster, which does not report its threads."""
@@ -56,8 +55,12 @@ class Trainers:
         return self.bench.run("train", *texts, "-o", self.bench.folder / "merged.vec", *flags), math.nan
 
     def multicluster(self, *flags: object) -> Scored:
-        inputs = ["--mono", self.data / "bible/{lang}.txt.gz", "--lexicon", self.unseen]
-        return self.bench.run("multicluster", "--source=en", "--targets=es", *inputs, *self.output, *flags), self.score(self.seen)
+        given, tested = halves = self.bench.folder / "given.txt", self.bench.folder / "tested.txt"
+        pairs = self.both.read_bytes().splitlines(keepends=True)
+        for half, path in enumerate(halves):
+            path.write_bytes(b"".join(pair for pair in pairs if zlib.crc32(pair.split()[0]) % 2 == half))
+        inputs = ["--mono", self.data / "bible/{lang}.txt.gz", f"--lexicon=es={given}"]
+        return self.bench.run("multicluster", "--source=en", "--targets=es", *inputs, *self.output, *flags), self.score(tested)
 
 
 def main() -> None:
