@@ -9,6 +9,7 @@ import (
 
 	"github.com/sparselex/sparselex/internal/algebra/cca"
 	"github.com/sparselex/sparselex/internal/algebra/norm"
+	"github.com/sparselex/sparselex/internal/machine/memory"
 	"github.com/sparselex/sparselex/internal/machine/parallel"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/matrix"
@@ -131,7 +132,7 @@ func Apply(ctx context.Context, rows, w *matrix.Dense, threads int) (*matrix.Den
 	}
 	var packed kernels.Packed
 	packed.Set(w.Transposed().Block())
-	mapped := matrix.NewDense(rows.Rows, w.Cols)
+	mapped := &matrix.Dense{Rows: rows.Rows, Cols: w.Cols, Data: memory.Large[float32](rows.Rows * w.Cols)}
 	return mapped, parallel.Ranges(ctx, threads, rows.Rows, 960, func(_, from, to int) {
 		packed.Mul(mapped.RowRange(from, to).Block(), rows.RowRange(from, to).Block())
 	})

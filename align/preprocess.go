@@ -2,11 +2,13 @@
 package align
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/sparselex/sparselex/internal/algebra/norm"
+	"github.com/sparselex/sparselex/internal/machine/parallel"
 	"github.com/sparselex/sparselex/matrix"
 )
 
@@ -56,6 +58,7 @@ type Preprocessing struct {
 	// Such a row stays zero, and does not count towards a mean.
 	KeepZeros bool
 	Means     [][]float32 // that each Center step subtracts
+	Threads   int         // 0 is as 1
 }
 
 // Fit applies the steps to rows, in order and in place, and sets the Means to theirs.
@@ -99,6 +102,7 @@ func (p Preprocessing) Apply(rows *matrix.Dense) error {
 }
 
 func eachStep[T norm.Float](p *Preprocessing, values []T, cols int, center func(absent []int)) {
+	const rowsPerTask = 1024
 	var absent []int
 	if p.KeepZeros && slices.Contains(p.Steps, Center) {
 		for i := 0; i*cols < len(values); i++ {
@@ -111,7 +115,9 @@ func eachStep[T norm.Float](p *Preprocessing, values []T, cols int, center func(
 		if step == Center {
 			center(absent)
 		} else {
-			norm.UnitRows(values, cols)
+			_ = parallel.Ranges(context.Background(), p.Threads, len(values), rowsPerTask*max(cols, 1), func(_, from, to int) {
+				norm.UnitRows(values[from:to], cols)
+			})
 		}
 	}
 }

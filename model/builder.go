@@ -161,16 +161,12 @@ func (b *Builder) Put(language string, record *Language, arrays Arrays) error {
 		outputs = append(outputs, files.Output{Path: languageFile(b.Path, language, codesFile), Content: arrays.Codes.WriteNPZ})
 	}
 	outputs = append(outputs, subwordOutputs(b.Path, language, arrays.Subwords)...)
-	record.Checksums = map[string]string{}
-	for i, output := range outputs {
-		outputs[i].Content = record.summing(output)
-	}
 	if b.extending {
 		if err := announceAddition(b.Path, language); err != nil {
 			return err
 		}
 	}
-	if err := files.WriteAll(outputs...); err != nil {
+	if err := record.write(outputs); err != nil {
 		return err
 	}
 	for _, output := range outputs {

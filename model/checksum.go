@@ -10,14 +10,18 @@ import (
 	"github.com/sparselex/sparselex/internal/formats/files"
 )
 
-// summing writes an output, and records its checksum.
-func (l *Language) summing(output files.Output) func(io.Writer) error {
-	return func(w io.Writer) error {
-		var sum files.Sum
-		err := output.Content(io.MultiWriter(w, &sum))
-		l.Checksums[filepath.Base(output.Path)] = sum.String()
-		return err
+// write writes the language's files, and records their checksums.
+func (l *Language) write(outputs []files.Output) error {
+	sums := make([]files.Sum, len(outputs))
+	for i, output := range outputs {
+		outputs[i].Content = func(w io.Writer) error { return output.Content(io.MultiWriter(w, &sums[i])) }
 	}
+	err := files.WriteAll(outputs...)
+	l.Checksums = map[string]string{}
+	for i, output := range outputs {
+		l.Checksums[filepath.Base(output.Path)] = sums[i].String()
+	}
+	return err
 }
 
 // verify compares a file with its checksum, if it has one.

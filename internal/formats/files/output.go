@@ -2,6 +2,8 @@ package files
 
 import (
 	"bufio"
+	"cmp"
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -14,6 +16,8 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/sparselex/sparselex/internal/machine/parallel"
 )
 
 // Output is a file to write, and the function that writes its content.
@@ -27,7 +31,7 @@ func Write(path string, content func(io.Writer) error) error {
 	return WriteAll(Output{path, content})
 }
 
-// WriteAll writes each output to a temporary file beside its path, and renames
+// WriteAll writes the outputs at once, each to a temporary file beside its path, and renames
 // them into place once all are on disk. A file that is replaced keeps its mode.
 // Paths that end in .gz or .zst are compressed. A stream is written to directly.
 func WriteAll(outputs ...Output) error {
@@ -46,10 +50,15 @@ func Writing() bool { return staging.Load() > 0 }
 
 // writeAll hands each output its file as it is, without buffer or packing.
 func writeAll(outputs ...Output) error {
-	var staged [][2]string
+	type draft struct {
+		Output
+		file   *os.File
+		target string
+	}
+	var staged []draft
 	defer func() {
-		for _, names := range staged {
-			_ = os.Remove(names[0]) // gone already, unless something failed
+		for _, d := range staged {
+			_, _ = d.file.Close(), os.Remove(d.file.Name()) // done already, unless something failed
 			staging.Add(-1)
 		}
 	}()
@@ -64,24 +73,31 @@ func writeAll(outputs ...Output) error {
 		if err != nil {
 			return err
 		}
-		staged = append(staged, [2]string{file.Name(), target})
+		staged = append(staged, draft{output, file, target})
 		staging.Add(1)
-		err = output.Content(file)
-		if err == nil {
-			err = syncFile(file)
-		}
-		if err = errors.Join(err, file.Close()); err != nil {
-			return cannotWrite(output.Path, err)
-		}
 	}
-	for _, names := range staged {
-		if err := os.Rename(names[0], names[1]); err != nil {
+	faults := make([]error, len(staged))
+	_ = parallel.Ranges(context.Background(), len(staged), len(staged), 1, func(_, i, _ int) {
+		d := staged[i]
+		err := d.Content(d.file)
+		if err == nil {
+			err = syncFile(d.file)
+		}
+		if err = errors.Join(err, d.file.Close()); err != nil {
+			faults[i] = cannotWrite(d.Path, err)
+		}
+	})
+	if err := cmp.Or(faults...); err != nil {
+		return err
+	}
+	for _, d := range staged {
+		if err := os.Rename(d.file.Name(), d.target); err != nil {
 			return err
 		}
 	}
-	for i, names := range staged {
-		if i == 0 || filepath.Dir(names[1]) != filepath.Dir(staged[i-1][1]) {
-			syncEntry(names[1])
+	for i, d := range staged {
+		if i == 0 || filepath.Dir(d.target) != filepath.Dir(staged[i-1].target) {
+			syncEntry(d.target)
 		}
 	}
 	return nil

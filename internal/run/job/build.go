@@ -4,6 +4,7 @@ import (
 	"context"
 	"runtime"
 	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -31,7 +32,7 @@ type Step func(ctx context.Context, language, source *Language) error
 // Steps say when Complete takes each of a method's steps. Any may be nil.
 type Steps struct {
 	Source Step
-	// Ahead runs on a target that has just been read, while Target works on the one before it.
+	// Ahead runs on a target that has just been read, while Source or Target works on the language before it.
 	Ahead, Target Step
 }
 
@@ -50,15 +51,16 @@ func (l *Loader) Complete(ctx context.Context, builder *model.Builder, inputs []
 	if len(missing) == 0 {
 		return builder.Commit()
 	}
-	source, targets, err := l.source(ctx, builder, missing)
-	if err != nil {
-		return nil, err
+	targets, load := missing[1:], func() (*Language, error) { return l.Load(ctx, missing[0]) }
+	if made := builder.Languages[builder.Source]; made != nil {
+		l.centerZeros = !made.Settings.KeepZeros
+		targets, load = missing, func() (*Language, error) { return Reopen(&builder.Model, builder.Source) }
 	}
-	p := pipeline{*l, builder, source, steps, make(chan struct{}), make(chan arrival), make(chan *Language)}
+	p := pipeline{*l, builder, sync.OnceValues(load), steps, make(chan struct{}), make(chan arrival), make(chan *Language)}
 	p.loader.Progress = nil // two stages cannot share one progress bar
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return p.read(ctx, targets) })
-	group.Go(func() error { return p.work(ctx, len(targets) < len(missing)) })
+	group, running := errgroup.WithContext(ctx)
+	group.Go(func() error { return p.read(running, targets) })
+	group.Go(func() error { return p.work(running, len(targets) < len(missing)) })
 	group.Go(p.write)
 	if err := group.Wait(); err != nil {
 		return nil, err
@@ -66,21 +68,10 @@ func (l *Loader) Complete(ctx context.Context, builder *model.Builder, inputs []
 	return builder.Commit()
 }
 
-// source reads the source language, from its input or back from the model, and returns the targets that are left to do.
-func (l *Loader) source(ctx context.Context, builder *model.Builder, missing []vectors.Language) (*Language, []vectors.Language, error) {
-	if made := builder.Languages[builder.Source]; made != nil {
-		l.centerZeros = !made.Settings.KeepZeros
-		source, err := Reopen(&builder.Model, builder.Source)
-		return source, missing, err
-	}
-	source, err := l.Load(ctx, missing[0])
-	return source, missing[1:], err
-}
-
 type pipeline struct {
 	loader   Loader
 	builder  *model.Builder
-	source   *Language
+	source   func() (*Language, error)
 	steps    Steps
 	ready    chan struct{} // closed once the source has taken its step
 	arrived  chan arrival
@@ -97,6 +88,13 @@ func (p *pipeline) read(ctx context.Context, inputs []vectors.Language) error {
 	defer close(p.arrived)
 	for _, input := range inputs {
 		target, fault := p.readOne(ctx, input)
+		if fault != nil {
+			select { // until then, the source's step may be using the checkpoints
+			case <-p.ready:
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		}
 		if fault != nil && ctx.Err() == nil {
 			checkpoint.StoreOf(p.builder.Checkpoints()).Free(inputNames(input.Name)...)
 		}
@@ -109,31 +107,34 @@ func (p *pipeline) read(ctx context.Context, inputs []vectors.Language) error {
 
 func (p *pipeline) readOne(ctx context.Context, input vectors.Language) (*Language, error) {
 	target, err := p.loader.Load(ctx, input)
-	select {
-	case <-p.ready:
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
 	if err != nil {
 		return nil, err
 	}
-	return target, p.steps.Ahead.run(ctx, target, p.source)
+	source, err := p.source()
+	if err != nil {
+		return nil, err
+	}
+	return target, p.steps.Ahead.run(ctx, target, source)
 }
 
 func (p *pipeline) work(ctx context.Context, sourceIsNew bool) error {
 	defer close(p.finished)
+	source, err := p.source()
+	if err != nil {
+		return err
+	}
 	if sourceIsNew {
-		if err := p.steps.Source.run(ctx, p.source, p.source); err != nil {
+		if err := p.steps.Source.run(ctx, source, source); err != nil {
 			return err
 		}
-		p.finished <- p.source // even if ctx has ended, as nothing else is being written
+		p.finished <- source // even if ctx has ended, as nothing else is being written
 	}
 	close(p.ready)
 	for next := range p.arrived {
 		if next.err != nil {
 			return next.err
 		}
-		if err := p.steps.Target.run(ctx, next.target, p.source); err != nil {
+		if err := p.steps.Target.run(ctx, next.target, source); err != nil {
 			return err
 		}
 		if err := send(ctx, p.finished, next.target); err != nil {

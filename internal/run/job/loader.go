@@ -93,7 +93,7 @@ func (l *Loader) Load(ctx context.Context, input vectors.Language) (*Language, e
 		set.Words = rowNumbers(set.Rows.Rows)
 	}
 	record.Inputs = []model.Input{DescribeVectors(input.SetPath, set.Words, set.Rows)}
-	preprocessing := align.Preprocessing{Steps: l.Preprocess, KeepZeros: record.Settings.KeepZeros}
+	preprocessing := align.Preprocessing{Steps: l.Preprocess, KeepZeros: record.Settings.KeepZeros, Threads: l.Threads}
 	if err := preprocessing.Fit(set.Rows); err != nil {
 		return nil, err
 	}
