@@ -16,6 +16,9 @@ type Work struct {
 	NonZeros                            float64
 }
 
+// ExpectManySteps makes greedy codes take the way of a long job.
+func (d *Dictionary) ExpectManySteps() { d.prepared.ExpectSteps(1 << 30) }
+
 func (d *Dictionary) Work(rows matrix.Floats, opts Options) (w Work) {
 	count, _ := rows.Shape()
 	codes, n := make([]certificate.Code, count), float64(count)

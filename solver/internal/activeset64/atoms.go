@@ -37,6 +37,8 @@ func (a *Atoms) Set(atoms matrix.Floats, lengths []float64) {
 		a.reserve(atoms.Shape())
 	}
 	a.lengths, a.packed, a.squared, a.sketch.made = lengths, sync.Once{}, sync.Once{}, sync.Once{}
+	a.sketch.steps.Store(0)
+	a.sketch.ranks.Store(false)
 	clear(a.gram.groups)
 	clear(a.sketch.gram.groups)
 	_ = parallel.Ranges(context.Background(), max(a.Threads, 1), a.count, 1+1<<16/a.dim, func(_, from, to int) {
@@ -72,7 +74,13 @@ func (a *Atoms) bandAt(first int) []float64 {
 	return a.unit.Band(first)
 }
 
-func (a *Atoms) useGram() bool { return a.whole == nil && a.gram.use(a) }
+func (a *Atoms) useGram() bool {
+	if a.whole != nil || a.count > MaxGramAtoms {
+		return false
+	}
+	a.gram.reserve(a)
+	return true
+}
 
 // needGramRow follows useGram.
 func (a *Atoms) needGramRow(atom int32) {

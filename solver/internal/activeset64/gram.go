@@ -28,19 +28,14 @@ type group struct {
 	done atomic.Bool
 }
 
-// use makes room, and reports false if there are too many atoms.
-func (g *gram[T]) use(a *Atoms) bool {
+func (g *gram[T]) reserve(a *Atoms) {
 	g.made.Do(func() {
-		if a.count > MaxGramAtoms {
-			return
-		}
 		g.count, g.width, g.groupSize, g.mirrors = a.count, a.width, double.TileRows, a.dim >= 128
 		if len(a.unit.Data) > 1<<17 {
 			g.groupSize = 4 * double.TileRows
 		}
 		g.entries, g.groups = memory.Aligned[T](g.count*g.width), make([]group, g.count/g.groupSize+1)
 	})
-	return g.entries != nil
 }
 
 // need makes sure of an atom's row. multiply sets out, at the first of count rows, to their entries in a band of Lanes columns.

@@ -22,6 +22,7 @@ type ranker struct {
 	noise                   float64 // of float32, in the correlations
 	deviations              float64 // of the rounded directions from the true ones, squared
 	firstChange             int
+	sketchRanking
 
 	// For the kernel. A correlation is off by at most margin + length·extraLoss, and a distance is at least floor + slope·estimate.
 	step, share, length, margin, floor, slope float32
@@ -47,6 +48,9 @@ func (r *ranker) start(s *Solver) {
 	s.copyDivisors(r.distances, r.byCorrelation)
 	r.barred, r.hasDirection, r.deviations, r.firstChange = r.barred[:0], false, 0, s.changes
 	r.forget()
+	if r.onSketch, r.blur = s.RanksOnSketch(), 0; r.onSketch {
+		s.sketch.made.Do(s.makeSketch)
+	}
 }
 
 func (r *ranker) forget() {
@@ -58,8 +62,12 @@ func (r *ranker) forget() {
 // noteDirection follows project, and comes before the atom enters. If others leave as it does, distances are only more cautious.
 func (s *Solver) noteDirection(atom int32) {
 	s.unit.Subtract(s.outside, s.unit.Row(int(atom)), s.direction, s.atoms)
-	double.Scale(s.outside, s.outside, double.Reciprocal(math.Sqrt(double.Squared(s.outside))))
-	s.ranker.hasDirection = !s.ranker.byCorrelation
+	r, perLength := &s.ranker, double.Reciprocal(math.Sqrt(double.Squared(s.outside)))
+	double.Scale(s.outside, s.outside, perLength)
+	if r.hasDirection = !r.byCorrelation; r.onSketch {
+		r.setTerms(s.atoms, s.direction, -perLength)
+		r.terms, r.factors = append(r.terms, atom), append(r.factors, float32(perLength))
+	}
 }
 
 // rankScreened finds the leader that leaders.byGain would, and sets now for it.
@@ -68,7 +76,10 @@ func (s *Solver) rankScreened(threshold float64) {
 	s.barActive()
 	s.unit.Subtract(s.residual, s.x, s.coef, s.atoms)
 	r.threshold = float32(threshold)
-	if !r.hasDirection || !s.sweepDirection() {
+	r.leader, r.listed = -1, r.listed[:0]
+	if r.onSketch {
+		s.stepOnSketch()
+	} else if !r.hasDirection || !s.sweepDirection() {
 		s.sweepGap()
 	}
 	r.hasDirection = false
@@ -178,7 +189,7 @@ func (s *Solver) sweepStep(share float32) (isSharp bool) {
 		r.floor, r.slope = -blur*(1/usualCoordinate+blur+usualCoordinate), 1+blur/usualCoordinate
 	}
 	isSharp = share == 0 || off < 0.05*length
-	if r.bar, r.leader, r.listed = 0, -1, r.listed[:0]; !isSharp {
+	if r.bar = 0; !isSharp {
 		r.bar = math.MaxFloat32
 	}
 	s.Passes++

@@ -3,6 +3,7 @@ package activeset64
 import (
 	"math"
 	"sync"
+	"sync/atomic"
 
 	"github.com/sparselex/sparselex/internal/algebra/double"
 	"github.com/sparselex/sparselex/internal/algebra/norm"
@@ -17,10 +18,15 @@ type sketch struct {
 	unit  kernels.Block
 	bands []kernels.Packed // of Lanes atoms
 	gram  gram[float32]
+
+	// Past MaxGramAtoms:
+	steps atomic.Int64 // greedy ones, so far
+	ranks atomic.Bool
 }
 
 func (a *Atoms) makeSketch() {
 	s := &a.sketch
+	s.gram.reserve(a)
 	if s.bands == nil {
 		s.unit, s.bands = kernels.NewBlock(a.width, a.dim), make([]kernels.Packed, a.width/Lanes)
 	}
@@ -34,11 +40,10 @@ func (a *Atoms) makeSketch() {
 
 // useSketch reports false if there are too many atoms for its Gram matrix.
 func (a *Atoms) useSketch() bool {
-	if !a.sketch.gram.use(a) {
-		return false
+	if a.count <= MaxGramAtoms {
+		a.sketch.made.Do(a.makeSketch)
 	}
-	a.sketch.made.Do(a.makeSketch)
-	return true
+	return a.count <= MaxGramAtoms
 }
 
 func (s *sketch) correlateBand(out []float32, rows kernels.Block, band int) {

@@ -8,6 +8,7 @@ import (
 	"github.com/sparselex/sparselex/internal/machine/memory"
 	"github.com/sparselex/sparselex/internal/machine/parallel"
 	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/solver/internal/activeset64"
 	"github.com/sparselex/sparselex/solver/internal/certificate"
 	"github.com/sparselex/sparselex/solver/problem"
 )
@@ -83,6 +84,9 @@ func (d *Dictionary) Encode(ctx context.Context, rows matrix.Floats, goal Goal, 
 	if goal.Kind == problem.Simplex {
 		return d.encodeOnSimplex(ctx, rows, goal, progress, take)
 	}
+	if goal.IsGreedy() {
+		d.ExpectSteps(n * min(goal.NonZeros, 32))
+	}
 	e := d.takeEngine(goal)
 	if err := e.tryStop(ctx, rows); err != nil {
 		return err
@@ -97,6 +101,13 @@ func (d *Dictionary) Encode(ctx context.Context, rows matrix.Floats, goal Goal, 
 	e.goal.Weights, e.goal.Mask = nil, nil // they are the caller's
 	d.idle.Store(e)                        // never one that has panicked
 	return nil
+}
+
+// ExpectSteps tells of so many more greedy steps, for which it may pay to prepare more.
+func (d *Dictionary) ExpectSteps(steps int) {
+	if d.count > activeset64.MaxGramAtoms {
+		d.wideAtoms().ExpectSteps(steps)
+	}
 }
 
 // takeEngine reuses the last call's, so that a call with a few rows need not make one.
