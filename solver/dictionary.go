@@ -12,7 +12,7 @@ import (
 
 // Dictionary is atoms prepared for coding, under any objective and with any solver. It never changes, and many
 // goroutines may use it at once. With up to 4,096 atoms, it comes to hold a table of 2·atoms² bytes,
-// and one of 8·atoms² if rows need much work in float64. With up to 16,384, thousands of greedy codes add one of 4·atoms².
+// and one of 8·atoms² if rows need much work in float64. With up to 16,384, thousands of greedy codes or paths add one of 4·atoms².
 type Dictionary struct {
 	prepared *engine.Dictionary
 	form     Form

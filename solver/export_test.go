@@ -16,7 +16,7 @@ type Work struct {
 	NonZeros                            float64
 }
 
-// ExpectManySteps makes greedy codes take the way of a long job.
+// ExpectManySteps makes greedy codes and paths take the way of a long job.
 func (d *Dictionary) ExpectManySteps() { d.prepared.ExpectSteps(1 << 30) }
 
 func (d *Dictionary) Work(rows matrix.Floats, opts Options) (w Work) {

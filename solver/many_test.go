@@ -84,19 +84,22 @@ func TestManyAtomsGiveTheCodesOfExactPasses(t *testing.T) {
 	}
 }
 
-func TestGreedyCodesHaveTheSameBitsInALongJob(t *testing.T) {
-	for seed := range max(problemCount()/40, 6) {
+func TestStepsHaveTheSameBitsInALongJob(t *testing.T) {
+	for seed := range max(problemCount()/40, 8) {
 		rng := testkit.Rand(uint64(seed))
 		atoms := manyAtoms(rng)
 		rows := mixtures(rng, atoms, 3, 1+rng.IntN(12), float64(rng.IntN(4))*0.03)
 		form := solver.Form{Kind: [...]solver.Kind{solver.Greedy, solver.Greedy, solver.GreedyByCorrelation}[seed%3], NonZeros: 1 + rng.IntN(30)}
-		d, opts := testkit.Must(solver.Prepare(atoms)).With(form), solver.DefaultOptions().With(solver.Objective{Signed: seed%2 == 1})
+		if seed%4 >= 2 && seed%8 != 2 {
+			form = solver.Form{Stop: problem.StopAt(form.NonZeros)}
+		}
+		d, opts := testkit.Must(solver.Prepare(atoms)).With(form), solver.DefaultOptions().With(solver.Objective{Lambda: 0.01, Signed: seed%2 == 1})
 		short := testkit.Must(d.Encode64(t.Context(), rows, opts))
 		d.ExpectManySteps()
 		if long := testkit.Must(d.Encode64(t.Context(), rows, opts)); !reflect.DeepEqual(long, short) {
 			t.Errorf("seed %d: the codes are %v, and in a short job %v", seed, long.Codes, short.Codes)
 		}
-		if passes := d.Work(rows, opts).Passes64; passes > 0 && cpu.Active != cpu.Go {
+		if passes := d.Work(rows, opts).Passes64; passes > 0 && form.IsGreedy() && cpu.Active != cpu.Go {
 			t.Errorf("seed %d: a row takes %g passes over the atoms", seed, passes)
 		}
 	}

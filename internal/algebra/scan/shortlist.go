@@ -41,11 +41,23 @@ func (l *Shortlist) Ask(s *Screen, row []float32, wish Wish) {
 		l.Take = l.take
 	}
 	s.Round(&l.Probe, row)
-	l.wish, l.extraLoss, l.magnitude = wish, s.extraLoss, math.MaxUint32
+	l.start(s, s.bound(l.Length, l.Loss, s.usualLoss), wish)
+}
+
+// Fill makes the list from estimates that come from elsewhere, each off by at most a bound. It overwrites them.
+func (l *Shortlist) Fill(s *Screen, estimates []float32, bound float32, wish Wish) {
+	l.Length = 0
+	l.start(s, bound, wish)
+	for first := 0; first < len(estimates); first += SweepBand {
+		l.take(first, estimates[first:min(first+SweepBand, len(estimates))])
+	}
+}
+
+func (l *Shortlist) start(s *Screen, bound float32, wish Wish) {
+	l.wish, l.Bound, l.extraLoss, l.magnitude = wish, bound, s.extraLoss, math.MaxUint32
 	if wish.Signed {
 		l.magnitude >>= 1
 	}
-	l.Bound = s.bound(l.Length, l.Loss, s.usualLoss)
 	l.Candidates, l.Floor, l.crowded = l.Candidates[:0], -l.Bound-wish.Depth, 2*wish.Enough
 }
 

@@ -21,6 +21,7 @@ type screening struct {
 	near      []int32   // the listed atoms that can enter
 	measured  []float64 // their correlations
 	rates     []float64
+	ahead     []float64 // the code further along a path
 	narrowed  []float32 // a vector like a row
 	penalties []float32 // the costs, or empty until they are needed
 }
@@ -32,8 +33,9 @@ func (s *Solver) narrowRow(x []float64) []float32 {
 }
 
 // shortlist sets near to the atoms whose slack may be above −depth, for a residual at a level.
-// It keeps only the best if more than enough of them seem violated, and then reports false.
-func (s *Solver) shortlist(residual []float64, level, depth float64, enough int) (isWhole bool) {
+// It keeps only the best if more than enough of them seem violated, and then reports false. Given the residual's code,
+// it may list from the sketch, and so the caller's result must not depend on which of the others are listed.
+func (s *Solver) shortlist(residual, code []float64, level, depth float64, enough int) (isWhole bool) {
 	penalties := s.sketchWeights
 	if s.isWeighed() {
 		for _, cost := range s.cost[len(s.penalties):] {
@@ -41,8 +43,11 @@ func (s *Solver) shortlist(residual []float64, level, depth float64, enough int)
 		}
 		penalties = s.penalties
 	}
-	s.list.Ask(s.Screen(), s.narrowRow(residual), scan.Wish{Penalty: penalties, Scale: float32(min(level, 1e30)), Signed: s.Signed, Depth: float32(depth), Enough: enough})
-	s.sweep(&s.list.Probe)
+	wish := scan.Wish{Penalty: penalties, Scale: float32(min(level, 1e30)), Signed: s.Signed, Depth: float32(depth), Enough: enough}
+	if code == nil || !s.shortlistOnSketch(code, wish) {
+		s.list.Ask(s.Screen(), s.narrowRow(residual), wish)
+		s.sweep(&s.list.Probe)
+	}
 	s.near = s.near[:0]
 	for _, c := range s.list.Candidates {
 		s.near = append(s.near, c.Atom)
@@ -65,7 +70,11 @@ func (s *Solver) slackOf(atom int32) float64 {
 func (s *Solver) screenedPass(enough int) {
 	s.Passes++
 	s.unit.Subtract(s.residual, s.x, s.coef, s.atoms)
-	isWhole, l := s.shortlist(s.residual, s.level, inDoubt*(1+s.mass()), enough), &s.leaders
+	var code []float64
+	if enough >= s.count {
+		code = s.coef
+	}
+	isWhole, l := s.shortlist(s.residual, code, s.level, inDoubt*(1+s.mass()), enough), &s.leaders
 	s.measureNear(s.residual)
 	l.empty()
 	for i, atom := range s.near {
@@ -105,7 +114,11 @@ func (s *Solver) screenToCross(least float64) (atom int32, end, rate float64) {
 		if highest == before && passes > 0 { // atoms that only seemed to cross have crowded out the others
 			enough = s.count
 		}
-		isWhole = s.shortlist(s.spare, level, 0, enough)
+		s.ahead = append(s.ahead[:0], s.coef...)
+		for i, rate := range s.direction {
+			s.ahead[i] += (s.level - level) * rate
+		}
+		isWhole = s.shortlist(s.spare, s.ahead, level, 0, enough)
 	}
 	if atom >= 0 {
 		s.meet(atom)

@@ -48,9 +48,7 @@ func (r *ranker) start(s *Solver) {
 	s.copyDivisors(r.distances, r.byCorrelation)
 	r.barred, r.hasDirection, r.deviations, r.firstChange = r.barred[:0], false, 0, s.changes
 	r.forget()
-	if r.onSketch, r.blur = s.RanksOnSketch(), 0; r.onSketch {
-		s.sketch.made.Do(s.makeSketch)
-	}
+	r.onSketch, r.blur = s.RanksOnSketch(), 0
 }
 
 func (r *ranker) forget() {

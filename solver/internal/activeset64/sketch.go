@@ -20,7 +20,7 @@ type sketch struct {
 	gram  gram[float32]
 
 	// Past MaxGramAtoms:
-	steps atomic.Int64 // greedy ones, so far
+	steps atomic.Int64 // so far
 	ranks atomic.Bool
 }
 

@@ -84,12 +84,15 @@ func (d *Dictionary) Encode(ctx context.Context, rows matrix.Floats, goal Goal, 
 	if goal.Kind == problem.Simplex {
 		return d.encodeOnSimplex(ctx, rows, goal, progress, take)
 	}
-	if goal.IsGreedy() {
-		d.ExpectSteps(n * min(goal.NonZeros, 32))
-	}
 	e := d.takeEngine(goal)
 	if err := e.tryStop(ctx, rows); err != nil {
 		return err
+	}
+	const usualSteps = 32
+	if goal.IsGreedy() {
+		d.ExpectSteps(n * min(goal.NonZeros, usualSteps))
+	} else if e.route == byPath {
+		d.ExpectSteps(n * min(goal.stop().NonZeros, usualSteps))
 	}
 	for first, block := 0, goal.blockRows(); first == 0 || first < n; first += block {
 		e.codes = memory.Resize(e.codes, min(block, n-first))
@@ -103,7 +106,7 @@ func (d *Dictionary) Encode(ctx context.Context, rows matrix.Floats, goal Goal, 
 	return nil
 }
 
-// ExpectSteps tells of so many more greedy steps, for which it may pay to prepare more.
+// ExpectSteps tells of so many more steps, greedy or along a path, for which it may pay to prepare more.
 func (d *Dictionary) ExpectSteps(steps int) {
 	if d.count > activeset64.MaxGramAtoms {
 		d.wideAtoms().ExpectSteps(steps)

@@ -45,7 +45,7 @@ func (w *worker) run(ctx context.Context, j *job, claim int) {
 	case byFaces:
 		w.tryFaces(ctx, j)
 	case byFloat64, byPath:
-		if w.problem.Count() > activeset64.MaxGramAtoms && !(w.goal.IsGreedy() && w.problem.wideAtoms().RanksOnSketch()) {
+		if w.problem.Count() > activeset64.MaxGramAtoms && !((w.goal.IsGreedy() || j.route == byPath) && w.problem.wideAtoms().RanksOnSketch()) {
 			w.solveAsCrew(ctx, j)
 		} else {
 			w.solveInFloat64(ctx, j)

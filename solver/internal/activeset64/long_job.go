@@ -10,7 +10,7 @@ import (
 	"github.com/sparselex/sparselex/kernels"
 )
 
-// sketchRanking gives a ranker its estimates from the sketch's Gram matrix, in place of the screen. The same atoms win, as all in the running are measured.
+// sketchRanking gives a long job its estimates from the sketch's Gram matrix, in place of the screen. The same atoms win, as all in the running are measured.
 type sketchRanking struct {
 	onSketch  bool
 	terms     []int32 // the direction is the sum of these atoms, times the factors
@@ -19,12 +19,15 @@ type sketchRanking struct {
 	blur      float64 // the most that a distance is too high
 }
 
-// ExpectSteps tells of so many more greedy steps. Once a sketch would pay several times over, and fits twice, they take it.
+// ExpectSteps tells of so many more steps, greedy or along a path. Once a sketch would pay several times over, and fits twice, they take it.
 func (a *Atoms) ExpectSteps(steps int) {
 	const mostAtoms, stepsPerAtom = 16384, 8 // 1 GB
 	sum, enough := a.sketch.steps.Add(int64(steps)), int64(stepsPerAtom*a.count)
 	if a.count <= mostAtoms && sum > enough && sum-int64(steps) <= enough {
-		a.sketch.ranks.Store(memory.Check(2*4*float64(a.count*a.count), "", "") == nil)
+		if memory.Check(2*4*float64(a.count*a.count), "", "") == nil {
+			a.sketch.made.Do(a.makeSketch)
+			a.sketch.ranks.Store(true)
+		}
 	}
 }
 
@@ -45,6 +48,21 @@ func (s *Solver) addTerms(dst []float32) float64 {
 	}
 	kernels.AddRows(dst, r.factors, &kernels.Block{Data: s.sketch.gram.entries, Rows: s.count, Cols: s.width, Stride: s.width}, r.terms)
 	return 0x1p-24 * float64(s.dim+len(r.terms)+8) * mass
+}
+
+// shortlistOnSketch reports false if the screen must do it.
+func (s *Solver) shortlistOnSketch(code []float64, wish scan.Wish) bool {
+	if !s.RanksOnSketch() {
+		return false
+	}
+	r := &s.ranker
+	r.estimates = append(r.estimates[:0], s.batch.sketchOf(s.index)...)
+	r.setTerms(s.atoms, code, -1)
+	off := s.addTerms(r.estimates)
+	if off < 0.01 {
+		s.list.Fill(s.Screen(), r.estimates, float32(off), wish)
+	}
+	return off < 0.01
 }
 
 // stepOnSketch does the work of sweepDirection and sweepGap.
