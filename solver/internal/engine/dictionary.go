@@ -100,7 +100,7 @@ func (d *Dictionary) Refresh() {
 }
 
 func (d *Dictionary) eachAtom(work func(j int)) {
-	const valuesPerTask = 1 << 14
+	const valuesPerTask = 1 << 12
 	_ = parallel.Ranges(context.Background(), d.threads, d.count, 1+valuesPerTask/d.dim, func(_, from, to int) {
 		for j := from; j < to; j++ {
 			work(j)

@@ -76,16 +76,19 @@ func (t *Table) Fill(ctx context.Context, threads int) error {
 	if t.whole.entries == nil {
 		t.whole = newWholeGram(t.count, t.width)
 	}
-	// Each task multiplies its rows from the diagonal on. Its columns below the diagonal are their mirror.
-	err := parallel.Ranges(ctx, threads, t.width, 3*bandAtoms, func(_, from, to int) {
-		entries := t.whole.entries
-		for band := from; band < t.width; band += bandAtoms {
+	// A task multiplies a few rows by a band. Below the squares on the diagonal, entries are the mirror of those above.
+	const square, taskRows = 3 * bandAtoms, 3 * bandAtoms / 2
+	bands, entries := t.width/bandAtoms, t.whole.entries
+	err := parallel.Ranges(ctx, threads, (t.width+taskRows-1)/taskRows*bands, 1, func(_, task, _ int) {
+		from, band := task/bands*taskRows, task%bands*bandAtoms
+		to := min(from+taskRows, t.width)
+		if band/square >= from/square {
 			t.atoms.multiplyBand(entries[from*t.width:], t.width, from, to-from, t.panels, band)
-			if band >= to {
-				mirror(entries, t.width, from, to, band)
-			}
 		}
-		for j := from; j < to; j++ {
+		if band/square > from/square {
+			mirror(entries, t.width, from, to, band)
+		}
+		for j := max(from, band); j < min(to, band+bandAtoms); j++ {
 			entries[j*t.width+j] = t.one
 		}
 	})
