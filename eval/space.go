@@ -56,10 +56,7 @@ type language struct {
 // languages. Otherwise it stands for whichever language is asked for.
 func Open(ctx context.Context, path string, opts Options) (*Subject, error) {
 	s := &Subject{opts: opts, path: path, loaded: map[string]*language{}}
-	err := parallel.CheckThreads(opts.Threads)
-	if !slices.Contains([]model.Space{model.DefaultSpace, model.DenseSpace, model.CodeSpace}, opts.Space) {
-		err = errors.Join(err, fmt.Errorf("the space is %q; it must be dense or codes", opts.Space))
-	}
+	err := errors.Join(parallel.CheckThreads(opts.Threads), opts.Space.Check())
 	if err != nil {
 		return nil, err
 	}

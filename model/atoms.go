@@ -3,12 +3,12 @@ package model
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"slices"
 
 	"github.com/sparselex/sparselex/internal/algebra/search"
 	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/option"
 )
 
 // Atom is one atom, seen through the words that use it most.
@@ -41,10 +41,7 @@ func (m *Model) WordAtoms(language, word string, top int) ([]Atom, error) {
 	if err != nil {
 		return nil, err
 	}
-	codes, err := keep(context.Background(), &m.index, key{kind: "codes", language: m.version(language)}, func() (keptCodes, error) {
-		codes, err := m.Codes(language)
-		return keptCodes{codes}, err
-	})
+	codes, err := keep(context.Background(), &m.index, key{kind: "codes", language: m.version(language)}, codeBytes, func() (*matrix.CSR, error) { return m.Codes(language) })
 	if err != nil {
 		return nil, err
 	}
@@ -54,18 +51,15 @@ func (m *Model) WordAtoms(language, word string, top int) ([]Atom, error) {
 		atoms[p] = Atom{Index: int(j), Weight: values[p]}
 	}
 	slices.SortStableFunc(atoms, func(a, b Atom) int { return cmp.Compare(math.Abs(float64(b.Weight)), math.Abs(float64(a.Weight))) })
-	return m.describe(atoms, top, map[string]Arrays{language: {Words: l.words, Codes: codes.CSR}})
+	return m.describe(atoms, top, map[string]Arrays{language: {Words: l.words, Codes: codes}})
 }
 
-// keptCodes are a language's codes as they are stored, where a side has them at unit length.
-type keptCodes struct{ *matrix.CSR }
-
-func (c keptCodes) Bytes() int64 { return 8 * int64(len(c.Values)+c.Rows) }
+func codeBytes(codes *matrix.CSR) int64 { return 8 * int64(len(codes.Values)+codes.Rows) }
 
 // describe gives atoms, which have their indices, their names, uses and top words. It does not read again the languages in loaded.
 func (m *Model) describe(atoms []Atom, top int, loaded map[string]Arrays) ([]Atom, error) {
 	if top < 1 {
-		return nil, fmt.Errorf("top is %d; it must be at least 1", top)
+		return nil, option.Errorf("{top} is %d; it must be at least 1", top)
 	}
 	for i := range atoms {
 		atoms[i].Words = make(map[string][]Scored, len(m.Languages))
@@ -74,11 +68,16 @@ func (m *Model) describe(atoms []Atom, top int, loaded map[string]Arrays) ([]Ato
 		}
 	}
 	for _, language := range m.Names() {
-		users, err := keep(context.Background(), &m.index, key{kind: "users", language: m.version(language), top: top}, func() (*atomUsers, error) {
+		users, err := keep(context.Background(), &m.index, key{kind: "users", language: m.version(language), top: top}, (*atomUsers).Bytes, func() (*atomUsers, error) {
 			if own, found := loaded[language]; found {
 				return newAtomUsers(own.Words, own.Codes, top), nil
 			}
-			return m.readAtomUsers(language, top)
+			codes, codesErr := m.Codes(language)
+			words, err := m.Words(language)
+			if err := cmp.Or(codesErr, err); err != nil {
+				return nil, err
+			}
+			return newAtomUsers(words, codes, top), nil
 		})
 		if err != nil {
 			return nil, err
@@ -109,18 +108,6 @@ func (u *atomUsers) Bytes() (bytes int64) {
 		bytes += 32 * int64(2+len(u.top[j])+len(u.negative[j]))
 	}
 	return bytes
-}
-
-func (m *Model) readAtomUsers(language string, top int) (*atomUsers, error) {
-	codes, err := m.Codes(language)
-	if err != nil {
-		return nil, err
-	}
-	words, err := m.Words(language)
-	if err != nil {
-		return nil, err
-	}
-	return newAtomUsers(words, codes, top), nil
 }
 
 func newAtomUsers(words []string, codes *matrix.CSR, top int) *atomUsers {

@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/sparselex/sparselex/internal/machine/parallel"
+	"github.com/sparselex/sparselex/option"
 	"github.com/sparselex/sparselex/vectors"
 )
 
@@ -75,7 +76,7 @@ func (m *Model) exportShape(opts ExportOptions) (total, dim int, err error) {
 	case opts.Space == CodeSpace:
 		dim, err = m.Atoms, m.needCodes()
 	case opts.Space != DenseSpace:
-		err = fmt.Errorf("the space is %q; it must be dense or codes", opts.Space)
+		err = option.Errorf("{space} is %q; it must be dense or codes", opts.Space)
 	case !m.Aligned && len(opts.Languages) > 1:
 		err = fmt.Errorf("the dense vectors of a %s model are not aligned; export the codes, or one language", m.Method)
 	}

@@ -35,12 +35,9 @@ func (m *Model) version(language string) version { return version{language, m.La
 
 type entry struct {
 	turn        chan struct{} // full while one goroutine reads or makes the part
-	part        part          // nil until it is made
+	part        any           // nil until it is made
 	bytes, used int64
 }
-
-// A part knows about how much memory it will take, once it has all that it makes on demand.
-type part interface{ Bytes() int64 }
 
 var defaultBudget = sync.OnceValue(func() int64 {
 	const whereUnknown = 4 << 30
@@ -51,8 +48,8 @@ var defaultBudget = sync.OnceValue(func() int64 {
 })
 
 // keep returns a part of the index, which it builds unless that has been done. A failure is not kept.
-// Callers share the part, and must not change it.
-func keep[P part](ctx context.Context, x *index, k key, build func() (P, error)) (P, error) {
+// Callers share the part, and must not change it. size gives about how much memory it will take, with all that it makes on demand.
+func keep[P any](ctx context.Context, x *index, k key, size func(P) int64, build func() (P, error)) (P, error) {
 	if k.language.record == nil { // without a record, build only says so
 		return build()
 	}
@@ -70,7 +67,7 @@ func keep[P part](ctx context.Context, x *index, k key, build func() (P, error))
 			return none, err
 		}
 		e.part = built
-		x.admit(e)
+		x.admit(e, size(built))
 	}
 	return e.part.(P), nil
 }
@@ -90,10 +87,10 @@ func (x *index) use(k key) *entry {
 }
 
 // admit counts a new part, and drops others to make room. Queries that are using those go on with them.
-func (x *index) admit(added *entry) {
+func (x *index) admit(added *entry, bytes int64) {
 	x.mutex.Lock()
 	defer x.mutex.Unlock()
-	added.bytes = added.part.Bytes()
+	added.bytes = bytes
 	if x.budget == 0 {
 		x.budget = defaultBudget()
 	}

@@ -105,7 +105,7 @@ func (s sized) Bytes() int64 { return int64(s) }
 func TestTheIndexDropsWhatWasUsedLongestAgo(t *testing.T) {
 	x, record, built := &index{budget: 25}, new(Language), ""
 	for _, name := range []string{"a", "b", "a", "c", "a", "b", "large", "large", "a"} {
-		testkit.Must(keep(t.Context(), x, key{language: version{name, record}}, func() (sized, error) {
+		testkit.Must(keep(t.Context(), x, key{language: version{name, record}}, sized.Bytes, func() (sized, error) {
 			built += name + " "
 			return sized(10 * len(name)), nil
 		}))

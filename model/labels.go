@@ -25,7 +25,7 @@ type labels struct {
 }
 
 func (m *Model) labels(language string) (*labels, error) {
-	return keep(context.Background(), &m.index, key{kind: "labels", language: m.version(language)}, func() (*labels, error) {
+	return keep(context.Background(), &m.index, key{kind: "labels", language: m.version(language)}, (*labels).Bytes, func() (*labels, error) {
 		words, err := m.Words(language)
 		if err != nil {
 			return nil, err
@@ -36,15 +36,6 @@ func (m *Model) labels(language string) (*labels, error) {
 			speller:    sync.OnceValue(func() *search.Speller { return search.NewSpeller(words) }),
 		}, nil
 	})
-}
-
-// vocabulary returns a language's kept vocabulary, which the caller must not change.
-func (m *Model) vocabulary(language string) (*vectors.Vocabulary, error) {
-	l, err := m.labels(language)
-	if err != nil {
-		return nil, err
-	}
-	return l.vocabulary(), nil
 }
 
 func (l *labels) Bytes() (bytes int64) {

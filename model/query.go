@@ -6,6 +6,7 @@ import (
 
 	"github.com/sparselex/sparselex/internal/machine/parallel"
 	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/option"
 )
 
 // Space chooses which of a model's representations is used.
@@ -17,6 +18,14 @@ const (
 	DenseSpace   Space = "dense"
 	CodeSpace    Space = "codes"
 )
+
+// Check rejects an unknown space.
+func (s Space) Check() error {
+	if s != DefaultSpace && s != DenseSpace && s != CodeSpace {
+		return option.Errorf("{space} is %q; it must be dense or codes", s)
+	}
+	return nil
+}
 
 // Metric is a measure of closeness.
 type Metric string

@@ -44,10 +44,10 @@ func (m *Model) newSearcher(opts QueryOptions) (*searcher, error) {
 	default:
 		opts.Space = CodeSpace
 	}
-	if opts.Space != DenseSpace && opts.Space != CodeSpace || opts.Metric != Cosine && opts.Metric != CSLS || opts.Top < 1 {
-		return nil, fmt.Errorf("the space (%q) must be dense or codes, the metric (%q) cosine or csls, and top (%d) at least 1", opts.Space, opts.Metric, opts.Top)
+	if opts.Metric != Cosine && opts.Metric != CSLS || opts.Top < 1 {
+		return nil, option.Errorf("{metric} (%q) must be cosine or csls, and {top} (%d) at least 1", opts.Metric, opts.Top)
 	}
-	return &searcher{opts, m, map[string]*side{}}, parallel.CheckThreads(opts.Threads)
+	return &searcher{opts, m, map[string]*side{}}, errors.Join(opts.Space.Check(), parallel.CheckThreads(opts.Threads))
 }
 
 func (s *searcher) checkComparable(from, to string) error {
@@ -62,7 +62,7 @@ func (s *searcher) load(ctx context.Context, language string) (*side, error) {
 	if loaded := s.sides[language]; loaded != nil {
 		return loaded, nil
 	}
-	loaded, err := keep(ctx, &s.model.index, key{kind: "side", language: s.model.version(language), space: s.Space}, func() (*side, error) {
+	loaded, err := keep(ctx, &s.model.index, key{kind: "side", language: s.model.version(language), space: s.Space}, (*side).Bytes, func() (*side, error) {
 		l, err := s.model.labels(language)
 		if err != nil {
 			return nil, err
@@ -153,7 +153,7 @@ func (s *searcher) search(ctx context.Context, queries search.Points, home strin
 		return target.Top(ctx, queries, k, nil, s.Threads)
 	}
 	pair := key{kind: "csls", language: s.model.version(target.language), home: s.model.version(home), space: s.Space}
-	csls, err := keep(ctx, &s.model.index, pair, func() (*search.CSLS, error) {
+	csls, err := keep(ctx, &s.model.index, pair, (*search.CSLS).Bytes, func() (*search.CSLS, error) {
 		own, err := s.load(ctx, home)
 		if err != nil {
 			return nil, err

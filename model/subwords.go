@@ -92,10 +92,7 @@ func readBuckets(path string) ([]int32, error) {
 	return used, nil
 }
 
-// keptSubwords must not be changed.
-type keptSubwords struct{ *vectors.Subwords }
-
-func (s keptSubwords) Bytes() int64 { return 4 * int64(len(s.Used)+len(s.Rows.Data)) }
+func subwordBytes(s *vectors.Subwords) int64 { return 4 * int64(len(s.Used)+len(s.Rows.Data)) }
 
 // compose transforms the vector that a word's n-grams give it.
 // It returns nil for a word that is stored, and if the language has no n-grams, or they give none.
@@ -107,12 +104,11 @@ func (m *Model) compose(ctx context.Context, known *vectors.Vocabulary, word str
 	if _, found := known.Find(word); found {
 		return nil, nil
 	}
-	s, err := keep(ctx, &m.index, key{kind: "subwords", language: m.version(language)}, func() (keptSubwords, error) {
+	s, err := keep(ctx, &m.index, key{kind: "subwords", language: m.version(language)}, subwordBytes, func() (*vectors.Subwords, error) {
 		if m.held != nil {
-			return keptSubwords{m.held[language].Subwords}, nil
+			return m.held[language].Subwords, nil
 		}
-		s, err := m.Subwords(language)
-		return keptSubwords{s}, err
+		return m.Subwords(language)
 	})
 	row := matrix.NewDense(1, record.Dim)
 	if err != nil || !s.Vector(row.Data, tokenize.Tokenizer(record.Tokenizer).Normalize(word)) {

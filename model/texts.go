@@ -19,7 +19,7 @@ func (m *Model) TransformTexts(ctx context.Context, texts []string, language str
 	if err != nil {
 		return nil, err
 	}
-	vocabulary, err := m.vocabulary(language)
+	l, err := m.labels(language)
 	if err != nil {
 		return nil, err
 	}
@@ -34,13 +34,13 @@ func (m *Model) TransformTexts(ctx context.Context, texts []string, language str
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		rows, lacking := rowsOf(text, vocabulary, tokenizer)
+		rows, lacking := rowsOf(text, l.vocabulary(), tokenizer)
 		words = words[:0]
 		for _, row := range rows {
 			words = append(words, stored.Row(row))
 		}
 		for _, word := range lacking {
-			if composed, err := m.compose(ctx, vocabulary, word, DenseSpace); err != nil {
+			if composed, err := m.compose(ctx, l.vocabulary(), word, DenseSpace); err != nil {
 				return nil, err
 			} else if composed != nil {
 				words = append(words, composed.Vectors.Data)
@@ -131,17 +131,11 @@ func average(dst []float32, rows [][]float32, keepLength bool) {
 	}
 }
 
-// keptVectors are a language's Vectors, which must not be changed.
-type keptVectors struct{ *matrix.Dense }
-
-func (v keptVectors) Bytes() int64 { return 4 * int64(len(v.Data)) }
-
-func (m *Model) keptVectors(ctx context.Context, language string) (keptVectors, error) {
+// keptVectors returns a language's Vectors, which must not be changed.
+func (m *Model) keptVectors(ctx context.Context, language string) (*matrix.Dense, error) {
 	if m.held != nil {
-		return keptVectors{m.held[language].Vectors}, nil
+		return m.held[language].Vectors, nil
 	}
-	return keep(ctx, &m.index, key{kind: "vectors", language: m.version(language)}, func() (keptVectors, error) {
-		rows, err := m.Vectors(language)
-		return keptVectors{rows}, err
-	})
+	size := func(rows *matrix.Dense) int64 { return 4 * int64(len(rows.Data)) }
+	return keep(ctx, &m.index, key{kind: "vectors", language: m.version(language)}, size, func() (*matrix.Dense, error) { return m.Vectors(language) })
 }

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -75,10 +76,13 @@ func (r *recipe) Bytes() int64 { return 4 * int64(r.inputDim) * int64(r.inputDim
 // recipe checks the options too.
 func (m *Model) recipe(ctx context.Context, language string, opts TransformOptions) (*recipe, error) {
 	record, err := m.Lookup(language)
-	if err := errors.Join(err, parallel.CheckThreads(opts.Threads), m.checkSpace(opts.Space)); err != nil {
+	if err := errors.Join(err, parallel.CheckThreads(opts.Threads), opts.Space.Check()); err != nil {
 		return nil, err
 	}
-	return keep(ctx, &m.index, key{kind: "recipe", language: m.version(language)}, func() (*recipe, error) {
+	if err := m.needCodes(); err != nil && opts.Space == CodeSpace {
+		return nil, err
+	}
+	return keep(ctx, &m.index, key{kind: "recipe", language: m.version(language)}, (*recipe).Bytes, func() (*recipe, error) {
 		r := &recipe{record.Dim, align.Preprocessing{Steps: record.Settings.Preprocess, KeepZeros: record.Settings.KeepZeros, Means: record.Means}, nil}
 		mapping, err := m.Map(language)
 		if mapping != nil {
@@ -86,16 +90,6 @@ func (m *Model) recipe(ctx context.Context, language string, opts TransformOptio
 		}
 		return r, err
 	})
-}
-
-func (m *Model) checkSpace(space Space) error {
-	switch space {
-	case CodeSpace:
-		return m.needCodes()
-	case DenseSpace, DefaultSpace:
-		return nil
-	}
-	return fmt.Errorf("the space is %q; it must be dense or codes", space)
 }
 
 // code takes rows that are in the model's space.
@@ -124,47 +118,34 @@ func (m *Model) code(ctx context.Context, rows *matrix.Dense, language string, o
 	return &Transformed{Vectors: rows, Codes: result.Codes, Coding: result}, nil
 }
 
-type preparedAtoms struct{ *solver.Dictionary }
-
-func (p preparedAtoms) Bytes() int64 {
-	k := int64(p.Atoms())
-	return 16*k*int64(p.Dim()) + 2*min(k*k, 1<<24)
-}
-
-func (m *Model) prepared(ctx context.Context, language string) (preparedAtoms, error) {
-	return keep(ctx, &m.index, key{kind: "atoms", language: m.version(m.dictionaryOwner(language))}, func() (preparedAtoms, error) {
+func (m *Model) prepared(ctx context.Context, language string) (*solver.Dictionary, error) {
+	size := func(d *solver.Dictionary) int64 {
+		return int64(16*d.Atoms()*d.Dim() + 2*min(d.Atoms()*d.Atoms(), 1<<24))
+	}
+	return keep(ctx, &m.index, key{kind: "atoms", language: m.version(m.dictionaryOwner(language))}, size, func() (*solver.Dictionary, error) {
 		atoms, err := m.LanguageDictionary(language)
 		if err != nil {
-			return preparedAtoms{}, err
+			return nil, err
 		}
-		dictionary, err := solver.Prepare(atoms)
-		return preparedAtoms{dictionary}, err
+		return solver.Prepare(atoms)
 	})
 }
-
-type preparedBlend struct {
-	*align.Blender
-	bytes int64
-}
-
-func (p preparedBlend) Bytes() int64 { return p.bytes }
 
 func (m *Model) blend(ctx context.Context, rows *matrix.Dense, language string, threads int) (*matrix.Dense, error) {
 	blend := m.Languages[language].Settings.Blend
 	if blend == nil || language == m.Source {
 		return rows, nil
 	}
-	blender, err := keep(ctx, &m.index, key{kind: "blend", language: m.version(language)}, func() (preparedBlend, error) {
-		home, err := m.Vectors(language)
-		if err != nil {
-			return preparedBlend{}, err
-		}
+	size := func(*align.Blender) int64 {
+		return 8 * int64(min(m.Languages[m.Source].Statistics.Words, blend.Words)*rows.Cols)
+	}
+	blender, err := keep(ctx, &m.index, key{kind: "blend", language: m.version(language)}, size, func() (*align.Blender, error) {
+		home, homeErr := m.Vectors(language)
 		source, err := m.Vectors(m.Source)
-		if err != nil {
-			return preparedBlend{}, err
+		if err := cmp.Or(homeErr, err); err != nil {
+			return nil, err
 		}
-		blender, err := blend.Prepare(ctx, home, source, threads)
-		return preparedBlend{blender, 8 * int64(min(source.Rows, blend.Words)) * int64(source.Cols)}, err
+		return blend.Prepare(ctx, home, source, threads)
 	})
 	if err != nil {
 		return nil, err

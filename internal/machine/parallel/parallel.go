@@ -4,10 +4,11 @@ package parallel
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"runtime"
 	"sync"
 	"sync/atomic"
+
+	"github.com/sparselex/sparselex/option"
 )
 
 // DefaultThreads is the number of CPUs that the process may use.
@@ -19,7 +20,7 @@ func Threads(asked int) int { return min(cmp.Or(asked, DefaultThreads()), Defaul
 // CheckThreads rejects a thread count below one.
 func CheckThreads(threads int) error {
 	if threads < 1 {
-		return fmt.Errorf("threads is %d; it must be at least 1", threads)
+		return option.Errorf("{threads} is %d; it must be at least 1", threads)
 	}
 	return nil
 }

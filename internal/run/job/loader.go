@@ -11,6 +11,7 @@ import (
 	"github.com/sparselex/sparselex/internal/formats/files"
 	"github.com/sparselex/sparselex/internal/machine/parallel"
 	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/option"
 	"github.com/sparselex/sparselex/vectors"
 )
 
@@ -43,7 +44,7 @@ func (l *Loader) Reporter() Reporter { return Reporter{l.Warn, l.Progress} }
 func (l *Loader) Prepare(inputs ...vectors.Language) error {
 	problems := []error{align.CheckSteps(l.Preprocess), parallel.CheckThreads(l.Threads)}
 	if l.MaxWords < 0 || l.MaxPairs < 0 {
-		problems = append(problems, fmt.Errorf("max words (%d) and max pairs (%d) must not be negative", l.MaxWords, l.MaxPairs))
+		problems = append(problems, option.Errorf("{max-words} (%d) and {max-pairs} (%d) must not be negative", l.MaxWords, l.MaxPairs))
 	}
 	l.lexicons = map[string]*vectors.Lexicon{}
 	var names []string

@@ -43,29 +43,12 @@ func (f *Findings) model(path string) error {
 
 // readLanguage reads each of a language's arrays, which compares its shape with the manifest.
 func readLanguage(m *model.Model, name string) error {
-	if _, err := m.Words(name); err != nil {
-		return err
+	arrays, err := m.Arrays(name)
+	if err == nil && arrays.Contexts == nil && m.Method == transgram.Method {
+		_, err = m.Contexts(name) // which says why they are missing
 	}
-	if _, err := m.Vectors(name); err != nil {
-		return err
-	}
-	if m.Method == transgram.Method {
-		if _, err := m.Contexts(name); err != nil {
-			return err
-		}
-	}
-	if m.Atoms == 0 {
-		return nil
-	}
-	if _, err := m.LanguageDictionary(name); err != nil {
-		return err
-	}
-	return readCodes(m, name)
-}
-
-func readCodes(m *model.Model, name string) error {
-	codes, err := m.Codes(name)
-	if err != nil {
+	codes := arrays.Codes
+	if err != nil || codes == nil {
 		return err
 	}
 	contradiction := func(claim, found string) error {

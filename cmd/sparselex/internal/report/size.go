@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"sort"
 
+	"github.com/sparselex/sparselex/internal/formats/files"
 	"github.com/sparselex/sparselex/matrix"
 )
 
@@ -67,9 +68,9 @@ func (p *Page) fill(ctx context.Context, surveys []*survey, opts Options) error 
 
 // room returns how many bytes may be added to the page as it stands.
 func (p *Page) room(maxBytes int) (int, error) {
-	var size byteCounter
-	err := p.Write(&size)
-	return maxBytes - int(size) - spareBytes - spareBytesEachLanguage*len(p.Model.Languages), err
+	var page files.Sum
+	err := p.Write(&page)
+	return maxBytes - int(page.Size) - spareBytes - spareBytesEachLanguage*len(p.Model.Languages), err
 }
 
 func costOfFirst(words int, surveys []*survey) (bytes int) {
@@ -77,11 +78,4 @@ func costOfFirst(words int, surveys []*survey) (bytes int) {
 		bytes += s.costs[min(words, len(s.costs)-1)]
 	}
 	return bytes
-}
-
-type byteCounter int
-
-func (c *byteCounter) Write(data []byte) (int, error) {
-	*c += byteCounter(len(data))
-	return len(data), nil
 }
