@@ -31,13 +31,10 @@ func (b Blend) String() string {
 
 // Check reports what is wrong with b, if anything. The zero value blends nothing.
 func (b Blend) Check() error {
-	if !(b.Share >= 0 && b.Share <= 1) {
-		return option.Errorf("{blend} is %v; it must be from 0 to 1", b.Share)
-	}
 	if b.Share > 0 && (!(b.Sharpness >= 0) || math.IsInf(b.Sharpness, 0) || b.Words < 1) {
 		return fmt.Errorf("a blend's sharpness (%v) must be finite and not negative, and its words (%d) at least 1", b.Sharpness, b.Words)
 	}
-	return nil
+	return option.Within("blend", b.Share, 0, 1)
 }
 
 // Apply is Prepare, and then the Blender's Apply.

@@ -25,10 +25,7 @@ type Mapping struct {
 
 // Check reports what is wrong with the settings, if anything.
 func (m Mapping) Check() error {
-	if m.Refine < 0 {
-		return option.Errorf("{refine} is %d; it must not be negative", m.Refine)
-	}
-	return errors.Join(m.Method.Check(), m.Supervision.Check())
+	return errors.Join(option.AtLeast("refine", m.Refine, 0), m.Method.Check(), m.Supervision.Check())
 }
 
 // Mapped is a language in another's space.

@@ -11,12 +11,11 @@ package bisparse
 import (
 	"context"
 	"errors"
-	"fmt"
-	"math"
 
 	"github.com/sparselex/sparselex/internal/machine/parallel"
 	"github.com/sparselex/sparselex/internal/run/job"
 	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/option"
 	"github.com/sparselex/sparselex/solver"
 	"github.com/sparselex/sparselex/vectors"
 )
@@ -50,14 +49,8 @@ func DefaultOptions() Options {
 
 // Check reports what is wrong with the options, if anything.
 func (o Options) Check() error {
-	problems := []error{o.Mode.Check(), o.learning(o.Lambda).Check()}
-	if sum := o.LambdaTarget + o.LambdaCross + o.Tolerance; !(min(o.LambdaTarget, o.LambdaCross, o.Tolerance) >= 0) || math.IsInf(sum, 0) {
-		problems = append(problems, fmt.Errorf("lambda-target (%v), lambda-cross (%v) and tolerance (%v) must be finite and not negative", o.LambdaTarget, o.LambdaCross, o.Tolerance))
-	}
-	if o.Iterations < 1 {
-		problems = append(problems, fmt.Errorf("iterations is %d; it must be at least 1", o.Iterations))
-	}
-	return errors.Join(problems...)
+	return errors.Join(o.Mode.Check(), o.learning(o.Lambda).Check(), option.AtLeast("iterations", o.Iterations, 1),
+		option.AtLeast("lambda-target", o.LambdaTarget, 0), option.AtLeast("lambda-cross", o.LambdaCross, 0), option.AtLeast("tolerance", o.Tolerance, 0))
 }
 
 func (o Options) lasso(lambda float64) solver.Options {

@@ -58,8 +58,8 @@ func codeBytes(codes *matrix.CSR) int64 { return 8 * int64(len(codes.Values)+cod
 
 // describe gives atoms, which have their indices, their names, uses and top words. It does not read again the languages in loaded.
 func (m *Model) describe(atoms []Atom, top int, loaded map[string]Arrays) ([]Atom, error) {
-	if top < 1 {
-		return nil, option.Errorf("{top} is %d; it must be at least 1", top)
+	if err := option.AtLeast("top", top, 1); err != nil {
+		return nil, err
 	}
 	for i := range atoms {
 		atoms[i].Words = make(map[string][]Scored, len(m.Languages))

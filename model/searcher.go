@@ -44,10 +44,10 @@ func (m *Model) newSearcher(opts QueryOptions) (*searcher, error) {
 	default:
 		opts.Space = CodeSpace
 	}
-	if opts.Metric != Cosine && opts.Metric != CSLS || opts.Top < 1 {
-		return nil, option.Errorf("{metric} (%q) must be cosine or csls, and {top} (%d) at least 1", opts.Metric, opts.Top)
+	if opts.Metric != Cosine && opts.Metric != CSLS {
+		return nil, option.Errorf("{metric} is %q; it must be cosine or csls", opts.Metric)
 	}
-	return &searcher{opts, m, map[string]*side{}}, errors.Join(opts.Space.Check(), parallel.CheckThreads(opts.Threads))
+	return &searcher{opts, m, map[string]*side{}}, errors.Join(opts.Space.Check(), option.AtLeast("top", opts.Top, 1), parallel.CheckThreads(opts.Threads))
 }
 
 func (s *searcher) checkComparable(from, to string) error {

@@ -10,12 +10,12 @@ package sgd
 
 import (
 	"errors"
-	"fmt"
 	"math"
 
 	"github.com/sparselex/sparselex/internal/machine/parallel"
 	"github.com/sparselex/sparselex/internal/run/checkpoint"
 	"github.com/sparselex/sparselex/internal/text/tokenize"
+	"github.com/sparselex/sparselex/option"
 )
 
 // Model is the loss within one language.
@@ -105,33 +105,19 @@ func DefaultOptions() Options {
 // Check reports what is wrong with the options, if anything.
 func (o Options) Check() error {
 	_, unknownTokenizer := tokenize.FromOption(o.Tokenizer)
-	problems := []error{unknownTokenizer, parallel.CheckThreads(o.Threads)}
-	within := func(name string, value, low, high int) {
-		if value < low || value > high {
-			problems = append(problems, fmt.Errorf("%s is %d; it must be from %d to %d", name, value, low, high))
-		}
+	problems := []error{
+		unknownTokenizer, parallel.CheckThreads(o.Threads), option.Within("dim", o.Dim, 1, 1<<14), option.Within("window", o.Window, 1, 1000),
+		option.Within("negative", o.Negative, 1, 1000), option.Within("epochs", o.Epochs, 1, 1_000_000), option.Within("min-count", o.MinCount, 0, math.MaxInt32),
+		option.AtLeast("sample", o.Sample, 0), option.Within("diagonal", o.Diagonal, 0, maxDiagonal), option.Within("links", o.Links, 0, 1),
 	}
-	within("dim", o.Dim, 1, 1<<14)
-	within("window", o.Window, 1, 1000)
-	within("negative", o.Negative, 1, 1000)
-	within("epochs", o.Epochs, 1, 1_000_000)
-	within("min count", o.MinCount, 0, math.MaxInt32)
 	if o.Subwords {
-		within("min n", o.MinN, 1, 32)
-		within("max n", o.MaxN, o.MinN, 32)
-		within("buckets", o.Buckets, 1, 1<<30)
+		problems = append(problems, option.Within("min-n", o.MinN, 1, 32), option.Within("max-n", o.MaxN, o.MinN, 32), option.Within("buckets", o.Buckets, 1, 1<<30))
 	}
 	if o.Model != SkipGram && o.Model != CBOW || o.Update != Block && o.Update != Pairwise {
-		problems = append(problems, fmt.Errorf("the model (%q) must be skipgram or cbow, and the update (%q) block or pairwise", o.Model, o.Update))
+		problems = append(problems, option.Errorf("{model} (%q) must be skipgram or cbow, and {update} (%q) block or pairwise", o.Model, o.Update))
 	}
-	if !(o.Rate > 0 && o.Sample >= 0) || math.IsInf(o.Rate+o.Sample, 0) {
-		problems = append(problems, fmt.Errorf("the rate (%v) must be above 0, the sample (%v) at least 0, and both finite", o.Rate, o.Sample))
-	}
-	if !(o.Diagonal >= 0 && o.Diagonal <= maxDiagonal) {
-		problems = append(problems, fmt.Errorf("diagonal is %v; it must be from 0 to %d", o.Diagonal, maxDiagonal))
-	}
-	if !(o.Links >= 0 && o.Links <= 1) {
-		problems = append(problems, fmt.Errorf("links is %v; it must be from 0 to 1", o.Links))
+	if !(o.Rate > 0) || math.IsInf(o.Rate, 0) {
+		problems = append(problems, option.Errorf("{rate} is %v; it must be finite and above 0", o.Rate))
 	}
 	return errors.Join(problems...)
 }

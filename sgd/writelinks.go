@@ -10,6 +10,7 @@ import (
 	"github.com/sparselex/sparselex/internal/machine/parallel"
 	"github.com/sparselex/sparselex/internal/text/corpus"
 	"github.com/sparselex/sparselex/internal/text/tokenize"
+	"github.com/sparselex/sparselex/option"
 	"github.com/sparselex/sparselex/sgd/internal/aligner"
 )
 
@@ -33,7 +34,7 @@ func DefaultLinkOptions() LinkOptions {
 func (o LinkOptions) Check() error {
 	_, err := tokenize.FromOption(o.Tokenizer)
 	if !(o.Threshold > 0 && o.Threshold < 1) {
-		err = errors.Join(err, fmt.Errorf("the threshold is %v; it must be between 0 and 1", o.Threshold))
+		err = errors.Join(err, option.Errorf("{threshold} is %v; it must be between 0 and 1", o.Threshold))
 	}
 	return errors.Join(err, parallel.CheckThreads(o.Threads))
 }

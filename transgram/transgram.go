@@ -44,9 +44,6 @@ func PaperOptions() Options {
 	return opts
 }
 
-// AlignedOptions is DefaultOptions, by the name of its preset.
-func AlignedOptions() Options { return DefaultOptions() }
-
 func header(pivot string) model.Manifest {
 	return model.Manifest{Method: Method, Source: pivot, Aligned: true}
 }

@@ -102,11 +102,8 @@ func warnOfRepeats(path string, words []string, opts ReadOptions) {
 }
 
 func readAnyFormat(ctx context.Context, path string, opts ReadOptions, keep64 bool) ([]string, matrix.Floats, error) {
-	if err := parallel.CheckThreads(opts.Threads); err != nil {
+	if err := errors.Join(parallel.CheckThreads(opts.Threads), option.AtLeast("max-words", opts.MaxWords, 0)); err != nil {
 		return nil, nil, err
-	}
-	if opts.MaxWords < 0 {
-		return nil, nil, option.Errorf("{max-words} is %d; it must not be negative", opts.MaxWords)
 	}
 	source, err := files.Open(path)
 	if err != nil {

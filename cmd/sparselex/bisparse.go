@@ -12,10 +12,10 @@ import (
 )
 
 type couplingFlags struct {
-	LambdaCross float64     `help:"Weight of the distance between the codes of translations." default:"${lambda_cross}"`
-	Iterations  int         `help:"The most rounds over the codes and the dictionary." default:"${iterations}"`
-	Tolerance   float64     `help:"Stop when a round lowers the objective by less than this share." default:"${tolerance}"`
-	Mode        solver.Mode `help:"How the codes of translations step: plain, accelerated (FISTA) or adaptive (FASTA)." enum:"plain,accelerated,adaptive" default:"${mode}"`
+	LambdaCross float64     `help:"Weight of the distance between the codes of translations." default:"${coupled_lambda_cross}"`
+	Iterations  int         `help:"The most rounds over the codes and the dictionary." default:"${coupled_iterations}"`
+	Tolerance   float64     `help:"Stop when a round lowers the objective by less than this share." default:"${coupled_tolerance}"`
+	Mode        solver.Mode `help:"How the codes of translations step: plain, accelerated (FISTA) or adaptive (FASTA)." enum:"plain,accelerated,adaptive" default:"${coupled_mode}"`
 }
 
 func (f couplingFlags) options(e *environment, build model.BuildOptions) bisparse.Options {

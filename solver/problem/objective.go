@@ -2,8 +2,9 @@
 package problem
 
 import (
-	"fmt"
-	"math"
+	"cmp"
+
+	"github.com/sparselex/sparselex/option"
 )
 
 // Objective is ½‖x − Dᵀα‖² + λ‖α‖₁ + ½λ₂‖α‖², with α ≥ 0 unless it is signed.
@@ -15,11 +16,5 @@ type Objective struct {
 
 // Check rejects weights that define no problem.
 func (o Objective) Check() error {
-	if !(o.Lambda >= 0) || math.IsInf(o.Lambda, 0) {
-		return fmt.Errorf("lambda is %v; it must be finite and not negative", o.Lambda)
-	}
-	if !(o.Lambda2 >= 0) || math.IsInf(o.Lambda2, 0) {
-		return fmt.Errorf("lambda2 is %v; it must be finite and not negative", o.Lambda2)
-	}
-	return nil
+	return cmp.Or(option.AtLeast("lambda", o.Lambda, 0), option.AtLeast("lambda2", o.Lambda2, 0))
 }

@@ -3,6 +3,7 @@ package flags
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -12,39 +13,37 @@ import (
 	"github.com/sparselex/sparselex/bisparse"
 	"github.com/sparselex/sparselex/mamus"
 	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/option"
 	"github.com/sparselex/sparselex/sgd"
+	"github.com/sparselex/sparselex/solver"
 	"github.com/sparselex/sparselex/transgram"
 )
 
-// Defaults hands the libraries' defaults to the flags' tags.
+// Defaults hands the libraries' defaults to the flags' tags. The field MinCount is ${min_count}, after its prefix here if it has one.
 func Defaults() kong.Vars {
-	sparse, aligned, coupled, trained := mamus.DefaultOptions(), baseline.DefaultAlignOptions(), bisparse.DefaultOptions(), sgd.DefaultOptions()
-	learn, query, vars := sparse.Solver, model.DefaultQueryOptions(), kong.Vars{}
-	parallel, linking := transgram.DefaultOptions(), sgd.DefaultLinkOptions()
-	for name, value := range map[string]any{
-		"threads": learn.Threads, "seed": learn.Seed, "language": "data",
-		"lambda": learn.Lambda, "lambda2": learn.Lambda2, "solver": learn.Method, "solvers": "active,cd,lars,fista",
-		"atoms": learn.Atoms, "batches": learn.Batches, "batch_size": learn.BatchSize,
-		"preprocess": stepsText(sparse.Preprocess), "map": sparse.Map,
-		"align_preprocess": stepsText(aligned.Preprocess), "align_map": aligned.Map,
-		"coupled_preprocess": stepsText(coupled.Preprocess), "coupled_lambda": coupled.Lambda, "lambda_cross": coupled.LambdaCross,
-		"iterations": coupled.Iterations, "tolerance": coupled.Tolerance, "mode": coupled.Mode,
-		"dim": trained.Dim, "transgram_dim": parallel.Dim, "links": parallel.Links, "diagonal": parallel.Diagonal, "model": trained.Model, "update": trained.Update,
-		"window": trained.Window, "negative": trained.Negative, "epochs": trained.Epochs, "min_count": trained.MinCount,
-		"sample": trained.Sample, "rate": trained.Rate, "tokenize": trained.Tokenizer,
-		"min_n": trained.MinN, "max_n": trained.MaxN, "buckets": trained.Buckets,
-		"link_tokenize": linking.Tokenizer, "link_threshold": linking.Threshold,
-		"top": query.Top, "metric": query.Metric,
-	} {
-		vars[name] = fmt.Sprint(value)
+	vars := kong.Vars{"language": "data", "solvers": "active,cd,lars,fista"}
+	add := func(prefix string, options any) {
+		value := reflect.ValueOf(options)
+		for _, field := range reflect.VisibleFields(value.Type()) {
+			if field.IsExported() && field.Type.Kind() != reflect.Struct {
+				vars[prefix+strings.ReplaceAll(string(option.OfField(field.Name)), "-", "_")] = flagText(value.FieldByIndex(field.Index).Interface())
+			}
+		}
 	}
+	add("", model.DefaultQueryOptions())
+	add("", sgd.DefaultOptions())
+	add("", mamus.DefaultOptions())
+	add("", solver.DefaultLearnOptions())
+	add("align_", baseline.DefaultAlignOptions())
+	add("coupled_", bisparse.DefaultOptions())
+	add("transgram_", transgram.DefaultOptions())
+	add("link_", sgd.DefaultLinkOptions())
 	return vars
 }
 
-func stepsText(steps []align.Step) string {
-	names := make([]string, len(steps))
-	for i, step := range steps {
-		names[i] = string(step)
+func flagText(value any) string {
+	if steps, ok := value.([]align.Step); ok {
+		return cmp.Or(strings.ReplaceAll(strings.Trim(fmt.Sprint(steps), "[]"), " ", ","), "none")
 	}
-	return cmp.Or(strings.Join(names, ","), "none")
+	return fmt.Sprint(value)
 }

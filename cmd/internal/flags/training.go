@@ -53,7 +53,7 @@ func Stage(p sgd.Progress) string {
 
 // Transgram holds the settings of transgram.
 type Transgram struct {
-	Preset   string  `help:"aligned: --links ${links}, --diagonal ${diagonal}, and more passes over a small text unless --epochs is given. paper: as published, with --dim 40. Other flags override it." enum:"paper,aligned" default:"aligned"`
+	Preset   string  `help:"aligned: --links ${transgram_links}, --diagonal ${transgram_diagonal}, and more passes over a small text unless --epochs is given. paper: as published, with --dim 40. Other flags override it." enum:"paper,aligned" default:"aligned"`
 	Diagonal float64 `placeholder:"C" help:"Weight a pair of words by exp(−C·gap), for the gap between their places in the two sentences. 0 weights all alike."`
 	Links    float64 `placeholder:"SHARE" help:"Move each word this share of the way, from 0 to 1, to the translations that a word aligner finds. 0 runs no aligner."`
 	Training `set:"dim=${transgram_dim}"`

@@ -18,12 +18,7 @@ func DefaultThreads() int { return runtime.GOMAXPROCS(0) }
 func Threads(asked int) int { return min(cmp.Or(asked, DefaultThreads()), DefaultThreads()) }
 
 // CheckThreads rejects a thread count below one.
-func CheckThreads(threads int) error {
-	if threads < 1 {
-		return option.Errorf("{threads} is %d; it must be at least 1", threads)
-	}
-	return nil
-}
+func CheckThreads(threads int) error { return option.AtLeast("threads", threads, 1) }
 
 // Ranges cuts [0, n) into ranges of the given size and hands each to one of up
 // to threads workers. The cuts do not depend on the number of threads. Once ctx

@@ -42,10 +42,7 @@ func (l *Loader) Reporter() Reporter { return Reporter{l.Warn, l.Progress} }
 // Prepare checks the settings and every path, and reads the lexicons, so that a
 // fault in the last language shows before work starts on the first.
 func (l *Loader) Prepare(inputs ...vectors.Language) error {
-	problems := []error{align.CheckSteps(l.Preprocess), parallel.CheckThreads(l.Threads)}
-	if l.MaxWords < 0 || l.MaxPairs < 0 {
-		problems = append(problems, option.Errorf("{max-words} (%d) and {max-pairs} (%d) must not be negative", l.MaxWords, l.MaxPairs))
-	}
+	problems := []error{align.CheckSteps(l.Preprocess), parallel.CheckThreads(l.Threads), option.AtLeast("max-words", l.MaxWords, 0), option.AtLeast("max-pairs", l.MaxPairs, 0)}
 	l.lexicons = map[string]*vectors.Lexicon{}
 	var names []string
 	for _, input := range inputs {
