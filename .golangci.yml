@@ -73,7 +73,7 @@ linters:
             - { pkg: github.com/sparselex/sparselex/internal/text/tokenize, desc: *above1 }
         without-a-layer:
           files:
-            - &outside0 "!${config-path}/{kernels,option,internal/{machine,algebra/norm,algebra/scan,formats/files,formats/npy,formats/safetensors,run/checkpoint,testing/kerneltest}}/**"
+            - &outside0 "!${config-path}/{kernels,option,checkpoint,internal/{machine,algebra/norm,algebra/scan,formats/files,formats/npy,formats/safetensors,testing/kerneltest}}/**"
             - *outside1
             - *outside2
             - *outside3

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/sparselex/sparselex/internal/run/checkpoint"
+	"github.com/sparselex/sparselex/checkpoint"
 	"github.com/sparselex/sparselex/internal/run/job"
 	tokens "github.com/sparselex/sparselex/internal/text/corpus"
 	"github.com/sparselex/sparselex/model"
@@ -33,7 +33,7 @@ func FitMultiCluster(ctx context.Context, source sgd.Text, targets []sgd.Text, l
 
 // cluster takes the source's text first.
 func cluster(ctx context.Context, texts []sgd.Text, lexicons map[string]*vectors.Lexicon, opts sgd.Options) ([]*job.Language, error) {
-	tokenizer, err := tokens.ChooseTokenizer(opts.Tokenizer, checkpoint.StoreOf(opts.Checkpoints))
+	tokenizer, err := tokens.ChooseTokenizer(opts.Tokenizer, opts.Checkpoints)
 	if err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/sparselex/sparselex/checkpoint"
 	"github.com/sparselex/sparselex/internal/machine/parallel"
 	"github.com/sparselex/sparselex/internal/run/job"
 	"github.com/sparselex/sparselex/model"
@@ -71,7 +72,7 @@ func (o Options) learning(lambda float64) solver.LearnOptions {
 type run struct {
 	Options
 	loader      *job.Loader
-	checkpoints solver.Checkpoints
+	checkpoints *checkpoint.Store
 }
 
 func newRun(opts Options) *run {

@@ -5,8 +5,8 @@ import (
 	"math"
 	"time"
 
+	"github.com/sparselex/sparselex/checkpoint"
 	"github.com/sparselex/sparselex/internal/algebra/norm"
-	"github.com/sparselex/sparselex/internal/run/checkpoint"
 	"github.com/sparselex/sparselex/internal/run/job"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/model"
@@ -25,7 +25,7 @@ func (r *run) optimize(ctx context.Context, sides ...*side) error {
 	for _, s := range sides {
 		s.addState(state)
 	}
-	store, stage, report := checkpoint.StoreOf(r.checkpoints), "optimize "+last.Name, r.loader.Reporter().Stage(last.Name, "optimising")
+	store, stage, report := r.checkpoints, "optimize "+last.Name, r.loader.Reporter().Stage(last.Name, "optimising")
 	if _, err := store.Load(stage, state); err != nil {
 		return err
 	}

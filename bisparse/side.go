@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/sparselex/sparselex/align"
-	"github.com/sparselex/sparselex/internal/run/checkpoint"
+	"github.com/sparselex/sparselex/checkpoint"
 	"github.com/sparselex/sparselex/internal/run/job"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/matrix"

@@ -10,9 +10,8 @@ import (
 	"slices"
 
 	"github.com/sparselex/sparselex/align"
+	"github.com/sparselex/sparselex/checkpoint"
 	"github.com/sparselex/sparselex/internal/formats/files"
-	"github.com/sparselex/sparselex/internal/run/checkpoint"
-	"github.com/sparselex/sparselex/solver"
 	"github.com/sparselex/sparselex/vectors"
 )
 
@@ -118,7 +117,7 @@ func Extend(ctx context.Context, path string) (*Builder, error) {
 }
 
 // Checkpoints returns the place, in the unfinished model, for the options of solver.Learn and sgd.Train.
-func (b *Builder) Checkpoints() solver.Checkpoints { return b.store.Handle() }
+func (b *Builder) Checkpoints() *checkpoint.Store { return b.store }
 
 // HasAllOrNone reports whether a resumed builder has all of some languages that
 // are trained together. If not, it forgets those that it has, so that all come from one training.

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sparselex/sparselex/checkpoint"
 	"github.com/sparselex/sparselex/internal/formats/files"
 	lists "github.com/sparselex/sparselex/internal/formats/labels"
-	"github.com/sparselex/sparselex/internal/run/checkpoint"
 	"github.com/sparselex/sparselex/option"
 )
 

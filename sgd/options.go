@@ -12,8 +12,8 @@ import (
 	"errors"
 	"math"
 
+	"github.com/sparselex/sparselex/checkpoint"
 	"github.com/sparselex/sparselex/internal/machine/parallel"
-	"github.com/sparselex/sparselex/internal/run/checkpoint"
 	"github.com/sparselex/sparselex/internal/text/tokenize"
 	"github.com/sparselex/sparselex/option"
 )
@@ -75,15 +75,12 @@ type Options struct {
 
 	Seed        uint64
 	Threads     int
-	CacheDir    string // where the tokens are kept during training; empty for the system's temporary folder
-	Checkpoints Checkpoints
+	CacheDir    string            // where the tokens are kept during training; empty for the system's temporary folder
+	Checkpoints *checkpoint.Store // may be nil
 
 	Warn     func(message string) // may be nil
 	Progress func(Progress)       // may be nil; called from one goroutine at a time
 }
-
-// Checkpoints is the type that package solver has too. The zero value saves nothing.
-type Checkpoints = checkpoint.Handle
 
 // Progress says how far a run is.
 type Progress struct {

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sparselex/sparselex/checkpoint"
 	"github.com/sparselex/sparselex/internal/machine/parallel"
-	"github.com/sparselex/sparselex/internal/run/checkpoint"
 	"github.com/sparselex/sparselex/internal/text/corpus"
 	"github.com/sparselex/sparselex/option"
 )
@@ -48,7 +48,7 @@ func Train(ctx context.Context, c Corpus, opts Options) (*Result, error) {
 	if err := errors.Join(opts.Check(), c.Check()); err != nil {
 		return nil, err
 	}
-	t := &trainer{opts: opts, store: checkpoint.StoreOf(opts.Checkpoints)}
+	t := &trainer{opts: opts, store: opts.Checkpoints}
 	tokenizer, err := corpus.ChooseTokenizer(opts.Tokenizer, t.store)
 	if err != nil {
 		return nil, err

@@ -34,5 +34,5 @@ func TestOneDictionaryServesEveryObjectiveAtOnce(t *testing.T) {
 	_, err := dictionary.Encode(t.Context(), testkit.UnitRows(rng, 1, 31), solver.DefaultOptions())
 	testkit.WantError(t, err, "30 dimensions", "have 31")
 	_, err = dictionary.Encode(t.Context(), rows, solver.DefaultOptions().With(solver.Objective{Lambda2: -1}))
-	testkit.WantError(t, err, "lambda2")
+	testkit.WantError(t, err, "Lambda2")
 }

@@ -15,10 +15,10 @@ import (
 	"github.com/sparselex/sparselex/internal/machine/parallel"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/solver/internal/activeset32"
-	"github.com/sparselex/sparselex/solver/internal/certificate"
 	"github.com/sparselex/sparselex/solver/internal/coordinate"
 	"github.com/sparselex/sparselex/solver/internal/engine"
 	"github.com/sparselex/sparselex/solver/internal/fista"
+	"github.com/sparselex/sparselex/solver/problem"
 )
 
 // Method names a solver. All are exact, and differ only in speed.
@@ -40,7 +40,7 @@ var methods = map[Method]*engine.Solver{
 }
 
 // Tolerance is the largest violation of a row that has converged.
-const Tolerance = certificate.Tolerance
+const Tolerance = problem.Tolerance
 
 // Options configure Encode. Start from DefaultOptions.
 type Options struct {

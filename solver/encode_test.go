@@ -146,8 +146,8 @@ func TestEncodeRefusesBadInput(t *testing.T) {
 	testkit.WantError(t, err, "row 599998")
 	testkit.WantError(t, try(good, nan, same), "atom 1", "NaN")
 	testkit.WantError(t, try(good, matrix.FromRows(row{1, 0, 0}), same), "3 dimensions", "have 2")
-	testkit.WantError(t, try(good, good, func(o *solver.Options) { o.Lambda = math.NaN() }), "lambda")
-	testkit.WantError(t, try(good, good, func(o *solver.Options) { o.Threads = 0 }), "threads")
+	testkit.WantError(t, try(good, good, func(o *solver.Options) { o.Lambda = math.NaN() }), "Lambda")
+	testkit.WantError(t, try(good, good, func(o *solver.Options) { o.Threads = 0 }), "Threads")
 	testkit.WantError(t, try(good, good, func(o *solver.Options) { o.Method = "omp" }), "omp")
 
 	ctx, cancel := context.WithCancel(t.Context())

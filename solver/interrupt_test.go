@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/sparselex/sparselex/internal/run/checkpoint"
+	"github.com/sparselex/sparselex/checkpoint"
 	"github.com/sparselex/sparselex/internal/testing/testkit"
 	"github.com/sparselex/sparselex/solver"
 )
@@ -38,11 +38,11 @@ func TestLearningStopsWithinABatchAndResumes(t *testing.T) {
 			ctx.left.Store(int64(opts.BatchSize / 2))
 		}
 	}
-	opts.Checkpoints = testkit.Must(checkpoint.Open(folder, checkpoint.NewIdentity(), checkpoint.Options{})).Handle()
+	opts.Checkpoints = testkit.Must(checkpoint.Open(folder, checkpoint.NewIdentity(), checkpoint.Options{}))
 	if _, err := solver.Learn(ctx, rows, opts); !errors.Is(err, context.Canceled) || reached != 3 {
 		t.Fatalf("it stopped after %d batches, with %v", reached, err)
 	}
-	opts.Checkpoints = testkit.Must(checkpoint.Open(folder, checkpoint.NewIdentity(), checkpoint.Options{Resume: true})).Handle()
+	opts.Checkpoints = testkit.Must(checkpoint.Open(folder, checkpoint.NewIdentity(), checkpoint.Options{Resume: true}))
 	got := testkit.Must(solver.Learn(t.Context(), rows, opts))
 	if len(got.Trace) != 3 || !slices.Equal(got.Dictionary.Data, want.Dictionary.Data) {
 		t.Errorf("after %d more batches, the dictionary is not that of an unbroken run", len(got.Trace))

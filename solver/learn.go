@@ -9,11 +9,11 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/sparselex/sparselex/checkpoint"
 	"github.com/sparselex/sparselex/internal/algebra/double"
 	"github.com/sparselex/sparselex/internal/algebra/norm"
 	"github.com/sparselex/sparselex/internal/machine/memory"
 	"github.com/sparselex/sparselex/internal/machine/parallel"
-	"github.com/sparselex/sparselex/internal/run/checkpoint"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/solver/internal/certificate"
 	"github.com/sparselex/sparselex/solver/internal/engine"
@@ -43,12 +43,8 @@ type LearnOptions struct {
 
 	// Sums, if not nil, are the statistics to start from, and get those of the end. Initial is then the dictionary that goes with them.
 	Sums        *Sums
-	Checkpoints Checkpoints
+	Checkpoints *checkpoint.Store // may be nil
 }
-
-// Checkpoints is where a long run saves its state, and finds that of a run that was stopped.
-// model.Builder hands them out. The zero value saves nothing.
-type Checkpoints = checkpoint.Handle
 
 // DefaultLearnOptions returns the MAMUS paper's 1,200 atoms, and an effort that
 // matches its objective. The cost does not depend on the number of rows.
@@ -102,7 +98,7 @@ func Learn(ctx context.Context, rows *matrix.Dense, opts LearnOptions) (*Learned
 		opts.BatchSize = rows.Rows
 	}
 	k, m := float64(opts.Atoms), float64(rows.Cols)
-	err := memory.Check(4*(k*k+6*k*m+m*float64(min(opts.BatchSize, rows.Rows)))+engine.TableBytes(opts.Atoms), fmt.Sprintf("learning %d atoms", opts.Atoms), "lower --atoms")
+	err := memory.Check(4*(k*k+6*k*m+m*float64(min(opts.BatchSize, rows.Rows)))+engine.TableBytes(opts.Atoms), fmt.Sprintf("learning %d atoms", opts.Atoms), "lower {atoms}")
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +106,7 @@ func Learn(ctx context.Context, rows *matrix.Dense, opts LearnOptions) (*Learned
 	if err != nil {
 		return nil, err
 	}
-	store, sums, start := checkpoint.StoreOf(opts.Checkpoints), opts.Sums, time.Now()
+	store, sums, start := opts.Checkpoints, opts.Sums, time.Now()
 	if opts.Initial != nil && opts.Batches > 0 && !opts.FullBatches && (sums == nil || sums.A == nil) {
 		if err := l.warmStart(ctx); err != nil {
 			return nil, err

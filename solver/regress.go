@@ -16,7 +16,7 @@ import (
 )
 
 // ErrSeparable is for a logistic loss that has no minimum.
-var ErrSeparable = proximal.ErrSeparable
+var ErrSeparable = problem.ErrSeparable
 
 // RegressOptions configure Regress. Start from DefaultRegressOptions.
 type RegressOptions struct {

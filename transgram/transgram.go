@@ -12,7 +12,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/sparselex/sparselex/internal/run/checkpoint"
 	"github.com/sparselex/sparselex/internal/run/job"
 	tokens "github.com/sparselex/sparselex/internal/text/corpus"
 	"github.com/sparselex/sparselex/model"
@@ -93,7 +92,7 @@ func fit(ctx context.Context, manifest model.Manifest, corpus sgd.Corpus, opts O
 
 // train returns the named languages of the corpus.
 func train(ctx context.Context, pivot string, names []string, corpus sgd.Corpus, opts sgd.Options) (trained []*job.Language, _ *sgd.Result, _ error) {
-	tokenizer, err := tokens.ChooseTokenizer(opts.Tokenizer, checkpoint.StoreOf(opts.Checkpoints))
+	tokenizer, err := tokens.ChooseTokenizer(opts.Tokenizer, opts.Checkpoints)
 	if err != nil {
 		return nil, nil, err
 	}

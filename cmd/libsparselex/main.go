@@ -15,9 +15,9 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/sparselex/sparselex/checkpoint"
 	"github.com/sparselex/sparselex/cmd/libsparselex/internal/bridge"
 	"github.com/sparselex/sparselex/internal/machine/cpu"
-	"github.com/sparselex/sparselex/internal/run/checkpoint"
 )
 
 // readEnvironment takes what Python may have set. Go's runtime knows only the variables that the process began with.

@@ -15,7 +15,7 @@ func TestAManifestThatContradictsItsFilesIsRefused(t *testing.T) {
 	for _, c := range []struct{ key, value, want string }{
 		{"atoms", "0", "cannot have 0 atoms"},
 		{"atoms", "-1", "atoms is -1"},
-		{"atoms", "41", "says 41×"},
+		{"atoms", "41", "says 120×41"},
 		{"dim", "7", "×7"},
 		{"aligned", "false", "aligned cannot be false"},
 		{"lambda", "-1", "must not be negative"},

@@ -8,10 +8,10 @@ import (
 	"maps"
 	"time"
 
+	"github.com/sparselex/sparselex/checkpoint"
 	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/mapped"
 	"github.com/sparselex/sparselex/internal/fitting/measure"
-	"github.com/sparselex/sparselex/internal/run/checkpoint"
 	"github.com/sparselex/sparselex/internal/run/job"
 	"github.com/sparselex/sparselex/mamus"
 	"github.com/sparselex/sparselex/model"
@@ -61,7 +61,7 @@ func (c *learnCommand) run(ctx context.Context, e *environment) (*outcome, error
 		return nil, err
 	}
 	identify := func() (checkpoint.Identity, error) { return c.identify(opts) }
-	return checkpointed(ctx, e, c.Resume, checkpoint.Receipt{Output: c.Output}, identify, func(checkpoints solver.Checkpoints) (*outcome, error) {
+	return checkpointed(ctx, e, c.Resume, checkpoint.Receipt{Output: c.Output}, identify, func(checkpoints *checkpoint.Store) (*outcome, error) {
 		opts.Checkpoints = checkpoints
 		return mapped.Guard(space, func() (*outcome, error) { return c.learnDictionary(ctx, e, space, opts) })
 	})

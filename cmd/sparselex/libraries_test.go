@@ -35,7 +35,7 @@ func eachLibraryFile(t *testing.T, visit func(name string, file *ast.File)) {
 
 func TestLibrariesNameOptionsAsData(t *testing.T) {
 	// These spell the keys of a run's identity, which are stored, and which checkpoint respells for its messages.
-	storedKeys := regexp.MustCompile(`^(checkpoint/(identity|upgrade)|internal/run/(checkpoint/(identity|upgrade)|job/(identity|options)))\.go$|^"--pivot"$`)
+	storedKeys := regexp.MustCompile(`^(checkpoint/(identity|upgrade)|internal/run/job/(identity|options)|transgram/folder)\.go$`)
 	flagInText, placeholder := regexp.MustCompile(`(^.|\W)--[a-z]`), regexp.MustCompile(`\{([a-z][a-z0-9-]*)[=}]`)
 	known := map[string]bool{"side": true, "lang": true} // which stand in paths
 	for _, command := range kong.Must(&commandLine{}, flags.Parser()...).Model.Leaves(false) {
@@ -52,7 +52,7 @@ func TestLibrariesNameOptionsAsData(t *testing.T) {
 			if !ok || strings.HasSuffix(name, "_test.go") {
 				continue
 			}
-			if flagInText.MatchString(text.Value) && !storedKeys.MatchString(name) && !storedKeys.MatchString(text.Value) {
+			if flagInText.MatchString(text.Value) && !storedKeys.MatchString(name) {
 				t.Errorf("%s has a flag in %s; write {name}, for package option", name, text.Value)
 			}
 			for _, found := range placeholder.FindAllStringSubmatch(text.Value, -1) {

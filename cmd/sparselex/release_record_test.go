@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/sparselex/sparselex/internal/run/checkpoint"
+	"github.com/sparselex/sparselex/checkpoint"
 	"github.com/sparselex/sparselex/internal/testing/testkit"
 )
 

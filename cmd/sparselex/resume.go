@@ -5,16 +5,16 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/sparselex/sparselex/checkpoint"
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/mapped"
 	"github.com/sparselex/sparselex/internal/formats/files"
-	"github.com/sparselex/sparselex/internal/run/checkpoint"
 )
 
 // checkpointed runs work, which writes the receipt's output, with its checkpoints in OUTPUT.partial.
-func checkpointed(ctx context.Context, e *environment, resume bool, receipt checkpoint.Receipt, identify func() (checkpoint.Identity, error), work func(checkpoint.Handle) (*outcome, error)) (*outcome, error) {
+func checkpointed(ctx context.Context, e *environment, resume bool, receipt checkpoint.Receipt, identify func() (checkpoint.Identity, error), work func(*checkpoint.Store) (*outcome, error)) (*outcome, error) {
 	output, folder := receipt.Output, checkpoint.Folder(receipt.Output)
 	if files.IsStream(output) {
-		return work(checkpoint.Handle{})
+		return work(nil)
 	}
 	unlock, err := files.TryLock(output)
 	if err != nil {
@@ -39,7 +39,7 @@ func checkpointed(ctx context.Context, e *environment, resume bool, receipt chec
 	if err != nil {
 		return nil, err
 	}
-	result, err := work(store.Handle())
+	result, err := work(store)
 	if errors.Is(err, mapped.ErrChanged) { // the checkpoints are of no one file
 		return nil, errors.Join(err, checkpoint.Remove(folder))
 	}

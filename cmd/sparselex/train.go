@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/sparselex/sparselex/checkpoint"
 	"github.com/sparselex/sparselex/cmd/internal/flags"
-	"github.com/sparselex/sparselex/internal/run/checkpoint"
 	"github.com/sparselex/sparselex/internal/run/job"
 	"github.com/sparselex/sparselex/sgd"
 	"github.com/sparselex/sparselex/vectors"
@@ -76,7 +76,7 @@ func (c *trainCommand) run(ctx context.Context, e *environment) (*outcome, error
 		corpus.Texts = append(corpus.Texts, sgd.Text{Language: cmp.Or(c.Language, "the corpus"), Path: path})
 	}
 	identify := func() (checkpoint.Identity, error) { return job.TrainingIdentity(corpus, opts) }
-	return checkpointed(ctx, e, c.Resume, receipt, identify, func(checkpoints sgd.Checkpoints) (*outcome, error) {
+	return checkpointed(ctx, e, c.Resume, receipt, identify, func(checkpoints *checkpoint.Store) (*outcome, error) {
 		opts.Checkpoints = checkpoints
 		return c.train(ctx, e, corpus, opts, format)
 	})

@@ -7,6 +7,9 @@ import (
 	"github.com/sparselex/sparselex/option"
 )
 
+// Tolerance is the largest violation of a row that has converged.
+const Tolerance = 1e-4
+
 // Objective is ½‖x − Dᵀα‖² + λ‖α‖₁ + ½λ₂‖α‖², with α ≥ 0 unless it is signed.
 type Objective struct {
 	Lambda  float64 // λ

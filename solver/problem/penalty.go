@@ -90,3 +90,6 @@ func Runs(firsts []int, rows int) ([]int, error) {
 	}
 	return bounds, nil
 }
+
+// ErrSeparable is for a logistic loss that has no minimum.
+var ErrSeparable = errors.New("coefficients that have no penalty separate the classes, so they would grow without end; add a penalty, or see that there are two classes")

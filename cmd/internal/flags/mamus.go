@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"github.com/sparselex/sparselex/align"
-	"github.com/sparselex/sparselex/internal/run/checkpoint"
+	"github.com/sparselex/sparselex/checkpoint"
 	"github.com/sparselex/sparselex/internal/run/job"
 	"github.com/sparselex/sparselex/mamus"
 	"github.com/sparselex/sparselex/model"

@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/sparselex/sparselex/internal/run/checkpoint"
 	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/vectors"
 )
@@ -96,7 +95,7 @@ func (p *pipeline) read(ctx context.Context, inputs []vectors.Language) error {
 			}
 		}
 		if fault != nil && ctx.Err() == nil {
-			checkpoint.StoreOf(p.builder.Checkpoints()).Free(inputNames(input.Name)...)
+			p.builder.Checkpoints().Free(inputNames(input.Name)...)
 		}
 		if err := send(ctx, p.arrived, arrival{target, fault}); err != nil || fault != nil {
 			return err

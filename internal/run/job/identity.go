@@ -7,9 +7,9 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/sparselex/sparselex/checkpoint"
 	"github.com/sparselex/sparselex/internal/formats/files"
 	"github.com/sparselex/sparselex/internal/formats/npy"
-	"github.com/sparselex/sparselex/internal/run/checkpoint"
 	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/sgd"
 	"github.com/sparselex/sparselex/vectors"

@@ -8,7 +8,7 @@ import (
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/baseline"
 	"github.com/sparselex/sparselex/bisparse"
-	"github.com/sparselex/sparselex/internal/run/checkpoint"
+	"github.com/sparselex/sparselex/checkpoint"
 	"github.com/sparselex/sparselex/internal/run/job"
 	"github.com/sparselex/sparselex/internal/testing/testkit"
 	"github.com/sparselex/sparselex/mamus"
@@ -24,7 +24,7 @@ func changeEach(t *testing.T, path string, value reflect.Value, changed func(pat
 	before.Set(value)
 	defer value.Set(before)
 	switch kind := value.Kind(); {
-	case value.Type() == reflect.TypeFor[checkpoint.Handle](), kind == reflect.Func:
+	case value.Type() == reflect.TypeFor[*checkpoint.Store](), kind == reflect.Func:
 		return
 	case value.Type() == reflect.TypeFor[align.Supervision]():
 		value.SetString(string(align.Unsupervised))

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/sparselex/sparselex/align"
-	"github.com/sparselex/sparselex/internal/run/checkpoint"
+	"github.com/sparselex/sparselex/checkpoint"
 	"github.com/sparselex/sparselex/matrix"
 )
 

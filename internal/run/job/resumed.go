@@ -1,7 +1,7 @@
 package job
 
 import (
-	"github.com/sparselex/sparselex/internal/run/checkpoint"
+	"github.com/sparselex/sparselex/checkpoint"
 	"github.com/sparselex/sparselex/model"
 )
 

@@ -5,12 +5,13 @@ import (
 	"math"
 
 	"github.com/sparselex/sparselex/internal/algebra/double"
+	"github.com/sparselex/sparselex/solver/problem"
 )
 
 // What a row must meet to have converged.
 const (
 	// Tolerance is the largest violation.
-	Tolerance = 1e-4
+	Tolerance = problem.Tolerance
 	// Excess32 and Excess64 are the largest excess of a code in float32 and in float64.
 	Excess32, Excess64 = 1e-4, 1e-8
 	// Negligible is the share of a row's square that does not count as excess, as an optimum may be zero.

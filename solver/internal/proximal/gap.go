@@ -7,6 +7,7 @@ import (
 	"github.com/sparselex/sparselex/internal/algebra/norm"
 	"github.com/sparselex/sparselex/internal/machine/memory"
 	"github.com/sparselex/sparselex/solver/internal/certificate"
+	"github.com/sparselex/sparselex/solver/problem"
 )
 
 // evidence is what the blocks add to a duality gap.
@@ -43,7 +44,7 @@ func (f *fit) certify(residuals, correlations double.Block) error {
 		}
 	}
 	if f.Loss < t.loss.separated() && e.penalty+e.ridge+e.conjugate == 0 {
-		return ErrSeparable
+		return problem.ErrSeparable
 	}
 	// No theorem bounds how far free coefficients are from their optimum, so this is an estimate: no further than the size
 	// of the code, and that of the targets.

@@ -1,7 +1,6 @@
 package proximal
 
 import (
-	"errors"
 	"fmt"
 	"math"
 
@@ -20,9 +19,6 @@ type loss interface {
 	// separated returns the loss below which larger predictions are better without end, or 0 if there is none.
 	separated() float64
 }
-
-// ErrSeparable is for a logistic loss that has no minimum.
-var ErrSeparable = errors.New("coefficients that have no penalty separate the classes, so they would grow without end; add a penalty, or see that there are two classes")
 
 // newLoss checks the targets, and also returns the number of codes for each row of them.
 func newLoss(name problem.Loss, targets *matrix.Dense64) (_ loss, classes int, _ error) {

@@ -1,6 +1,6 @@
 // Package checkpoint lets a long run go on after it is stopped. A run keeps a
 // Store in the folder OUTPUT.partial, and hands it to its loops in their
-// options. docs/formats.md defines the files.
+// options, such as solver.LearnOptions. A model.Builder opens its own. docs/formats.md defines the files.
 package checkpoint
 
 import (
