@@ -16,20 +16,28 @@ func (m *machine) cross(vectors int) {
 	}
 	c, done := m.gpOf(m.argument("c")), m.gpOf(0)
 	m.countUp(done, m.argument("atoms_len"), together, func() {
-		var atoms, rows []gp
-		off := m.gp()
-		for i := range together {
-			atoms = append(atoms, m.gpOf(m.argument("atoms")))
-			m.set32(atoms[i], at(atoms[i]).by(done, 4).plus(4*i))
-			m.integer(multiply, atoms[i], field(c, "crossing_size"))
-			m.integer(add, atoms[i], field(c, "crossing_words"))
+		find := func(first gp) (atoms []gp) {
+			for i := range together {
+				atoms = append(atoms, m.gpOf(m.argument("atoms")))
+				m.set32(atoms[i], at(atoms[i]).by(first, 4).plus(4*i))
+				m.integer(multiply, atoms[i], field(c, "crossing_size"))
+				m.integer(add, atoms[i], field(c, "crossing_words"))
+			}
+			return atoms
+		}
+		var rows, next []gp
+		atoms, off := find(done), m.gpOf(done)
+		if vectors == 1 { // such atoms come from far out in memory
+			m.integer(add, off, together)
+			m.unless(off, less, m.argument("atoms_len"), func() { m.set(off, done) })
+			next = find(off)
 		}
 		for range height {
 			rows = append(rows, m.gp())
 		}
 		for first := 0; first < vectors; first += height {
 			m.scope(func() {
-				all, values, atom, size := m.zeros(height*together*m.sumSize()), m.vecs(height), m.vec(), m.gpOf(field(c, "crossing_size"))
+				all, values, atom, size := m.zeros(height*together*m.sumSize()), m.vecs(height), m.vec(), field(c, "crossing_size")
 				sum := func(r, i int) []vec { return all[(r*together+i)*m.sumSize():][:m.sumSize()] }
 				for r, row := range rows {
 					m.set(row, field(c, "crossing_vectors").plus(sliceBytes*(first+r)))
@@ -38,6 +46,9 @@ func (m *machine) cross(vectors int) {
 				m.countUp(off, size, m.bytes, func() {
 					for r, v := range values {
 						m.load(v, at(rows[r]).by(off, 1))
+					}
+					for _, later := range next {
+						m.prefetchFar(at(later).by(off, 1))
 					}
 					for i := range atoms {
 						m.load(atom, at(atoms[i]).by(off, 1))

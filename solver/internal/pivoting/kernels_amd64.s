@@ -1384,22 +1384,23 @@ TEXT ·crossFourVNNI(SB), NOSPLIT, $0-32
 	CMPQ BX, atoms_len+16(FP)
 	JGE label1
 label2:
+	MOVQ atoms_base+8(FP), CX
+	MOVLQSX 0(CX)(BX*4), CX
+	IMULQ crossing_size+0(AX), CX
+	ADDQ crossing_words+0(AX), CX
 	MOVQ atoms_base+8(FP), DX
-	MOVLQSX 0(DX)(BX*4), DX
+	MOVLQSX 4(DX)(BX*4), DX
 	IMULQ crossing_size+0(AX), DX
 	ADDQ crossing_words+0(AX), DX
 	MOVQ atoms_base+8(FP), SI
-	MOVLQSX 4(SI)(BX*4), SI
+	MOVLQSX 8(SI)(BX*4), SI
 	IMULQ crossing_size+0(AX), SI
 	ADDQ crossing_words+0(AX), SI
 	MOVQ atoms_base+8(FP), DI
-	MOVLQSX 8(DI)(BX*4), DI
+	MOVLQSX 12(DI)(BX*4), DI
 	IMULQ crossing_size+0(AX), DI
 	ADDQ crossing_words+0(AX), DI
-	MOVQ atoms_base+8(FP), R8
-	MOVLQSX 12(R8)(BX*4), R8
-	IMULQ crossing_size+0(AX), R8
-	ADDQ crossing_words+0(AX), R8
+	MOVQ BX, R8
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -1416,45 +1417,44 @@ label2:
 	VXORPS Z13, Z13, Z13
 	VXORPS Z14, Z14, Z14
 	VXORPS Z15, Z15, Z15
-	MOVQ crossing_size+0(AX), R13
 	MOVQ crossing_vectors+0(AX), R9
 	MOVQ crossing_vectors+24(AX), R10
 	MOVQ crossing_vectors+48(AX), R11
 	MOVQ crossing_vectors+72(AX), R12
-	MOVQ $0, CX
-	CMPQ CX, R13
+	MOVQ $0, R8
+	CMPQ R8, crossing_size+0(AX)
 	JGE label3
 label4:
-	VMOVUPS 0(R9)(CX*1), Z16
-	VMOVUPS 0(R10)(CX*1), Z17
-	VMOVUPS 0(R11)(CX*1), Z18
-	VMOVUPS 0(R12)(CX*1), Z19
-	VMOVUPS 0(DX)(CX*1), Z20
+	VMOVUPS 0(R9)(R8*1), Z16
+	VMOVUPS 0(R10)(R8*1), Z17
+	VMOVUPS 0(R11)(R8*1), Z18
+	VMOVUPS 0(R12)(R8*1), Z19
+	VMOVUPS 0(CX)(R8*1), Z20
 	VPDPWSSD Z20, Z16, Z0
 	VPDPWSSD Z20, Z17, Z4
 	VPDPWSSD Z20, Z18, Z8
 	VPDPWSSD Z20, Z19, Z12
-	VMOVUPS 0(SI)(CX*1), Z20
+	VMOVUPS 0(DX)(R8*1), Z20
 	VPDPWSSD Z20, Z16, Z1
 	VPDPWSSD Z20, Z17, Z5
 	VPDPWSSD Z20, Z18, Z9
 	VPDPWSSD Z20, Z19, Z13
-	VMOVUPS 0(DI)(CX*1), Z20
+	VMOVUPS 0(SI)(R8*1), Z20
 	VPDPWSSD Z20, Z16, Z2
 	VPDPWSSD Z20, Z17, Z6
 	VPDPWSSD Z20, Z18, Z10
 	VPDPWSSD Z20, Z19, Z14
-	VMOVUPS 0(R8)(CX*1), Z20
+	VMOVUPS 0(DI)(R8*1), Z20
 	VPDPWSSD Z20, Z16, Z3
 	VPDPWSSD Z20, Z17, Z7
 	VPDPWSSD Z20, Z18, Z11
 	VPDPWSSD Z20, Z19, Z15
-	ADDQ $64, CX
-	CMPQ CX, R13
+	ADDQ $64, R8
+	CMPQ R8, crossing_size+0(AX)
 	JLT label4
 label3:
-	MOVQ $16384, R14
-	VMOVD R14, X21
+	MOVQ $16384, R13
+	VMOVD R13, X21
 	VBROADCASTSS X21, Z21
 	VUNPCKLPS Z1, Z0, Z20
 	VUNPCKHPS Z1, Z0, Z0
@@ -1465,7 +1465,7 @@ label3:
 	VUNPCKLPD Z2, Z0, Z20
 	VUNPCKHPD Z2, Z0, Z0
 	VPADDD Z20, Z0, Z0
-	MOVQ crossing_out+0(AX), CX
+	MOVQ crossing_out+0(AX), R8
 	VEXTRACTI64X4 $1, Z0, Y31
 	VPADDD Y31, Y0, Y0
 	VEXTRACTI32X4 $1, Y0, X31
@@ -1473,7 +1473,7 @@ label3:
 	VPADDD X21, X0, X0
 	VPSRAD $15, X0, X0
 	VPACKSSDW X0, X0, X0
-	VMOVQ X0, 0(CX)(BX*2)
+	VMOVQ X0, 0(R8)(BX*2)
 	VUNPCKLPS Z5, Z4, Z20
 	VUNPCKHPS Z5, Z4, Z4
 	VPADDD Z20, Z4, Z4
@@ -1483,7 +1483,7 @@ label3:
 	VUNPCKLPD Z6, Z4, Z20
 	VUNPCKHPD Z6, Z4, Z4
 	VPADDD Z20, Z4, Z4
-	MOVQ crossing_out+24(AX), CX
+	MOVQ crossing_out+24(AX), R8
 	VEXTRACTI64X4 $1, Z4, Y31
 	VPADDD Y31, Y4, Y4
 	VEXTRACTI32X4 $1, Y4, X31
@@ -1491,7 +1491,7 @@ label3:
 	VPADDD X21, X4, X4
 	VPSRAD $15, X4, X4
 	VPACKSSDW X4, X4, X4
-	VMOVQ X4, 0(CX)(BX*2)
+	VMOVQ X4, 0(R8)(BX*2)
 	VUNPCKLPS Z9, Z8, Z20
 	VUNPCKHPS Z9, Z8, Z8
 	VPADDD Z20, Z8, Z8
@@ -1501,7 +1501,7 @@ label3:
 	VUNPCKLPD Z10, Z8, Z20
 	VUNPCKHPD Z10, Z8, Z8
 	VPADDD Z20, Z8, Z8
-	MOVQ crossing_out+48(AX), CX
+	MOVQ crossing_out+48(AX), R8
 	VEXTRACTI64X4 $1, Z8, Y31
 	VPADDD Y31, Y8, Y8
 	VEXTRACTI32X4 $1, Y8, X31
@@ -1509,7 +1509,7 @@ label3:
 	VPADDD X21, X8, X8
 	VPSRAD $15, X8, X8
 	VPACKSSDW X8, X8, X8
-	VMOVQ X8, 0(CX)(BX*2)
+	VMOVQ X8, 0(R8)(BX*2)
 	VUNPCKLPS Z13, Z12, Z20
 	VUNPCKHPS Z13, Z12, Z12
 	VPADDD Z20, Z12, Z12
@@ -1519,7 +1519,7 @@ label3:
 	VUNPCKLPD Z14, Z12, Z20
 	VUNPCKHPD Z14, Z12, Z12
 	VPADDD Z20, Z12, Z12
-	MOVQ crossing_out+72(AX), CX
+	MOVQ crossing_out+72(AX), R8
 	VEXTRACTI64X4 $1, Z12, Y31
 	VPADDD Y31, Y12, Y12
 	VEXTRACTI32X4 $1, Y12, X31
@@ -1527,7 +1527,7 @@ label3:
 	VPADDD X21, X12, X12
 	VPSRAD $15, X12, X12
 	VPACKSSDW X12, X12, X12
-	VMOVQ X12, 0(CX)(BX*2)
+	VMOVQ X12, 0(R8)(BX*2)
 	ADDQ $4, BX
 	CMPQ BX, atoms_len+16(FP)
 	JLT label2
@@ -1541,22 +1541,23 @@ TEXT ·crossFourAVX512(SB), NOSPLIT, $0-32
 	CMPQ BX, atoms_len+16(FP)
 	JGE label1
 label2:
+	MOVQ atoms_base+8(FP), CX
+	MOVLQSX 0(CX)(BX*4), CX
+	IMULQ crossing_size+0(AX), CX
+	ADDQ crossing_words+0(AX), CX
 	MOVQ atoms_base+8(FP), DX
-	MOVLQSX 0(DX)(BX*4), DX
+	MOVLQSX 4(DX)(BX*4), DX
 	IMULQ crossing_size+0(AX), DX
 	ADDQ crossing_words+0(AX), DX
 	MOVQ atoms_base+8(FP), SI
-	MOVLQSX 4(SI)(BX*4), SI
+	MOVLQSX 8(SI)(BX*4), SI
 	IMULQ crossing_size+0(AX), SI
 	ADDQ crossing_words+0(AX), SI
 	MOVQ atoms_base+8(FP), DI
-	MOVLQSX 8(DI)(BX*4), DI
+	MOVLQSX 12(DI)(BX*4), DI
 	IMULQ crossing_size+0(AX), DI
 	ADDQ crossing_words+0(AX), DI
-	MOVQ atoms_base+8(FP), R8
-	MOVLQSX 12(R8)(BX*4), R8
-	IMULQ crossing_size+0(AX), R8
-	ADDQ crossing_words+0(AX), R8
+	MOVQ BX, R8
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -1573,20 +1574,19 @@ label2:
 	VXORPS Z13, Z13, Z13
 	VXORPS Z14, Z14, Z14
 	VXORPS Z15, Z15, Z15
-	MOVQ crossing_size+0(AX), R13
 	MOVQ crossing_vectors+0(AX), R9
 	MOVQ crossing_vectors+24(AX), R10
 	MOVQ crossing_vectors+48(AX), R11
 	MOVQ crossing_vectors+72(AX), R12
-	MOVQ $0, CX
-	CMPQ CX, R13
+	MOVQ $0, R8
+	CMPQ R8, crossing_size+0(AX)
 	JGE label3
 label4:
-	VMOVUPS 0(R9)(CX*1), Z16
-	VMOVUPS 0(R10)(CX*1), Z17
-	VMOVUPS 0(R11)(CX*1), Z18
-	VMOVUPS 0(R12)(CX*1), Z19
-	VMOVUPS 0(DX)(CX*1), Z20
+	VMOVUPS 0(R9)(R8*1), Z16
+	VMOVUPS 0(R10)(R8*1), Z17
+	VMOVUPS 0(R11)(R8*1), Z18
+	VMOVUPS 0(R12)(R8*1), Z19
+	VMOVUPS 0(CX)(R8*1), Z20
 	VPMADDWD Z20, Z16, Z31
 	VPADDD Z31, Z0, Z0
 	VPMADDWD Z20, Z17, Z31
@@ -1595,7 +1595,7 @@ label4:
 	VPADDD Z31, Z8, Z8
 	VPMADDWD Z20, Z19, Z31
 	VPADDD Z31, Z12, Z12
-	VMOVUPS 0(SI)(CX*1), Z20
+	VMOVUPS 0(DX)(R8*1), Z20
 	VPMADDWD Z20, Z16, Z31
 	VPADDD Z31, Z1, Z1
 	VPMADDWD Z20, Z17, Z31
@@ -1604,7 +1604,7 @@ label4:
 	VPADDD Z31, Z9, Z9
 	VPMADDWD Z20, Z19, Z31
 	VPADDD Z31, Z13, Z13
-	VMOVUPS 0(DI)(CX*1), Z20
+	VMOVUPS 0(SI)(R8*1), Z20
 	VPMADDWD Z20, Z16, Z31
 	VPADDD Z31, Z2, Z2
 	VPMADDWD Z20, Z17, Z31
@@ -1613,7 +1613,7 @@ label4:
 	VPADDD Z31, Z10, Z10
 	VPMADDWD Z20, Z19, Z31
 	VPADDD Z31, Z14, Z14
-	VMOVUPS 0(R8)(CX*1), Z20
+	VMOVUPS 0(DI)(R8*1), Z20
 	VPMADDWD Z20, Z16, Z31
 	VPADDD Z31, Z3, Z3
 	VPMADDWD Z20, Z17, Z31
@@ -1622,12 +1622,12 @@ label4:
 	VPADDD Z31, Z11, Z11
 	VPMADDWD Z20, Z19, Z31
 	VPADDD Z31, Z15, Z15
-	ADDQ $64, CX
-	CMPQ CX, R13
+	ADDQ $64, R8
+	CMPQ R8, crossing_size+0(AX)
 	JLT label4
 label3:
-	MOVQ $16384, R14
-	VMOVD R14, X21
+	MOVQ $16384, R13
+	VMOVD R13, X21
 	VBROADCASTSS X21, Z21
 	VUNPCKLPS Z1, Z0, Z20
 	VUNPCKHPS Z1, Z0, Z0
@@ -1638,7 +1638,7 @@ label3:
 	VUNPCKLPD Z2, Z0, Z20
 	VUNPCKHPD Z2, Z0, Z0
 	VPADDD Z20, Z0, Z0
-	MOVQ crossing_out+0(AX), CX
+	MOVQ crossing_out+0(AX), R8
 	VEXTRACTI64X4 $1, Z0, Y31
 	VPADDD Y31, Y0, Y0
 	VEXTRACTI32X4 $1, Y0, X31
@@ -1646,7 +1646,7 @@ label3:
 	VPADDD X21, X0, X0
 	VPSRAD $15, X0, X0
 	VPACKSSDW X0, X0, X0
-	VMOVQ X0, 0(CX)(BX*2)
+	VMOVQ X0, 0(R8)(BX*2)
 	VUNPCKLPS Z5, Z4, Z20
 	VUNPCKHPS Z5, Z4, Z4
 	VPADDD Z20, Z4, Z4
@@ -1656,7 +1656,7 @@ label3:
 	VUNPCKLPD Z6, Z4, Z20
 	VUNPCKHPD Z6, Z4, Z4
 	VPADDD Z20, Z4, Z4
-	MOVQ crossing_out+24(AX), CX
+	MOVQ crossing_out+24(AX), R8
 	VEXTRACTI64X4 $1, Z4, Y31
 	VPADDD Y31, Y4, Y4
 	VEXTRACTI32X4 $1, Y4, X31
@@ -1664,7 +1664,7 @@ label3:
 	VPADDD X21, X4, X4
 	VPSRAD $15, X4, X4
 	VPACKSSDW X4, X4, X4
-	VMOVQ X4, 0(CX)(BX*2)
+	VMOVQ X4, 0(R8)(BX*2)
 	VUNPCKLPS Z9, Z8, Z20
 	VUNPCKHPS Z9, Z8, Z8
 	VPADDD Z20, Z8, Z8
@@ -1674,7 +1674,7 @@ label3:
 	VUNPCKLPD Z10, Z8, Z20
 	VUNPCKHPD Z10, Z8, Z8
 	VPADDD Z20, Z8, Z8
-	MOVQ crossing_out+48(AX), CX
+	MOVQ crossing_out+48(AX), R8
 	VEXTRACTI64X4 $1, Z8, Y31
 	VPADDD Y31, Y8, Y8
 	VEXTRACTI32X4 $1, Y8, X31
@@ -1682,7 +1682,7 @@ label3:
 	VPADDD X21, X8, X8
 	VPSRAD $15, X8, X8
 	VPACKSSDW X8, X8, X8
-	VMOVQ X8, 0(CX)(BX*2)
+	VMOVQ X8, 0(R8)(BX*2)
 	VUNPCKLPS Z13, Z12, Z20
 	VUNPCKHPS Z13, Z12, Z12
 	VPADDD Z20, Z12, Z12
@@ -1692,7 +1692,7 @@ label3:
 	VUNPCKLPD Z14, Z12, Z20
 	VUNPCKHPD Z14, Z12, Z12
 	VPADDD Z20, Z12, Z12
-	MOVQ crossing_out+72(AX), CX
+	MOVQ crossing_out+72(AX), R8
 	VEXTRACTI64X4 $1, Z12, Y31
 	VPADDD Y31, Y12, Y12
 	VEXTRACTI32X4 $1, Y12, X31
@@ -1700,7 +1700,7 @@ label3:
 	VPADDD X21, X12, X12
 	VPSRAD $15, X12, X12
 	VPACKSSDW X12, X12, X12
-	VMOVQ X12, 0(CX)(BX*2)
+	VMOVQ X12, 0(R8)(BX*2)
 	ADDQ $4, BX
 	CMPQ BX, atoms_len+16(FP)
 	JLT label2
@@ -1714,22 +1714,23 @@ TEXT ·crossFourAVX2(SB), NOSPLIT, $0-32
 	CMPQ BX, atoms_len+16(FP)
 	JGE label1
 label2:
+	MOVQ atoms_base+8(FP), CX
+	MOVLQSX 0(CX)(BX*4), CX
+	IMULQ crossing_size+0(AX), CX
+	ADDQ crossing_words+0(AX), CX
 	MOVQ atoms_base+8(FP), DX
-	MOVLQSX 0(DX)(BX*4), DX
+	MOVLQSX 4(DX)(BX*4), DX
 	IMULQ crossing_size+0(AX), DX
 	ADDQ crossing_words+0(AX), DX
 	MOVQ atoms_base+8(FP), SI
-	MOVLQSX 4(SI)(BX*4), SI
+	MOVLQSX 8(SI)(BX*4), SI
 	IMULQ crossing_size+0(AX), SI
 	ADDQ crossing_words+0(AX), SI
 	MOVQ atoms_base+8(FP), DI
-	MOVLQSX 8(DI)(BX*4), DI
+	MOVLQSX 12(DI)(BX*4), DI
 	IMULQ crossing_size+0(AX), DI
 	ADDQ crossing_words+0(AX), DI
-	MOVQ atoms_base+8(FP), R8
-	MOVLQSX 12(R8)(BX*4), R8
-	IMULQ crossing_size+0(AX), R8
-	ADDQ crossing_words+0(AX), R8
+	MOVQ BX, R8
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -1738,41 +1739,40 @@ label2:
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
-	MOVQ crossing_size+0(AX), R11
 	MOVQ crossing_vectors+0(AX), R9
 	MOVQ crossing_vectors+24(AX), R10
-	MOVQ $0, CX
-	CMPQ CX, R11
+	MOVQ $0, R8
+	CMPQ R8, crossing_size+0(AX)
 	JGE label3
 label4:
-	VMOVUPS 0(R9)(CX*1), Y8
-	VMOVUPS 0(R10)(CX*1), Y9
-	VMOVUPS 0(DX)(CX*1), Y10
+	VMOVUPS 0(R9)(R8*1), Y8
+	VMOVUPS 0(R10)(R8*1), Y9
+	VMOVUPS 0(CX)(R8*1), Y10
 	VPMADDWD Y10, Y8, Y15
 	VPADDD Y15, Y0, Y0
 	VPMADDWD Y10, Y9, Y15
 	VPADDD Y15, Y4, Y4
-	VMOVUPS 0(SI)(CX*1), Y10
+	VMOVUPS 0(DX)(R8*1), Y10
 	VPMADDWD Y10, Y8, Y15
 	VPADDD Y15, Y1, Y1
 	VPMADDWD Y10, Y9, Y15
 	VPADDD Y15, Y5, Y5
-	VMOVUPS 0(DI)(CX*1), Y10
+	VMOVUPS 0(SI)(R8*1), Y10
 	VPMADDWD Y10, Y8, Y15
 	VPADDD Y15, Y2, Y2
 	VPMADDWD Y10, Y9, Y15
 	VPADDD Y15, Y6, Y6
-	VMOVUPS 0(R8)(CX*1), Y10
+	VMOVUPS 0(DI)(R8*1), Y10
 	VPMADDWD Y10, Y8, Y15
 	VPADDD Y15, Y3, Y3
 	VPMADDWD Y10, Y9, Y15
 	VPADDD Y15, Y7, Y7
-	ADDQ $32, CX
-	CMPQ CX, R11
+	ADDQ $32, R8
+	CMPQ R8, crossing_size+0(AX)
 	JLT label4
 label3:
-	MOVQ $16384, R12
-	VMOVD R12, X11
+	MOVQ $16384, R11
+	VMOVD R11, X11
 	VBROADCASTSS X11, Y11
 	VUNPCKLPS Y1, Y0, Y10
 	VUNPCKHPS Y1, Y0, Y0
@@ -1783,13 +1783,13 @@ label3:
 	VUNPCKLPD Y2, Y0, Y10
 	VUNPCKHPD Y2, Y0, Y0
 	VPADDD Y10, Y0, Y0
-	MOVQ crossing_out+0(AX), CX
+	MOVQ crossing_out+0(AX), R8
 	VEXTRACTI128 $1, Y0, X15
 	VPADDD X15, X0, X0
 	VPADDD X11, X0, X0
 	VPSRAD $15, X0, X0
 	VPACKSSDW X0, X0, X0
-	VMOVQ X0, 0(CX)(BX*2)
+	VMOVQ X0, 0(R8)(BX*2)
 	VUNPCKLPS Y5, Y4, Y10
 	VUNPCKHPS Y5, Y4, Y4
 	VPADDD Y10, Y4, Y4
@@ -1799,13 +1799,13 @@ label3:
 	VUNPCKLPD Y6, Y4, Y10
 	VUNPCKHPD Y6, Y4, Y4
 	VPADDD Y10, Y4, Y4
-	MOVQ crossing_out+24(AX), CX
+	MOVQ crossing_out+24(AX), R8
 	VEXTRACTI128 $1, Y4, X15
 	VPADDD X15, X4, X4
 	VPADDD X11, X4, X4
 	VPSRAD $15, X4, X4
 	VPACKSSDW X4, X4, X4
-	VMOVQ X4, 0(CX)(BX*2)
+	VMOVQ X4, 0(R8)(BX*2)
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -1814,41 +1814,40 @@ label3:
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
-	MOVQ crossing_size+0(AX), R11
 	MOVQ crossing_vectors+48(AX), R9
 	MOVQ crossing_vectors+72(AX), R10
-	MOVQ $0, CX
-	CMPQ CX, R11
+	MOVQ $0, R8
+	CMPQ R8, crossing_size+0(AX)
 	JGE label5
 label6:
-	VMOVUPS 0(R9)(CX*1), Y8
-	VMOVUPS 0(R10)(CX*1), Y9
-	VMOVUPS 0(DX)(CX*1), Y10
+	VMOVUPS 0(R9)(R8*1), Y8
+	VMOVUPS 0(R10)(R8*1), Y9
+	VMOVUPS 0(CX)(R8*1), Y10
 	VPMADDWD Y10, Y8, Y15
 	VPADDD Y15, Y0, Y0
 	VPMADDWD Y10, Y9, Y15
 	VPADDD Y15, Y4, Y4
-	VMOVUPS 0(SI)(CX*1), Y10
+	VMOVUPS 0(DX)(R8*1), Y10
 	VPMADDWD Y10, Y8, Y15
 	VPADDD Y15, Y1, Y1
 	VPMADDWD Y10, Y9, Y15
 	VPADDD Y15, Y5, Y5
-	VMOVUPS 0(DI)(CX*1), Y10
+	VMOVUPS 0(SI)(R8*1), Y10
 	VPMADDWD Y10, Y8, Y15
 	VPADDD Y15, Y2, Y2
 	VPMADDWD Y10, Y9, Y15
 	VPADDD Y15, Y6, Y6
-	VMOVUPS 0(R8)(CX*1), Y10
+	VMOVUPS 0(DI)(R8*1), Y10
 	VPMADDWD Y10, Y8, Y15
 	VPADDD Y15, Y3, Y3
 	VPMADDWD Y10, Y9, Y15
 	VPADDD Y15, Y7, Y7
-	ADDQ $32, CX
-	CMPQ CX, R11
+	ADDQ $32, R8
+	CMPQ R8, crossing_size+0(AX)
 	JLT label6
 label5:
-	MOVQ $16384, R12
-	VMOVD R12, X11
+	MOVQ $16384, R11
+	VMOVD R11, X11
 	VBROADCASTSS X11, Y11
 	VUNPCKLPS Y1, Y0, Y10
 	VUNPCKHPS Y1, Y0, Y0
@@ -1859,13 +1858,13 @@ label5:
 	VUNPCKLPD Y2, Y0, Y10
 	VUNPCKHPD Y2, Y0, Y0
 	VPADDD Y10, Y0, Y0
-	MOVQ crossing_out+48(AX), CX
+	MOVQ crossing_out+48(AX), R8
 	VEXTRACTI128 $1, Y0, X15
 	VPADDD X15, X0, X0
 	VPADDD X11, X0, X0
 	VPSRAD $15, X0, X0
 	VPACKSSDW X0, X0, X0
-	VMOVQ X0, 0(CX)(BX*2)
+	VMOVQ X0, 0(R8)(BX*2)
 	VUNPCKLPS Y5, Y4, Y10
 	VUNPCKHPS Y5, Y4, Y4
 	VPADDD Y10, Y4, Y4
@@ -1875,13 +1874,13 @@ label5:
 	VUNPCKLPD Y6, Y4, Y10
 	VUNPCKHPD Y6, Y4, Y4
 	VPADDD Y10, Y4, Y4
-	MOVQ crossing_out+72(AX), CX
+	MOVQ crossing_out+72(AX), R8
 	VEXTRACTI128 $1, Y4, X15
 	VPADDD X15, X4, X4
 	VPADDD X11, X4, X4
 	VPSRAD $15, X4, X4
 	VPACKSSDW X4, X4, X4
-	VMOVQ X4, 0(CX)(BX*2)
+	VMOVQ X4, 0(R8)(BX*2)
 	ADDQ $4, BX
 	CMPQ BX, atoms_len+16(FP)
 	JLT label2
@@ -1895,47 +1894,72 @@ TEXT ·crossOneVNNI(SB), NOSPLIT, $0-32
 	CMPQ BX, atoms_len+16(FP)
 	JGE label1
 label2:
+	MOVQ atoms_base+8(FP), CX
+	MOVLQSX 0(CX)(BX*4), CX
+	IMULQ crossing_size+0(AX), CX
+	ADDQ crossing_words+0(AX), CX
 	MOVQ atoms_base+8(FP), DX
-	MOVLQSX 0(DX)(BX*4), DX
+	MOVLQSX 4(DX)(BX*4), DX
 	IMULQ crossing_size+0(AX), DX
 	ADDQ crossing_words+0(AX), DX
 	MOVQ atoms_base+8(FP), SI
-	MOVLQSX 4(SI)(BX*4), SI
+	MOVLQSX 8(SI)(BX*4), SI
 	IMULQ crossing_size+0(AX), SI
 	ADDQ crossing_words+0(AX), SI
 	MOVQ atoms_base+8(FP), DI
-	MOVLQSX 8(DI)(BX*4), DI
+	MOVLQSX 12(DI)(BX*4), DI
 	IMULQ crossing_size+0(AX), DI
 	ADDQ crossing_words+0(AX), DI
-	MOVQ atoms_base+8(FP), R8
-	MOVLQSX 12(R8)(BX*4), R8
-	IMULQ crossing_size+0(AX), R8
-	ADDQ crossing_words+0(AX), R8
+	MOVQ BX, R8
+	ADDQ $4, R8
+	CMPQ R8, atoms_len+16(FP)
+	JLT label3
+	MOVQ BX, R8
+label3:
+	MOVQ atoms_base+8(FP), R9
+	MOVLQSX 0(R9)(R8*4), R9
+	IMULQ crossing_size+0(AX), R9
+	ADDQ crossing_words+0(AX), R9
+	MOVQ atoms_base+8(FP), R10
+	MOVLQSX 4(R10)(R8*4), R10
+	IMULQ crossing_size+0(AX), R10
+	ADDQ crossing_words+0(AX), R10
+	MOVQ atoms_base+8(FP), R11
+	MOVLQSX 8(R11)(R8*4), R11
+	IMULQ crossing_size+0(AX), R11
+	ADDQ crossing_words+0(AX), R11
+	MOVQ atoms_base+8(FP), R12
+	MOVLQSX 12(R12)(R8*4), R12
+	IMULQ crossing_size+0(AX), R12
+	ADDQ crossing_words+0(AX), R12
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ crossing_size+0(AX), R10
-	MOVQ crossing_vectors+0(AX), R9
-	MOVQ $0, CX
-	CMPQ CX, R10
-	JGE label3
-label4:
-	VMOVUPS 0(R9)(CX*1), Z4
-	VMOVUPS 0(DX)(CX*1), Z5
+	MOVQ crossing_vectors+0(AX), R13
+	MOVQ $0, R8
+	CMPQ R8, crossing_size+0(AX)
+	JGE label4
+label5:
+	VMOVUPS 0(R13)(R8*1), Z4
+	PREFETCHT1 0(R9)(R8*1)
+	PREFETCHT1 0(R10)(R8*1)
+	PREFETCHT1 0(R11)(R8*1)
+	PREFETCHT1 0(R12)(R8*1)
+	VMOVUPS 0(CX)(R8*1), Z5
 	VPDPWSSD Z5, Z4, Z0
-	VMOVUPS 0(SI)(CX*1), Z5
+	VMOVUPS 0(DX)(R8*1), Z5
 	VPDPWSSD Z5, Z4, Z1
-	VMOVUPS 0(DI)(CX*1), Z5
+	VMOVUPS 0(SI)(R8*1), Z5
 	VPDPWSSD Z5, Z4, Z2
-	VMOVUPS 0(R8)(CX*1), Z5
+	VMOVUPS 0(DI)(R8*1), Z5
 	VPDPWSSD Z5, Z4, Z3
-	ADDQ $64, CX
-	CMPQ CX, R10
-	JLT label4
-label3:
-	MOVQ $16384, R11
-	VMOVD R11, X6
+	ADDQ $64, R8
+	CMPQ R8, crossing_size+0(AX)
+	JLT label5
+label4:
+	MOVQ $16384, R14
+	VMOVD R14, X6
 	VBROADCASTSS X6, Z6
 	VUNPCKLPS Z1, Z0, Z5
 	VUNPCKHPS Z1, Z0, Z0
@@ -1946,7 +1970,7 @@ label3:
 	VUNPCKLPD Z2, Z0, Z5
 	VUNPCKHPD Z2, Z0, Z0
 	VPADDD Z5, Z0, Z0
-	MOVQ crossing_out+0(AX), CX
+	MOVQ crossing_out+0(AX), R8
 	VEXTRACTI64X4 $1, Z0, Y31
 	VPADDD Y31, Y0, Y0
 	VEXTRACTI32X4 $1, Y0, X31
@@ -1954,7 +1978,7 @@ label3:
 	VPADDD X6, X0, X0
 	VPSRAD $15, X0, X0
 	VPACKSSDW X0, X0, X0
-	VMOVQ X0, 0(CX)(BX*2)
+	VMOVQ X0, 0(R8)(BX*2)
 	ADDQ $4, BX
 	CMPQ BX, atoms_len+16(FP)
 	JLT label2
@@ -1968,51 +1992,76 @@ TEXT ·crossOneAVX512(SB), NOSPLIT, $0-32
 	CMPQ BX, atoms_len+16(FP)
 	JGE label1
 label2:
+	MOVQ atoms_base+8(FP), CX
+	MOVLQSX 0(CX)(BX*4), CX
+	IMULQ crossing_size+0(AX), CX
+	ADDQ crossing_words+0(AX), CX
 	MOVQ atoms_base+8(FP), DX
-	MOVLQSX 0(DX)(BX*4), DX
+	MOVLQSX 4(DX)(BX*4), DX
 	IMULQ crossing_size+0(AX), DX
 	ADDQ crossing_words+0(AX), DX
 	MOVQ atoms_base+8(FP), SI
-	MOVLQSX 4(SI)(BX*4), SI
+	MOVLQSX 8(SI)(BX*4), SI
 	IMULQ crossing_size+0(AX), SI
 	ADDQ crossing_words+0(AX), SI
 	MOVQ atoms_base+8(FP), DI
-	MOVLQSX 8(DI)(BX*4), DI
+	MOVLQSX 12(DI)(BX*4), DI
 	IMULQ crossing_size+0(AX), DI
 	ADDQ crossing_words+0(AX), DI
-	MOVQ atoms_base+8(FP), R8
-	MOVLQSX 12(R8)(BX*4), R8
-	IMULQ crossing_size+0(AX), R8
-	ADDQ crossing_words+0(AX), R8
+	MOVQ BX, R8
+	ADDQ $4, R8
+	CMPQ R8, atoms_len+16(FP)
+	JLT label3
+	MOVQ BX, R8
+label3:
+	MOVQ atoms_base+8(FP), R9
+	MOVLQSX 0(R9)(R8*4), R9
+	IMULQ crossing_size+0(AX), R9
+	ADDQ crossing_words+0(AX), R9
+	MOVQ atoms_base+8(FP), R10
+	MOVLQSX 4(R10)(R8*4), R10
+	IMULQ crossing_size+0(AX), R10
+	ADDQ crossing_words+0(AX), R10
+	MOVQ atoms_base+8(FP), R11
+	MOVLQSX 8(R11)(R8*4), R11
+	IMULQ crossing_size+0(AX), R11
+	ADDQ crossing_words+0(AX), R11
+	MOVQ atoms_base+8(FP), R12
+	MOVLQSX 12(R12)(R8*4), R12
+	IMULQ crossing_size+0(AX), R12
+	ADDQ crossing_words+0(AX), R12
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ crossing_size+0(AX), R10
-	MOVQ crossing_vectors+0(AX), R9
-	MOVQ $0, CX
-	CMPQ CX, R10
-	JGE label3
-label4:
-	VMOVUPS 0(R9)(CX*1), Z4
-	VMOVUPS 0(DX)(CX*1), Z5
+	MOVQ crossing_vectors+0(AX), R13
+	MOVQ $0, R8
+	CMPQ R8, crossing_size+0(AX)
+	JGE label4
+label5:
+	VMOVUPS 0(R13)(R8*1), Z4
+	PREFETCHT1 0(R9)(R8*1)
+	PREFETCHT1 0(R10)(R8*1)
+	PREFETCHT1 0(R11)(R8*1)
+	PREFETCHT1 0(R12)(R8*1)
+	VMOVUPS 0(CX)(R8*1), Z5
 	VPMADDWD Z5, Z4, Z31
 	VPADDD Z31, Z0, Z0
-	VMOVUPS 0(SI)(CX*1), Z5
+	VMOVUPS 0(DX)(R8*1), Z5
 	VPMADDWD Z5, Z4, Z31
 	VPADDD Z31, Z1, Z1
-	VMOVUPS 0(DI)(CX*1), Z5
+	VMOVUPS 0(SI)(R8*1), Z5
 	VPMADDWD Z5, Z4, Z31
 	VPADDD Z31, Z2, Z2
-	VMOVUPS 0(R8)(CX*1), Z5
+	VMOVUPS 0(DI)(R8*1), Z5
 	VPMADDWD Z5, Z4, Z31
 	VPADDD Z31, Z3, Z3
-	ADDQ $64, CX
-	CMPQ CX, R10
-	JLT label4
-label3:
-	MOVQ $16384, R11
-	VMOVD R11, X6
+	ADDQ $64, R8
+	CMPQ R8, crossing_size+0(AX)
+	JLT label5
+label4:
+	MOVQ $16384, R14
+	VMOVD R14, X6
 	VBROADCASTSS X6, Z6
 	VUNPCKLPS Z1, Z0, Z5
 	VUNPCKHPS Z1, Z0, Z0
@@ -2023,7 +2072,7 @@ label3:
 	VUNPCKLPD Z2, Z0, Z5
 	VUNPCKHPD Z2, Z0, Z0
 	VPADDD Z5, Z0, Z0
-	MOVQ crossing_out+0(AX), CX
+	MOVQ crossing_out+0(AX), R8
 	VEXTRACTI64X4 $1, Z0, Y31
 	VPADDD Y31, Y0, Y0
 	VEXTRACTI32X4 $1, Y0, X31
@@ -2031,7 +2080,7 @@ label3:
 	VPADDD X6, X0, X0
 	VPSRAD $15, X0, X0
 	VPACKSSDW X0, X0, X0
-	VMOVQ X0, 0(CX)(BX*2)
+	VMOVQ X0, 0(R8)(BX*2)
 	ADDQ $4, BX
 	CMPQ BX, atoms_len+16(FP)
 	JLT label2
@@ -2045,51 +2094,76 @@ TEXT ·crossOneAVX2(SB), NOSPLIT, $0-32
 	CMPQ BX, atoms_len+16(FP)
 	JGE label1
 label2:
+	MOVQ atoms_base+8(FP), CX
+	MOVLQSX 0(CX)(BX*4), CX
+	IMULQ crossing_size+0(AX), CX
+	ADDQ crossing_words+0(AX), CX
 	MOVQ atoms_base+8(FP), DX
-	MOVLQSX 0(DX)(BX*4), DX
+	MOVLQSX 4(DX)(BX*4), DX
 	IMULQ crossing_size+0(AX), DX
 	ADDQ crossing_words+0(AX), DX
 	MOVQ atoms_base+8(FP), SI
-	MOVLQSX 4(SI)(BX*4), SI
+	MOVLQSX 8(SI)(BX*4), SI
 	IMULQ crossing_size+0(AX), SI
 	ADDQ crossing_words+0(AX), SI
 	MOVQ atoms_base+8(FP), DI
-	MOVLQSX 8(DI)(BX*4), DI
+	MOVLQSX 12(DI)(BX*4), DI
 	IMULQ crossing_size+0(AX), DI
 	ADDQ crossing_words+0(AX), DI
-	MOVQ atoms_base+8(FP), R8
-	MOVLQSX 12(R8)(BX*4), R8
-	IMULQ crossing_size+0(AX), R8
-	ADDQ crossing_words+0(AX), R8
+	MOVQ BX, R8
+	ADDQ $4, R8
+	CMPQ R8, atoms_len+16(FP)
+	JLT label3
+	MOVQ BX, R8
+label3:
+	MOVQ atoms_base+8(FP), R9
+	MOVLQSX 0(R9)(R8*4), R9
+	IMULQ crossing_size+0(AX), R9
+	ADDQ crossing_words+0(AX), R9
+	MOVQ atoms_base+8(FP), R10
+	MOVLQSX 4(R10)(R8*4), R10
+	IMULQ crossing_size+0(AX), R10
+	ADDQ crossing_words+0(AX), R10
+	MOVQ atoms_base+8(FP), R11
+	MOVLQSX 8(R11)(R8*4), R11
+	IMULQ crossing_size+0(AX), R11
+	ADDQ crossing_words+0(AX), R11
+	MOVQ atoms_base+8(FP), R12
+	MOVLQSX 12(R12)(R8*4), R12
+	IMULQ crossing_size+0(AX), R12
+	ADDQ crossing_words+0(AX), R12
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ crossing_size+0(AX), R10
-	MOVQ crossing_vectors+0(AX), R9
-	MOVQ $0, CX
-	CMPQ CX, R10
-	JGE label3
-label4:
-	VMOVUPS 0(R9)(CX*1), Y4
-	VMOVUPS 0(DX)(CX*1), Y5
+	MOVQ crossing_vectors+0(AX), R13
+	MOVQ $0, R8
+	CMPQ R8, crossing_size+0(AX)
+	JGE label4
+label5:
+	VMOVUPS 0(R13)(R8*1), Y4
+	PREFETCHT1 0(R9)(R8*1)
+	PREFETCHT1 0(R10)(R8*1)
+	PREFETCHT1 0(R11)(R8*1)
+	PREFETCHT1 0(R12)(R8*1)
+	VMOVUPS 0(CX)(R8*1), Y5
 	VPMADDWD Y5, Y4, Y15
 	VPADDD Y15, Y0, Y0
-	VMOVUPS 0(SI)(CX*1), Y5
+	VMOVUPS 0(DX)(R8*1), Y5
 	VPMADDWD Y5, Y4, Y15
 	VPADDD Y15, Y1, Y1
-	VMOVUPS 0(DI)(CX*1), Y5
+	VMOVUPS 0(SI)(R8*1), Y5
 	VPMADDWD Y5, Y4, Y15
 	VPADDD Y15, Y2, Y2
-	VMOVUPS 0(R8)(CX*1), Y5
+	VMOVUPS 0(DI)(R8*1), Y5
 	VPMADDWD Y5, Y4, Y15
 	VPADDD Y15, Y3, Y3
-	ADDQ $32, CX
-	CMPQ CX, R10
-	JLT label4
-label3:
-	MOVQ $16384, R11
-	VMOVD R11, X6
+	ADDQ $32, R8
+	CMPQ R8, crossing_size+0(AX)
+	JLT label5
+label4:
+	MOVQ $16384, R14
+	VMOVD R14, X6
 	VBROADCASTSS X6, Y6
 	VUNPCKLPS Y1, Y0, Y5
 	VUNPCKHPS Y1, Y0, Y0
@@ -2100,13 +2174,13 @@ label3:
 	VUNPCKLPD Y2, Y0, Y5
 	VUNPCKHPD Y2, Y0, Y0
 	VPADDD Y5, Y0, Y0
-	MOVQ crossing_out+0(AX), CX
+	MOVQ crossing_out+0(AX), R8
 	VEXTRACTI128 $1, Y0, X15
 	VPADDD X15, X0, X0
 	VPADDD X6, X0, X0
 	VPSRAD $15, X0, X0
 	VPACKSSDW X0, X0, X0
-	VMOVQ X0, 0(CX)(BX*2)
+	VMOVQ X0, 0(R8)(BX*2)
 	ADDQ $4, BX
 	CMPQ BX, atoms_len+16(FP)
 	JLT label2
