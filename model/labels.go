@@ -52,11 +52,16 @@ func (l *labels) has(label string) bool {
 	return found && l.words[row] == label
 }
 
-// repeat finds the row that LABEL#N names: the Nth with that label.
+// repeat finds the row that LABEL@ROW names, or LABEL#N: the Nth with that label.
 func (l *labels) repeat(name string) (row int, found bool) {
-	at := strings.LastIndexByte(name, '#')
+	at := strings.LastIndexAny(name, "@#")
 	n, err := strconv.Atoi(name[at+1:])
-	if at < 0 || err != nil || n < 2 {
+	switch {
+	case at < 0 || err != nil:
+		return 0, false
+	case name[at] == '@':
+		return n, n >= 0 && n < len(l.words) && l.words[n] == name[:at]
+	case n < 2:
 		return 0, false
 	}
 	for row, word := range l.words {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/ui"
+	"github.com/sparselex/sparselex/mamus"
 	"github.com/sparselex/sparselex/model"
 )
 
@@ -20,7 +21,7 @@ type atomsCommand struct {
 }
 
 func (c *atomsCommand) Help() string {
-	return "Examples:\n\n\tsparselex atoms model es:rey\n\tsparselex atoms model es:rey en:king"
+	return "Where labels repeat, each is shown with its row, as LABEL@ROW, which also names it in a query. Examples:\n\n\tsparselex atoms model es:rey\n\tsparselex atoms model es:rey en:king"
 }
 
 func (c *atomsCommand) run(context.Context, *environment) (*outcome, error) {
@@ -129,23 +130,34 @@ func atomTable(m *model.Model, atoms []model.Atom, weighted bool) string {
 type atomRows struct {
 	*ui.Table
 	languages []string
+	counts    map[[2]string]int // of each language's label
 }
 
 func newAtomRows(m *model.Model, figures ...string) atomRows {
-	return atomRows{ui.NewTable(slices.Concat([]string{"atom", "name"}, figures, []string{"language", "top words"})...), m.Names()}
+	t := atomRows{ui.NewTable(slices.Concat([]string{"atom", "name"}, figures, []string{"language", "top words"})...), m.Names(), map[[2]string]int{}}
+	if m.Method == mamus.LearnMethod { // no other keeps repeats
+		words, _ := m.Words(m.Source) // they were read for the atoms
+		for _, word := range words {
+			t.counts[[2]string{m.Source, word}]++
+		}
+	}
+	return t
 }
 
 func (t atomRows) add(atom model.Atom, negative bool, figures ...any) {
-	head, words := append([]any{atom.Index, "-"}, figures...), atom.Words
+	head, words, rows := append([]any{atom.Index, "-"}, figures...), atom.Words, atom.Rows
 	if atom.Name != "" {
 		head[1] = ui.Label(atom.Name)
 	}
 	if negative {
-		words = atom.NegativeWords
+		words, rows = atom.NegativeWords, atom.NegativeRows
 	}
 	for _, language := range t.languages {
 		var labels []string
-		for _, scored := range words[language] {
+		for i, scored := range words[language] {
+			if t.counts[[2]string{language, scored.Word}] > 1 {
+				scored.Word += fmt.Sprint("@", rows[language][i])
+			}
 			labels = append(labels, ui.Label(scored.Word))
 		}
 		t.Add(append(head, language, strings.Join(labels, " "))...)

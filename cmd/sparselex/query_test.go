@@ -52,8 +52,8 @@ func TestLabelsCanBeNamedAndShowTheirEnds(t *testing.T) {
 	var shown strings.Builder
 	execute(t.Context(), []string{"nearest", "m", "--top=1", " cat", "+", "a - b: c", "-", ""}, nil, &shown, &shown)
 	testkit.WantText(t, shown.String(), `" cat" + "a - b: c" - ""  data      cat`)
-	testkit.WantText(t, succeed(t, "atoms m --top 2").stdout, "pets", `cat " cat"`, `"sums and signs"`, `"a - b: c" ""`)
-	testkit.WantText(t, succeed(t, "atoms m cat#2").stdout, "lines  -0.890", `"x\ny" cat`)
+	testkit.WantText(t, succeed(t, "atoms m --top 2").stdout, "pets", `cat@0 " cat"`, `"sums and signs"`, `"a - b: c" ""`)
+	testkit.WantText(t, succeed(t, "atoms m cat#2").stdout, "lines  -0.890", `"x\ny" cat@5`)
 	if got := succeed(t, "atoms m cat --json").field("atoms.0.name"); got != "pets" {
 		t.Errorf("the atom's name is %v", got)
 	}
