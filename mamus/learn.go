@@ -2,8 +2,11 @@ package mamus
 
 import (
 	"context"
+	"slices"
 
+	"github.com/sparselex/sparselex/internal/run/job"
 	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/solver"
 	"github.com/sparselex/sparselex/vectors"
 )
 
@@ -17,6 +20,20 @@ func Learn(ctx context.Context, path string, rows vectors.Language, opts Options
 	r := newRun(LearnMethod, opts)
 	r.loader.Labelled = true
 	return r.make(ctx, path, []vectors.Language{rows})
+}
+
+// findLambda does for given atoms what learning does for its own.
+func (r *run) findLambda(ctx context.Context, source *job.Language) (err error) {
+	if opts := &r.Solver; opts.NonZeros > 0 {
+		opts.Lambda, err = solver.Borrow(source.Dictionary, opts.Threads).With(opts.Form).FindLambda(ctx, source.Vectors, opts.Options, opts.NonZeros)
+	}
+	return err
+}
+
+func (r *run) dropRows(source *job.Language) {
+	if n := r.KeepRows; n > 0 && n < len(source.Words) {
+		source.Words, source.Vectors = slices.Clone(source.Words[:n]), source.Vectors.RowRange(0, n)
+	}
 }
 
 // make takes the source first.

@@ -28,6 +28,11 @@ type Options struct {
 	Blend align.Blend
 	// NonZeros, if above 0, gives each language the λ that leaves a word about so many. Solver.Lambda then serves learning alone.
 	NonZeros float64
+
+	// These are for Learn alone. It holds a few rows out to measure the dictionary, unless AllRows is set.
+	AllRows bool
+	// KeepRows, if above 0, limits the model to so many first rows and their codes. Its atoms and means are those of all.
+	KeepRows int
 }
 
 // DefaultOptions returns the settings of the paper.
@@ -48,8 +53,8 @@ func AlignedOptions() Options {
 
 // Check reports what is wrong with the options, if anything.
 func (o Options) Check() error {
-	if o.Refine < 0 || !(o.NonZeros >= 0) {
-		return fmt.Errorf("refine (%d) and nonzeros (%v) must not be negative", o.Refine, o.NonZeros)
+	if o.Refine < 0 || !(o.NonZeros >= 0) || o.KeepRows < 0 {
+		return fmt.Errorf("refine (%d), nonzeros (%v) and the rows to keep (%d) must not be negative", o.Refine, o.NonZeros, o.KeepRows)
 	}
 	if o.NonZeros > 0 && o.Solver.Form.Kind != solver.Penalised {
 		return fmt.Errorf("nonzeros chooses λ, which codes of the kind %s do not have", o.Solver.Form.Kind)

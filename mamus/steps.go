@@ -1,6 +1,7 @@
 package mamus
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -50,9 +51,14 @@ func (r *run) learn(ctx context.Context, source *job.Language) error {
 	if err != nil {
 		return err
 	}
+	if r.method == LearnMethod {
+		r.loader.Reporter().WarnIfLong(source.Name, measure.FindLong(source.Vectors, r.Solver.Threads))
+		r.Solver.Assess = solver.AssessOn(r.AllRows)
+		defer r.dropRows(source)
+	}
 	if given != nil {
 		r.useAtoms(source, given)
-		return nil
+		return r.findLambda(ctx, source)
 	}
 	record, opts := source.Record, r.Solver
 	opts.KeepUnused = opts.KeepUnused || r.AtomNames != nil // a reseeded atom would not be what its name says
@@ -62,9 +68,9 @@ func (r *run) learn(ctx context.Context, source *job.Language) error {
 	if err != nil {
 		return err
 	}
-	source.Dictionary = learned.Dictionary
-	record.Settings.Learning = &model.Learning{Batches: opts.Batches, BatchSize: opts.BatchSize, Seed: opts.Seed}
-	record.Statistics.Optimization = &model.Optimization{Iterations: opts.Batches, Status: string(solver.IterationLimit), Trace: learned.Trace}
+	source.Dictionary, r.Solver.Lambda = learned.Dictionary, learned.Lambda
+	record.Settings.Learning = &model.Learning{Batches: learned.Batches, BatchSize: opts.BatchSize, Seed: opts.Seed}
+	record.Statistics.Optimization = &model.Optimization{Iterations: learned.Batches, Status: string(solver.IterationLimit), Trace: learned.Trace, Assessment: learned.Assessment}
 	return nil
 }
 
@@ -94,7 +100,7 @@ func (r *run) code(ctx context.Context, language, source *job.Language) (err err
 		return err
 	}
 	if r.NonZeros > 0 {
-		opts.Lambda, err = findLambda(ctx, rows, r.atoms, opts, r.NonZeros)
+		opts.Lambda, err = r.atoms.FindLambda(ctx, rows, opts, r.NonZeros)
 		if err != nil {
 			return err
 		}
@@ -113,7 +119,7 @@ func (r *run) code(ctx context.Context, language, source *job.Language) (err err
 	r.loader.Reporter().WarnIfUnmet(language.Name, result.Unmet, r.Solver.Form.Bound)
 	language.Codes, record.Statistics.Codes = result.Codes, job.CodeStatistics(result)
 	if r.method == LearnMethod {
-		record.Statistics.VarianceExplained = measure.VarianceExplained(rows, result.SquaredError, opts.Threads)
+		record.Statistics.VarianceExplained, _ = measure.VarianceExplained(rows, result.Errors, opts.Threads)
 	}
 	return r.recordSettings(&record.Settings, opts)
 }
@@ -135,6 +141,6 @@ func (r *run) recordSettings(settings *model.Settings, opts solver.Options) (err
 	if err != nil {
 		return err
 	}
-	settings.Coding.NonZeros = r.NonZeros
+	settings.Coding.NonZeros = cmp.Or(r.NonZeros, r.Solver.NonZeros)
 	return nil
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/internal/formats/files"
 	"github.com/sparselex/sparselex/option"
+	"github.com/sparselex/sparselex/solver"
 )
 
 // Format is the version of the folder layout that this package writes.
@@ -158,6 +159,8 @@ type Optimization struct {
 	Status     string `json:"status"` // "converged" or "iteration limit"
 	// Trace holds the seconds and the objective of each iteration. It is not stored.
 	Trace [][2]float64 `json:"-"`
+	// Assessment is nil, but for mamus.Learn.
+	Assessment *solver.Assessment `json:"assessment,omitempty"`
 }
 
 // Names returns the languages: the source first, and the others in alphabetical order.

@@ -1,10 +1,12 @@
 package solver
 
 import (
+	"math"
 	"sync"
 
 	"github.com/sparselex/sparselex/internal/algebra/norm"
 	"github.com/sparselex/sparselex/internal/machine/memory"
+	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/solver/internal/proximal"
 	"github.com/sparselex/sparselex/solver/problem"
 )
@@ -33,7 +35,11 @@ func (c constraint) clip(atom []float32) {
 func (c constraint) project(atom []float32) {
 	if c.l1+c.fused == 0 {
 		c.clip(atom)
-		norm.Project(atom)
+		if squared := kernels.Dot(atom, atom); !(squared < 4) { // the quick way would lose digits
+			norm.Project(atom)
+		} else if squared > 1 {
+			kernels.Axpy(float32(1/math.Sqrt(float64(squared))-1), atom, atom)
+		}
 		return
 	}
 	by := problem.Penalty{Objective: Objective{Lambda: c.fused, Lambda2: 2, Signed: !c.positive}, Norm: problem.Fused, Sparsity: c.l1}

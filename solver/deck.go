@@ -1,20 +1,26 @@
 package solver
 
-import "math/rand/v2"
+import (
+	"math/rand/v2"
+	"sort"
+)
 
-// deck deals row numbers, each once before any comes again. drawn is its whole state.
+// deck deals the rows that are not held out, each once before any comes again. drawn and held are its whole state.
 type deck struct {
 	drawn int
+	held  []int // rising
+	rows  int
 	seed  uint64
 	round int // that order is shuffled for, from 1
 	order []int32
 }
 
-func newDeck(rows int, seed uint64) *deck { return &deck{seed: seed, order: make([]int32, rows)} }
+func (d *deck) size() int { return d.rows - len(d.held) }
 
+// draw returns a card, for row to look up.
 func (d *deck) draw() int {
-	if round := 1 + d.drawn/len(d.order); round != d.round {
-		d.round = round
+	if round := 1 + d.drawn/d.size(); round != d.round || len(d.order) != d.size() {
+		d.round, d.order = round, append(d.order[:0], make([]int32, d.size())...)
 		rng := rand.New(rand.NewPCG(d.seed, uint64(round)))
 		for i := range d.order {
 			j := rng.IntN(i + 1)
@@ -24,4 +30,8 @@ func (d *deck) draw() int {
 	}
 	d.drawn++
 	return int(d.order[(d.drawn-1)%len(d.order)])
+}
+
+func (d *deck) row(card int) int {
+	return card + sort.Search(len(d.held), func(i int) bool { return d.held[i]-i > card })
 }

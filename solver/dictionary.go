@@ -15,6 +15,7 @@ import (
 // and one of 8·atoms² if rows need much work in float64. With up to 16,384, thousands of greedy codes or paths add one of 4·atoms².
 type Dictionary struct {
 	prepared *engine.Dictionary
+	atoms    matrix.Floats
 	form     Form
 }
 
@@ -30,14 +31,14 @@ func Prepare(atoms matrix.Floats) (*Dictionary, error) {
 // Borrow is Prepare without the copy, for at least one atom and dimension. Atoms that are not finite make coding fail.
 // The layouts that coding needs are made by so many threads. If the atoms change, call Refresh.
 func Borrow(atoms matrix.Floats, threads int) *Dictionary {
-	return &Dictionary{prepared: engine.NewDictionary(atoms, threads)}
+	return &Dictionary{prepared: engine.NewDictionary(atoms, threads), atoms: atoms}
 }
 
 // Refresh takes in a change of borrowed atoms, and reuses all storage. Nothing may be using the dictionary.
 func (d *Dictionary) Refresh() { d.prepared.Refresh() }
 
 // With returns a dictionary that codes in the given form. It shares all that this one has prepared.
-func (d *Dictionary) With(form Form) *Dictionary { return &Dictionary{d.prepared, form} }
+func (d *Dictionary) With(form Form) *Dictionary { return &Dictionary{d.prepared, d.atoms, form} }
 
 // Atoms returns the number of atoms.
 func (d *Dictionary) Atoms() int { return d.prepared.Count() }
@@ -71,7 +72,7 @@ func (d *Dictionary) Encode64(ctx context.Context, rows matrix.Floats, opts Opti
 // encode leaves the values of the result's codes to its caller.
 func encode[T float32 | float64](ctx context.Context, d *Dictionary, rows matrix.Floats, opts Options, codes *Sparse[T]) (*Result, error) {
 	n, _ := rows.Shape()
-	result := &Result{Violations: make([]float32, 0, n)}
+	result := &Result{Violations: make([]float32, 0, n), Errors: make([]float64, 0, n)}
 	err := EncodeInto(ctx, d, rows, opts, codes, result)
 	result.Codes = &matrix.CSR{Rows: n, Cols: d.Atoms(), Offsets: codes.Offsets, Indices: codes.Indices}
 	return result, err
@@ -85,7 +86,7 @@ type Sparse[T float32 | float64] struct {
 }
 
 // EncodeInto is Encode or Encode64 for callers that bring their own storage, which it uses as far as there is room. It sets
-// the result's figures, and appends to its Violations unless those are nil.
+// the result's figures, and appends to its Violations and Errors unless the first are nil.
 func EncodeInto[T float32 | float64](ctx context.Context, d *Dictionary, rows matrix.Floats, opts Options, codes *Sparse[T], result *Result) error {
 	if err := opts.CheckForm(d.form); err != nil {
 		return err
@@ -95,11 +96,11 @@ func EncodeInto[T float32 | float64](ctx context.Context, d *Dictionary, rows ma
 	goal, gathered := opts.goal(d.form), (*engine.Sparse[T])(codes)
 	_, goal.Wide = any(codes).(*Sparse[float64])
 	gathered.Reset(n)
-	err := d.prepared.Encode(ctx, rows, goal, opts.Progress, func(block []certificate.Code) {
+	err := d.solve(ctx, rows, goal, opts.Progress, func(block []certificate.Code) {
 		gathered.Append(block, n, opts.Threads)
 		summary.Add(block, goal.Excess())
 		for i := 0; result.Violations != nil && i < len(block); i++ {
-			result.Violations = append(result.Violations, block[i].Violation)
+			result.Violations, result.Errors = append(result.Violations, block[i].Violation), append(result.Errors, block[i].Error)
 		}
 	})
 	result.take(&summary)

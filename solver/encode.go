@@ -90,8 +90,9 @@ type Result struct {
 	Excess      float64   // a bound on that of every row
 	Values64    []float64 // from Encode64 alone: the codes' values, of which Codes.Values is the rounding
 
-	SquaredError float64 // the mean of ‖x − Dᵀα‖²
-	Unmet        int     // how many rows no code brings within a bound on the error; they have the nearest
+	Errors       []float64 // ‖x − Dᵀα‖² of each row
+	SquaredError float64   // their mean
+	Unmet        int       // how many rows no code brings within a bound on the error; they have the nearest
 }
 
 // Converged reports whether every row has a code, and has converged.

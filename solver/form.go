@@ -32,6 +32,9 @@ func (o Options) CheckForm(form Form) error {
 	if goal.Solver == nil {
 		return fmt.Errorf("there is no solver %q; use active, cd, lars or fista", o.Method)
 	}
+	if form.Excluded != nil && !goal.Solver.Shortcuts {
+		return errors.New("only the default solver and the greedy one can exclude atoms")
+	}
 	return goal.Check()
 }
 
@@ -40,8 +43,8 @@ func (o Options) goal(form Form) engine.Goal {
 }
 
 func (o LearnOptions) checkForm() error {
-	if f := o.Form; f.Kind == Simplex || f.Mask != nil || f.Stop != nil {
-		return errors.New("a dictionary cannot be learned for codes that sum to one or stop early, or with a mask")
+	if f := o.Form; f.Kind == Simplex || f.Stop != nil || f.Excluded != nil {
+		return errors.New("a dictionary cannot be learned for codes that sum to one, stop early or exclude atoms")
 	}
 	return o.CheckForm(o.Form)
 }

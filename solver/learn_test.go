@@ -1,10 +1,13 @@
 package solver_test
 
 import (
+	"math"
+	"runtime"
 	"slices"
 	"testing"
 
 	"github.com/sparselex/sparselex/internal/algebra/norm"
+	"github.com/sparselex/sparselex/internal/fitting/measure"
 	"github.com/sparselex/sparselex/internal/testing/testkit"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/matrix"
@@ -118,5 +121,48 @@ func TestAWarmStartKeepsWhatWasLearned(t *testing.T) {
 	}
 	if last-best > (first-best)/4 {
 		t.Errorf("shards bring the objective from %.5f only to %.5f, where one run reaches %.5f", first, last, best)
+	}
+}
+
+func TestLearnIgnoresWhatAMaskHides(t *testing.T) {
+	rng, opts := testkit.Rand(5), smallLearning(16)
+	planted, rows, mask := testkit.UnitRows(rng, 8, 30), matrix.NewDense(600, 30), matrix.NewDense(600, 30)
+	for i := range rows.Rows {
+		kernels.Axpy(0.5+rng.Float32(), planted.Row(i%8), rows.Row(i))
+	}
+	whole := rows.Clone()
+	for i := range mask.Data {
+		if mask.Data[i] = 1; rng.IntN(3) == 0 {
+			mask.Data[i], rows.Data[i] = 0, float32(math.NaN())
+		}
+	}
+	opts.Form.Mask, opts.Batches = mask, 20
+	result, _ := encodeOptimally(t, whole, learnValid(t, rows, opts).Dictionary, opts.Options)
+	testkit.WantNear(t, "the squared error of whole rows", result.SquaredError, opts.Lambda*opts.Lambda, 0.003)
+}
+
+func TestLearnNeverSeesTheRowsThatItHoldsOut(t *testing.T) {
+	rows, opts := testkit.UnitRows(testkit.Rand(6), 4096, 6), smallLearning(12)
+	opts.Assess = solver.OnHeldOutRows
+	learned := learnValid(t, rows, opts)
+	held := measure.Spread(rows.Rows, learned.Assessment.Rows)
+	_, objective := encodeOptimally(t, rows.Select(held), learned.Dictionary, opts.Options)
+	testkit.WantNear(t, "the held-out objective", learned.Assessment.Objective, objective, 1e-6)
+	for _, i := range held {
+		slices.Reverse(rows.Row(i))
+	}
+	if !slices.Equal(learnValid(t, rows, opts).Dictionary.Data, learned.Dictionary.Data) {
+		t.Error("the held-out rows changed the atoms")
+	}
+}
+
+func TestLearningManyAtomsTakesLinearMemory(t *testing.T) {
+	rows, opts := testkit.UnitRows(testkit.Rand(7), 200, 16), smallLearning(70_000)
+	opts.Batches, opts.BatchSize, opts.Threads = 2, 24, 1
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	learnValid(t, rows, opts)
+	if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 4000*uint64(opts.Atoms) {
+		t.Errorf("learning allocated %d bytes", after.TotalAlloc-before.TotalAlloc)
 	}
 }

@@ -5,8 +5,8 @@ import (
 	"github.com/sparselex/sparselex/solver/internal/certificate"
 )
 
-// rowsPerPart gives the usual batch a part for each of 64 threads. A far larger batch has larger parts.
-const rowsPerPart, mostParts = 32, 256
+// rowsPerPart gives the usual batch two parts for each of 64 threads. A far larger batch has larger parts.
+const rowsPerPart, mostParts = 16, 256
 
 // use is a coefficient, with its place in a batch's codes.
 type use struct {
@@ -21,13 +21,13 @@ type part struct {
 	ends []int32 // of each block's
 }
 
-// group takes the codes of the rows from first on.
-func (p *part) group(codes []certificate.Code, first, blocks int) {
+// group takes the codes of the rows from first on. A block has 1<<shift atoms.
+func (p *part) group(codes []certificate.Code, first, blocks, shift int) {
 	p.ends = memory.Resize(p.ends, blocks)
 	clear(p.ends)
 	for i := range codes {
 		for _, entry := range codes[i].Entries {
-			p.ends[entry.Atom/atomsPerBlock]++
+			p.ends[entry.Atom>>shift]++
 		}
 	}
 	start := int32(0)
@@ -37,7 +37,7 @@ func (p *part) group(codes []certificate.Code, first, blocks int) {
 	p.uses = memory.Resize(p.uses, int(start))
 	for i := range codes {
 		for _, entry := range codes[i].Entries {
-			end := &p.ends[entry.Atom/atomsPerBlock]
+			end := &p.ends[entry.Atom>>shift]
 			p.uses[*end] = use{int32(first + i), entry.Atom, float32(entry.Value)}
 			*end++
 		}
@@ -51,21 +51,26 @@ func (p *part) of(block int) []use {
 	return p.uses[p.ends[block-1]:p.ends[block]]
 }
 
-// users are the rows that use an atom, in order, and their coefficients times a weight.
-type users struct {
-	rows    []int32
-	weights []float32
+// sparse is a code, or an atom's coefficients in the codes of a batch.
+type sparse struct {
+	indices []int32
+	values  []float32
 }
 
-// gather lists the users of each atom of a block.
-func gather(lists *[atomsPerBlock]users, parts []part, block int, weight float64) {
-	for i := range lists {
-		lists[i] = users{lists[i].rows[:0], lists[i].weights[:0]}
+func (s *sparse) reset() { s.indices, s.values = s.indices[:0], s.values[:0] }
+
+func (s *sparse) add(index int32, value float32) {
+	s.indices, s.values = append(s.indices, index), append(s.values, value)
+}
+
+// gather lists the rows that use each atom of a block, in order.
+func gather(users []sparse, parts []part, block, shift int) {
+	for j := block << shift; j < min((block+1)<<shift, len(users)); j++ {
+		users[j].reset()
 	}
 	for i := range parts {
 		for _, u := range parts[i].of(block) {
-			list := &lists[int(u.atom)-block*atomsPerBlock]
-			list.rows, list.weights = append(list.rows, u.row), append(list.weights, float32(float64(u.value)*weight))
+			users[u.atom].add(u.row, u.value)
 		}
 	}
 }

@@ -3,66 +3,56 @@ package solver
 import (
 	"context"
 
-	"github.com/sparselex/sparselex/internal/algebra/norm"
 	"github.com/sparselex/sparselex/kernels"
 )
 
-// Without statistics, the first batch would move every atom all the way to what suits that batch alone. That is right for
-// poor atoms, and spoils good ones. So given atoms get the statistics of as many batches as they seem to stand for.
+// Without inertia, the first batch would move every atom all the way to what suits that batch alone. That is right for
+// poor atoms, and spoils good ones. So given atoms get the inertia of as many batches as they seem to stand for.
 
 // warmStart codes the first batch on trial. Of the pull on the atoms, only a share is more than sampling noise,
-// and the statistics then hold each atom in place so that it takes that share of its step.
+// and the inertia then holds each atom in place so that it takes that share of its step.
 func (l *learner) warmStart(ctx context.Context) error {
-	squares := l.drawBatch()
-	l.deck.drawn -= l.batch.Rows
-	if err := l.engine.Solve(ctx, l.batch, l.codes, nil); err != nil {
+	if err := l.codeBatch(ctx); err != nil {
 		return err
 	}
-	stiffness, signal := l.measurePulls()
+	l.deck.drawn -= len(l.batch.which)
 	const mostRowsPerAtom = 100
-	signal = min(max(signal, float64(l.batch.Rows)/float64(mostRowsPerAtom*l.Dictionary.Rows)), 1)
-	l.leastKept, l.startedWith = max(l.leastKept, 1-signal), 1/signal
-	l.stats.forget(0, squares)
+	u := l.updater
+	signal := min(max(u.signal(), float64(len(l.batch.which))/float64(mostRowsPerAtom*l.Dictionary.Rows)), 1) / l.schedule.stretch(1)
+	l.schedule.Memory.LeastKept, l.schedule.Memory.StartedWith = max(l.schedule.Memory.LeastKept, 1-signal), 1/signal
 	mean := 0.0
-	for _, own := range stiffness {
-		mean += own / float64(len(stiffness))
+	for _, own := range u.loads {
+		mean += own.stiffness / float64(len(u.loads))
 	}
-	for j, own := range stiffness {
-		inertia := (own + mean) / 2 * l.startedWith * l.stats.weight // one batch may hardly use an atom that others do
-		l.stats.a.Row(j)[j] = float32(inertia)
-		norm.Scale(l.stats.b.Row(j), l.Dictionary.Row(j), inertia)
+	for j, own := range u.loads {
+		u.inertia[j] = (own.stiffness + mean) / 2 / signal // one batch may hardly use an atom that others do
 	}
 	return nil
 }
 
-// measurePulls returns how firmly the batch holds each atom, and the share of what their steps would gain that is no noise.
+// signal sets the loads, and returns the share of what the atoms' steps would gain that is no noise.
 // An atom is pulled by Σ a·r over its rows, and independent rows would give that a square of Σ a²‖r‖².
-func (l *learner) measurePulls() (stiffness []float64, signal float64) {
-	atoms := l.Dictionary
-	pulls, residual := kernels.NewBlock(atoms.Rows, atoms.Cols), make([]float32, atoms.Cols)
-	stiffness, noise := make([]float64, atoms.Rows), make([]float64, atoms.Rows)
-	scale := 1 / max(norm.Length(l.batch.Data), 1e-30) // keeps the pulls within float32
-	for i, code := range l.codes {
-		copy(residual, l.batch.Row(i))
-		for _, entry := range code.Entries {
-			kernels.Axpy(float32(-entry.Value), atoms.Row(int(entry.Atom)), residual)
+// What lies along the atom only lengthens it, which the constraint undoes.
+func (u *updater) signal() float64 {
+	u.takeCodes(1)
+	gains := make([]struct{ found, byChance float64 }, len(u.users))
+	u.eachAtom(true, func(j int, s *scratch) {
+		u.weigh(j)
+		l, atom, noise := &u.loads[j], u.dictionary.Row(j), 0.0
+		if l.bound == 0 {
+			return
 		}
-		norm.Scale(residual, residual, scale)
-		squares := norm.Dot(residual, residual)
-		for _, entry := range code.Entries {
-			j, a := int(entry.Atom), entry.Value*scale
-			along := float64(kernels.Dot(residual, atoms.Row(j))) // only lengthens the atom, which the constraint undoes
-			kernels.Axpy(float32(a), residual, pulls.Row(j))
-			kernels.Axpy(float32(-a*along), atoms.Row(j), pulls.Row(j))
-			stiffness[j], noise[j] = stiffness[j]+a*a+max(a*along, 0), noise[j]+a*a*(squares-along*along)
+		for p, i := range u.users[j].indices {
+			a, along := float64(u.users[j].values[p]), float64(kernels.Dot(u.residuals.Row(int(i)), atom))
+			l.stiffness, noise = l.stiffness+max(a*along, 0), noise+a*a*(u.batch.codes[i].Error-along*along)
 		}
+		pull := u.pull(j, s, 1/l.stiffness)
+		kernels.Axpy(-kernels.Dot(pull, atom), atom, pull)
+		gains[j].found, gains[j].byChance = float64(kernels.Dot(pull, pull))*l.stiffness, noise/l.stiffness
+	})
+	found, byChance := 1e-300, 0.0
+	for _, gain := range gains {
+		found, byChance = found+gain.found, byChance+gain.byChance
 	}
-	gain, chance := 1e-300, 0.0
-	for j, own := range stiffness {
-		if own > 0 {
-			gain, chance = gain+norm.Dot(pulls.Row(j), pulls.Row(j))/own, chance+noise[j]/own
-		}
-		stiffness[j] /= scale * scale
-	}
-	return stiffness, 1 - chance/gain
+	return 1 - byChance/found
 }

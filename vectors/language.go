@@ -16,6 +16,8 @@ type Language struct {
 	Lexicon *Lexicon // between this language and the source; without one, identical spellings stand in
 	// Each of these files is read if its field above is nil.
 	SetPath, LexiconPath string
+	// Owned hands the Set over after all, so that rows larger than memory need no copy.
+	Owned bool
 }
 
 // Read returns the caller's own copy of the language's vectors. A Set is treated as its file would be.
@@ -39,6 +41,9 @@ func (l Language) Read(ctx context.Context, opts ReadOptions) (*Set, error) {
 	}
 	if opts.MaxWords > 0 && opts.MaxWords < rows.Rows {
 		words, rows = words[:min(len(words), opts.MaxWords)], rows.RowRange(0, opts.MaxWords)
+	}
+	if l.Owned {
+		return &Set{words, rows}, nil
 	}
 	if err := memory.Check(4*float64(len(rows.Data)), "a copy of "+name, tooLargeRemedy); err != nil {
 		return nil, err

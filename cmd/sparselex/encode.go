@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -21,6 +22,7 @@ import (
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/solver"
+	"github.com/sparselex/sparselex/solver/problem"
 	"github.com/sparselex/sparselex/vectors"
 )
 
@@ -32,12 +34,14 @@ type encodeCommand struct {
 	Output       string `short:"o" type:"output" required:"" placeholder:"CODES.npz" help:"Where to write the codes, for scipy.sparse.load_npz. Words go to CODES.words.txt, or .json if they cannot be lines."`
 	flags.Coding `set:"solvers=active,cd,lars,fista,omp"`
 	flags.Form
-	Precision int `help:"Bits of the codes' values: ${enum}. A .npy of float64 is solved as it is either way." enum:"32,64" default:"32"`
+	ExcludeSelf bool `help:"Keep row i from using atom i. With the rows as their own dictionary, that is sparse subspace clustering."`
+	Precision   int  `help:"Bits of the codes' values: ${enum}. A .npy of float64 is solved as it is either way." enum:"32,64" default:"32"`
 }
 
 func (c *encodeCommand) Help() string {
 	return "Each code α minimises ½‖x − Dᵀα‖² + λ‖α‖₁ with α ≥ 0. Examples:\n\n\tsparselex encode en.vec --dictionary D.npy -o codes.npz --preprocess unit" +
 		"\n\tsparselex encode rows.npy --dictionary D.npy -o codes.npz --solver omp --nonzeros 32 --signed" +
+		"\n\tsparselex encode rows.npy --dictionary rows.npy -o codes.npz --nonzeros 8 --signed --exclude-self" +
 		"\n\tsparselex encode new-es.vec --model model --language es -o codes.npz"
 }
 
@@ -58,7 +62,7 @@ func (c *encodeCommand) run(ctx context.Context, e *environment) (*outcome, erro
 
 // checkSkippedSteps refuses a model's atoms without the steps that its rows go through, unless --preprocess says which are meant.
 func (c *encodeCommand) checkSkippedSteps(e *environment) error {
-	if slices.Contains(c.Preprocess.List, align.Center) {
+	if slices.Contains(c.Preprocess.List, align.Center) && !c.ExcludeSelf {
 		e.Warn(c.Rows + " is centred on its own mean, so each code depends on the other rows; to reuse the mean that the atoms were learned with, run learn --model and encode --model")
 	}
 	folder := filepath.Dir(files.Resolve(c.Dictionary))
@@ -89,7 +93,10 @@ func (c *encodeCommand) encode(ctx context.Context, e *environment, space *mappe
 	if err != nil {
 		return nil, usage(err)
 	}
-	if err := c.Load(&form); err != nil {
+	if c.ExcludeSelf {
+		form.Excluded = &problem.Excluded{}
+	}
+	if err := cmp.Or(usage(opts.CheckForm(form)), c.Load(&form)); err != nil {
 		return nil, err
 	}
 	opts.Progress = e.Stage("coding")
@@ -99,24 +106,37 @@ func (c *encodeCommand) encode(ctx context.Context, e *environment, space *mappe
 		return nil, err
 	}
 	count, dim := rows.Shape()
+	if c.ExcludeSelf && files.Same(c.Rows, c.Dictionary) { // in any format, and after the same preprocessing
+		coderFor = func(int) (*blockwise.Coder, error) {
+			return c.newCoder(solver.Borrow(rows, e.threads), opts, form), nil
+		}
+	}
 	coder, err := coderFor(dim)
 	if err != nil {
 		return nil, err
 	}
-	if err := form.CheckRows(count, coder.Atoms(), dim); err != nil {
-		return nil, fmt.Errorf("%s: %w", c.Weights+c.Groups, err)
+	if c.ExcludeSelf {
+		coder.Form.Excluded = problem.ExcludeSelf(count)
+	}
+	if err := coder.Form.CheckRows(count, coder.Atoms(), dim); err != nil {
+		return nil, fmt.Errorf("%s: %w", cmp.Or(c.Weights, c.Groups, c.Dictionary), err)
 	}
 	list := wordListOf(c.Output, c.Rows)
 	list.disregard(c.Dictionary, coder.Atoms())
 	if err := list.check(e, words); err != nil {
 		return nil, err
 	}
+	if sought := c.Sought(c.Solver); sought > 0 {
+		if opts.Lambda, err = coder.FindLambda(ctx, rows, sought); err != nil {
+			return nil, fmt.Errorf("%s: %w", c.Dictionary, err)
+		}
+	}
 	result, err := space.Finish(ctx, coder, rows)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", c.Dictionary, err)
 	}
 	if form.Kind == solver.Penalised {
-		if err := e.reporter().CheckEmpty(c.Rows, result.Codes, rows, job.Penalty{Flag: "--lambda", Lambda: opts.Lambda, Default: !e.given["lambda"]}); err != nil {
+		if err := e.reporter().CheckEmpty(c.Rows, result.Codes, rows, job.Penalty{Flag: "--lambda", Lambda: opts.Lambda, Default: !e.given["lambda"] && !e.given["nonzeros"]}); err != nil {
 			return nil, err
 		}
 	}
@@ -127,11 +147,17 @@ func (c *encodeCommand) encode(ctx context.Context, e *environment, space *mappe
 			return npy.WriteSparse(w, coder.Atoms(), result.Codes.Offsets, result.Codes.Indices, result.Values64)
 		}
 	}
-	share := measure.VarianceExplained(rows, result.SquaredError, e.threads)
+	share := c.explained(e, rows, result)
 	if err := c.save(space, write, words); err != nil {
 		return nil, err
 	}
-	return c.describe(e, start, words, dim, share, result)
+	return c.describe(e, start, words, dim, opts.Lambda, share, result)
+}
+
+func (c *encodeCommand) explained(e *environment, rows matrix.Floats, result *solver.Result) float64 {
+	share, long := measure.VarianceExplained(rows, result.Errors, e.threads)
+	e.reporter().WarnIfLong(c.Rows, long)
+	return share
 }
 
 // save comes after the last use of the rows.
@@ -143,9 +169,9 @@ func (c *encodeCommand) save(space *mapped.Space, array func(io.Writer) error, w
 }
 
 // describe takes the share of the variance that is explained.
-func (c *encodeCommand) describe(e *environment, start time.Time, words []string, dim int, share float64, result *solver.Result) (*outcome, error) {
+func (c *encodeCommand) describe(e *environment, start time.Time, words []string, dim int, lambda, share float64, result *solver.Result) (*outcome, error) {
 	count := result.Codes.Rows
-	return &outcome{
+	described := &outcome{
 		e.timed(start, object{
 			"output": c.Output, "rows": count, "dim": dim, "atoms": result.Codes.Cols, "solver": c.Solver, "variance_explained": share, "unmet_rows": result.Unmet,
 			"objective": result.Objective, "nonzeros": result.Codes.MeanNonZeros(), "violation": result.Violation, "excess": result.Excess, "precision": c.Precision,
@@ -153,7 +179,9 @@ func (c *encodeCommand) describe(e *environment, start time.Time, words []string
 		}),
 		fmt.Sprintf("Wrote %s: %d codes over %d atoms, in %.2f s.\nObjective %.8f, %.1f non-zeros a row, %.2f%% of the variance explained.\nViolation %.1e, excess at most %.1e.\n",
 			c.Output, count, result.Codes.Cols, time.Since(start).Seconds(), result.Objective, result.Codes.MeanNonZeros(), 100*share, result.Violation, result.Excess),
-	}, unconverged(c.Rows, result.Unconverged, words, flags.Remedy(c.Solver == flags.GreedySolver, c.Model == "" && c.Precision == 32))
+	}
+	described.addLambda(e, c.Sought(c.Solver), lambda, result.Codes.MeanNonZeros())
+	return described, unconverged(c.Rows, result.Unconverged, words, flags.Remedy(c.Solver == flags.GreedySolver, c.Model == "" && c.Precision == 32))
 }
 
 // coderOnce returns a function that loads the dictionary on its first call. It cannot
@@ -169,9 +197,7 @@ func (c *encodeCommand) coderOnce(e *environment, opts solver.Options, form solv
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", c.Dictionary, err)
 		}
-		coder := blockwise.NewCoder(dictionary, opts)
-		coder.Wide, coder.Form = c.Precision == 64, form
-		return coder, nil
+		return c.newCoder(dictionary, opts, form), nil
 	})
 	return func(ofRows int) (*blockwise.Coder, error) {
 		dim = ofRows
@@ -179,9 +205,15 @@ func (c *encodeCommand) coderOnce(e *environment, opts solver.Options, form solv
 	}
 }
 
-// readAndStart reads the rows, and codes some meanwhile, if it has a thread to spare and needs no mean of them all.
+func (c *encodeCommand) newCoder(atoms *solver.Dictionary, opts solver.Options, form solver.Form) *blockwise.Coder {
+	coder := blockwise.NewCoder(atoms, opts)
+	coder.Wide, coder.Form = c.Precision == 64, form
+	return coder
+}
+
+// readAndStart reads the rows, and codes some meanwhile, if it has a thread to spare and needs to know nothing of them all.
 func (c *encodeCommand) readAndStart(ctx context.Context, e *environment, space *mapped.Space, coder func(dim int) (*blockwise.Coder, error)) (words []string, rows matrix.Floats, err error) {
-	if e.threads == 1 || c.Weights+c.Groups != "" || slices.Contains(c.Preprocess.List, align.Center) {
+	if e.threads == 1 || c.Weights+c.Groups != "" || c.ExcludeSelf || c.Sought(c.Solver) > 0 || slices.Contains(c.Preprocess.List, align.Center) {
 		words, rows, err = c.loadAsGiven(ctx, e, space, nil)
 	} else {
 		head := blockwise.NewHeadStart(ctx, coder, func(block *matrix.Dense) { c.preprocess(block) })

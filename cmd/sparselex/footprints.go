@@ -17,7 +17,7 @@ func footprintOf(c command) (f footprint, err error) {
 	case *trainCommand:
 		f = footprint{inputs: c.Corpus, file: c.Output, withWords: files.Extension(c.Output) == ".npy", checkpointed: true}
 	case *learnCommand:
-		f = footprint{inputs: []string{c.Rows, c.Words, c.Initial, c.Dictionary, c.Weights, c.Groups}, file: c.Output, checkpointed: c.Output != "", newModel: c.Model}
+		f = footprint{inputs: append([]string{c.Rows, c.Words, c.Initial, c.Dictionary, c.Weights, c.Groups}, c.More...), file: c.Output, checkpointed: c.Output != "", newModel: c.Model}
 	case *encodeCommand:
 		f = footprint{inputs: []string{c.Rows, c.Words, c.Dictionary, c.Weights, c.Groups}, inputModel: c.Model, file: c.Output, withWords: true}
 	case *exportCommand:

@@ -37,7 +37,7 @@ func TestEachFormOfEncode(t *testing.T) {
 
 	fail(t, 2, line+"--lambda 0.1 --max-l1 1", "only one")
 	fail(t, 2, line+"--solver omp", "--nonzeros")
-	fail(t, 2, line+"--nonzeros 3", "--solver omp")
+	fail(t, 2, line+"--nonzeros 3 --lambda 1", "only one")
 	fail(t, 2, line+"--solver cd --max-l1 1", "default solver")
 	fail(t, 1, "learn rows.npy --weights column.npy -o column.npy", "also an input")
 	fail(t, 2, line+"--groups groups.npy --max-l1 1", "--groups")

@@ -43,7 +43,6 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 	fail(t, 1, "inspect bomb.gz --as lexicon", "bomb.gz", "unpack it")
 	fail(t, 1, "inspect bomb.gz --as vectors", "bomb.gz")
 	fail(t, 1, "inspect wide.vec --as vectors", "wide.vec:1", "1048576")
-	fail(t, 2, "learn en.vec --atoms 70000 -o d.npy", "65536")
 }
 
 func TestAJobThatCannotFitNamesTheFlag(t *testing.T) {
@@ -57,8 +56,8 @@ func TestAJobThatCannotFitNamesTheFlag(t *testing.T) {
 	write(t, "big.txt", text.String())
 	succeed(t, "convert big.vec -o big.npy")
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(40 << 20))
-	fail(t, 1, "learn en.vec --atoms 20000 -o d.npy", "of memory", "--atoms")
-	fail(t, 1, "multisparse --source en --vectors en.vec --atoms 20000 -o m", "of memory", "--atoms")
+	fail(t, 1, "learn en.vec --atoms 200000 -o d.npy", "of memory", "--atoms")
+	fail(t, 1, "multisparse --source en --vectors en.vec --atoms 200000 -o m", "of memory", "--atoms")
 	fail(t, 1, "train big.txt --min-count 1 --dim 4000 -o out.vec", "of memory", "--dim")
 	fail(t, 1, "mamus --source en --vectors big.vec -o m", "big.vec", "of memory", "--max-words")
 	fail(t, 1, "mamus --source en --vectors big.npy -o m", "big.npy", "of memory")

@@ -21,7 +21,8 @@ import (
 
 type learnCommand struct {
 	rowsFlags
-	Output string `short:"o" type:"output" placeholder:"D.npy" help:"Where to write the dictionary, one atom a row."`
+	More   []string `arg:"" optional:"" help:"More files of rows. All are one input, which may be larger than memory."`
+	Output string   `short:"o" type:"output" placeholder:"D.npy" help:"Where to write the dictionary, one atom a row."`
 	flags.Learn
 	Initial string `placeholder:"D.npy" help:"Start from this dictionary, which sets the number of atoms."`
 	flags.Resumable
@@ -34,6 +35,7 @@ type learnCommand struct {
 
 func (c *learnCommand) Help() string {
 	return "Examples:\n\n\tsparselex learn en.vec -o D.npy --atoms 1200 --lambda 0.1 --preprocess unit\n" +
+		"\tsparselex learn shard-*.npy --atoms 16384 --nonzeros 32 --preprocess center --model model --keep-rows 100000\n" +
 		"\tsparselex learn model.safetensors --tensor NAME --words tokenizer.json --preprocess center,unit --model model"
 }
 
@@ -41,14 +43,17 @@ func (c *learnCommand) checkOutput(e *environment) error {
 	switch {
 	case (c.Output == "") == (c.Model == ""):
 		return errors.New("give either -o (--output) for a dictionary alone, or --model")
-	case c.Model == "" && (e.given["language"] || c.Dictionary != "" || c.Force):
-		return errors.New("--language, --dictionary and --force go with --model")
+	case c.Model == "" && (e.given["language"] || c.Dictionary != "" || c.Force || e.given["keep-rows"]):
+		return errors.New("--language, --dictionary, --keep-rows and --force go with --model")
+	}
+	if e.given["keep-rows"] && c.KeepRows == 0 {
+		return errors.New("--keep-rows must be at least 1")
 	}
 	return model.CheckNames(c.Language)
 }
 
 func (c *learnCommand) run(ctx context.Context, e *environment) (*outcome, error) {
-	opts, err := c.Options(e.call())
+	opts, err := c.Options(e.call(), job.ResumedRun(cmp.Or(c.Output, c.Model), model.BuildOptions{Resume: c.Resume, Force: c.Force}))
 	if err := usage(c.checkOutput(e), err); err != nil {
 		return nil, err
 	}
@@ -69,7 +74,10 @@ func (c *learnCommand) run(ctx context.Context, e *environment) (*outcome, error
 
 func (c *learnCommand) identify(opts solver.LearnOptions) (checkpoint.Identity, error) {
 	run, err := job.Identify(opts)
-	run.With("--preprocess", c.Preprocess.List, "--max-words", c.MaxWords, "--tensor", c.Tensor)
+	run.With("--preprocess", c.Preprocess.List, "--max-words", c.MaxWords, "--tensor", c.Tensor, "--all-rows", c.AllRows)
+	for i, path := range c.More {
+		err = errors.Join(err, run.AddLargeFile(fmt.Sprintf("file %d of rows", i+2), path, opts.Threads))
+	}
 	if c.Words == "" {
 		err = errors.Join(err, run.AddFile("the word list of the rows", job.ListBeside(c.Rows)))
 	}
@@ -78,7 +86,7 @@ func (c *learnCommand) identify(opts solver.LearnOptions) (checkpoint.Identity, 
 
 // load returns the rows, and adds what the other files hold to opts.
 func (c *learnCommand) load(ctx context.Context, e *environment, space *mapped.Space, opts *solver.LearnOptions) (*vectors.Set, error) {
-	words, rows, err := c.read(ctx, e, space)
+	words, rows, err := c.readWith(ctx, e, space, c.More)
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +108,7 @@ func (c *learnCommand) learnModel(ctx context.Context, e *environment, space *ma
 	if err != nil {
 		return nil, err
 	}
-	opts.Solver, opts.Dictionary = learning, c.Dictionary
+	opts.Solver, opts.Dictionary, opts.AllRows, opts.KeepRows = learning, c.Dictionary, c.AllRows, int(c.KeepRows)
 	opts.BuildOptions = model.BuildOptions{
 		Preprocess: c.Preprocess.List, MaxWords: int(c.MaxWords), Force: c.Force, Resume: c.Resume, Warn: e.Warn, Progress: e.reporter().Progress,
 	}
@@ -110,7 +118,7 @@ func (c *learnCommand) learnModel(ctx context.Context, e *environment, space *ma
 			return nil, err
 		}
 	}
-	m, err := mamus.Learn(ctx, c.Model, vectors.Language{Name: c.Language, Set: set, SetPath: c.Rows}, opts)
+	m, err := mamus.Learn(ctx, c.Model, vectors.Language{Name: c.Language, Set: set, SetPath: c.Rows, Owned: true}, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +128,13 @@ func (c *learnCommand) learnModel(ctx context.Context, e *environment, space *ma
 		"output": c.Model, "rows": s.Words, "dim": set.Rows.Cols, "objective": s.Objective, "nonzeros": s.NonZeros,
 		"variance_explained": s.VarianceExplained, "excess": s.Excess, "unconverged": len(s.Unconverged),
 	})
-	described.text += fmt.Sprintf("Its %d atoms explain %.2f%% of the variance.\n", m.Atoms, 100*s.VarianceExplained)
+	described.text += fmt.Sprintf("Its %d atoms explain %.2f%% of the variance of its rows.\n", m.Atoms, 100*s.VarianceExplained)
+	found := s.NonZeros
+	if s.Optimization != nil && s.Assessment != nil {
+		described.addAssessment(s.Assessment, m.Atoms, s.Iterations)
+		found = s.Assessment.NonZeros
+	}
+	described.addLambda(e, learning.NonZeros, m.Languages[c.Language].Settings.Coding.Lambda, found)
 	return described, err
 }
 
@@ -132,10 +146,12 @@ func (c *learnCommand) learnDictionary(ctx context.Context, e *environment, spac
 	}
 	rows := set.Rows
 	c.preprocess(rows)
-	opts.Progress = e.Stage("learning")
+	long := measure.FindLong(rows, e.threads)
+	e.reporter().WarnIfLong(c.name(), long)
+	opts.Progress, opts.Assess = e.Stage("learning"), solver.AssessOn(c.AllRows)
 	learned, err := solver.Learn(ctx, rows, opts)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", c.Rows, err)
+		return nil, fmt.Errorf("%s: %w", c.name(), err)
 	}
 	if opts.Batches > 0 && learned.NonZeros < 0.1 {
 		problem := fmt.Errorf("%s: nearly all codes are empty, so little was learned; try a --lambda below %g, or --preprocess unit", c.Rows, opts.Lambda)
@@ -147,23 +163,29 @@ func (c *learnCommand) learnDictionary(ctx context.Context, e *environment, spac
 	if learned.Unconverged > 0 {
 		e.Warn(fmt.Sprintf("the codes of %d rows of the last batch did not converge; %s", learned.Unconverged, flags.Remedy(opts.Form.IsGreedy(), false)))
 	}
-	share := measure.VarianceExplained(rows, learned.SquaredError, e.threads)
-	if opts.Batches == 0 {
-		share = 0
-	}
 	if err := space.Check(); err != nil {
 		return nil, err
 	}
 	if err := learned.Dictionary.SaveNPY(c.Output); err != nil {
 		return nil, err
 	}
-	return &outcome{
+	a := learned.Assessment
+	described := &outcome{
 		e.timed(start, object{
-			"output": c.Output, "rows": rows.Rows, "dim": rows.Cols, "atoms": opts.Atoms,
-			"objective": learned.Objective, "nonzeros": learned.NonZeros, "reseeded": learned.Reseeded,
-			"variance_explained": share, "excess": learned.Excess, "unconverged": learned.Unconverged,
+			"output": c.Output, "rows": rows.Rows, "long_rows": len(long.Rows), "dim": rows.Cols, "atoms": opts.Atoms, "reseeded": learned.Reseeded,
+			"objective": a.Objective, "nonzeros": a.NonZeros, "variance_explained": a.VarianceExplained, "excess": learned.Excess, "unconverged": learned.Unconverged,
 		}),
-		fmt.Sprintf("Wrote %s: %d atoms of %d dimensions, in %.2f s.\nOn the last batch: objective %.6f, %.1f non-zeros a row, %.2f%% of the variance explained.\n",
-			c.Output, opts.Atoms, rows.Cols, time.Since(start).Seconds(), learned.Objective, learned.NonZeros, 100*share),
-	}, nil
+		fmt.Sprintf("Wrote %s: %d atoms of %d dimensions, in %.2f s.\n", c.Output, opts.Atoms, rows.Cols, time.Since(start).Seconds()),
+	}
+	described.addAssessment(a, opts.Atoms, learned.Batches)
+	described.addLambda(e, opts.NonZeros, learned.Lambda, a.NonZeros)
+	return described, nil
+}
+
+// name is that of the input, in messages.
+func (c *learnCommand) name() string {
+	if len(c.More) == 0 {
+		return c.Rows
+	}
+	return c.Rows + " to " + c.More[len(c.More)-1]
 }

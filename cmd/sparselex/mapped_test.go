@@ -20,6 +20,7 @@ func TestRowsLargerThanMemoryGiveTheSameFiles(t *testing.T) {
 	testkit.Check(t, testkit.UnitRows(testkit.Rand(1), 150_000, 64).SaveNPY("rows.npy"))
 	before := content("rows.npy")
 	run := func(name string) {
+		succeed(t, "learn rows.npy rows.npy --atoms 20 --batches 3 --preprocess center --keep-rows 9 --model "+name)
 		succeed(t, "learn rows.npy --atoms 20 --batches 3 --preprocess center -o "+name+".npy")
 		succeed(t, "encode rows.npy --lambda 0.2 --dictionary "+name+".npy -o "+name+".npz")
 	}
@@ -27,6 +28,7 @@ func TestRowsLargerThanMemoryGiveTheSameFiles(t *testing.T) {
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(30 << 20))
 	fail(t, 1, "convert rows.npy -o copy.npy", "of memory")
 	run("mapped")
+	wantSameArrays(t, "held", "mapped")
 	if content("held.npy") != content("mapped.npy") || content("held.npz") != content("mapped.npz") || content("rows.npy") != before {
 		t.Error("mapping changed a result, or the input")
 	}

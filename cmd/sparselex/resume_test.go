@@ -61,7 +61,7 @@ func TestEveryFlagOfLearnIsPartOfItsRun(t *testing.T) {
 	succeed(t, "learn en.vec --atoms 3 --batches 1 -o D.npy")
 	run := decodeJSON[struct{ Run map[string]string }](content(".D.npy.sparselex")).Run
 	const (
-		harmless  = "--output --resume --force --model --language --dictionary" // the last four go with --model
+		harmless  = "--output --resume --force --model --language --dictionary --keep-rows" // the last five go with --model
 		asFiles   = "--words --initial --weights --groups"
 		asTheForm = "--max-error --max-l1 --simplex --nonzeros"
 	)

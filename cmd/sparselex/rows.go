@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/mapped"
+	"github.com/sparselex/sparselex/internal/formats/labels"
 	"github.com/sparselex/sparselex/internal/formats/safetensors"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/vectors"
@@ -54,6 +56,56 @@ func (f rowsFlags) read(ctx context.Context, e *environment, space *mapped.Space
 		return nil, nil, withTensorFlag(err)
 	}
 	return set.Words, set.Rows, nil
+}
+
+// readWith is read for the rows of more files too, end to end. --words and --max-words are of them all.
+func (f rowsFlags) readWith(ctx context.Context, e *environment, space *mapped.Space, more []string) (words []string, rows *matrix.Dense, err error) {
+	if len(more) == 0 {
+		return f.read(ctx, e, space)
+	}
+	joiner, count, dim := mapped.Joiner{Space: space}, 0, 0
+	for _, path := range append([]string{f.Rows}, more...) {
+		one, own := rowsFlags{Rows: path, tensorFlags: tensorFlags{Tensor: f.Tensor}}, &mapped.Space{Folder: space.Folder}
+		if one.MaxWords = max(f.MaxWords-flags.Count(count), 0); f.MaxWords > 0 && one.MaxWords == 0 {
+			break
+		}
+		_, err := mapped.Guard(own, func() (any, error) {
+			names, part, err := one.read(ctx, e, own)
+			if err != nil {
+				return nil, err
+			}
+			if count > 0 && part.Cols != dim {
+				return nil, fmt.Errorf("%s has rows of %d dimensions, but %s has %d; give files of one kind of rows", path, part.Cols, f.Rows, dim)
+			}
+			words, count, dim = append(words, names...), count+part.Rows, part.Cols
+			return nil, cmp.Or(joiner.Append(part), own.Check())
+		})
+		if own.Close(); err != nil {
+			return nil, nil, err
+		}
+	}
+	if words, err = f.labelsOfAll(e, words, count); err != nil {
+		return nil, nil, err
+	}
+	rows, err = joiner.Rows()
+	return words, rows, err
+}
+
+// labelsOfAll takes those that the files had.
+func (f rowsFlags) labelsOfAll(e *environment, own []string, rows int) ([]string, error) {
+	list, err := labels.ReadNamed(f.Words)
+	switch {
+	case err != nil:
+		return nil, err
+	case list != nil && f.MaxWords > 0 && list.Reaches(rows):
+		return list.First(rows), nil
+	case list != nil:
+		return list.For(f.Rows+" and the other files", rows, e.Warn)
+	case own != nil && len(own) < rows:
+		e.Warn("only some of the files have labels for their rows, so none are used")
+		return nil, nil
+	}
+	return own, nil
 }
 
 // loadAsGiven maps or reads the rows, and keeps float64. arrived may be nil.

@@ -8,6 +8,7 @@ import (
 	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/solver"
 )
 
 // describeModel gives the closing table of the languages that a command has written.
@@ -58,4 +59,32 @@ func unconverged(name string, rows []int, words []string, remedy string) error {
 		}
 	}
 	return fmt.Errorf("%s: %d rows did not converge, and keep the best codes found: %v, counting from 0 (--json lists all); %s", name, len(rows), shown, remedy)
+}
+
+// addLambda reports the λ that was searched for so many non-zeros, if any were sought.
+func (o *outcome) addLambda(e *environment, sought, lambda, found float64) {
+	if sought == 0 {
+		return
+	}
+	o.fields["lambda"] = lambda
+	o.text += fmt.Sprintf("The search for %g non-zeros gave λ = %.5g.\n", sought, lambda)
+	if found < 0.8*sought {
+		e.Warn(fmt.Sprintf("the codes have only %.1f non-zeros, not %g: the rows need no more of these atoms", found, sought))
+	}
+}
+
+// addAssessment reports how a learned dictionary serves some rows.
+func (o *outcome) addAssessment(a *solver.Assessment, atoms, batches int) {
+	o.fields["assessment"], o.fields["batches"] = a, batches
+	which := map[bool]string{true: "held-out rows", false: "of the rows that it was learned from"}[a.HeldOut]
+	o.text += fmt.Sprintf("On %d %s: objective %.6f, %.1f non-zeros a row, %.2f%% of the variance explained.\n%d of the %d atoms are dead on those rows.\n",
+		a.Rows, which, a.Objective, a.NonZeros, 100*a.VarianceExplained, a.DeadAtoms, atoms)
+	if a.LateGain == nil {
+		return
+	}
+	verdict := "More batches would help little."
+	if a.MoreBatches {
+		verdict = fmt.Sprintf("More batches would help: try --batches %d.", 2*batches)
+	}
+	o.text += fmt.Sprintf("The second half of the %d batches changed their objective by %+.1f%%. %s\n", batches, -100**a.LateGain, verdict)
 }

@@ -3,12 +3,12 @@ package main
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/mapped"
-	"github.com/sparselex/sparselex/internal/fitting/measure"
 	"github.com/sparselex/sparselex/internal/formats/files"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/model"
@@ -17,7 +17,7 @@ import (
 )
 
 // modelsOwnFlags are those of encode that a model settles.
-var modelsOwnFlags = []string{"preprocess", "lambda", "lambda2", "signed", "solver", "max-error", "max-l1", "nonzeros", "weights", "groups", "refit", "precision"}
+var modelsOwnFlags = []string{"preprocess", "lambda", "lambda2", "signed", "solver", "max-error", "max-l1", "nonzeros", "weights", "groups", "refit", "precision", "exclude-self"}
 
 // transform is encode --model.
 func (c *encodeCommand) transform(ctx context.Context, e *environment, space *mapped.Space) (*outcome, error) {
@@ -64,7 +64,7 @@ func (c *encodeCommand) transform(ctx context.Context, e *environment, space *ma
 	if err := c.save(space, result.Codes.WriteNPZ, words); err != nil {
 		return nil, err
 	}
-	return c.describe(e, start, words, result.Vectors.Cols, measure.VarianceExplained(result.Vectors, result.Coding.SquaredError, e.threads), result.Coding)
+	return c.describe(e, start, words, result.Vectors.Cols, coding.Lambda, c.explained(e, result.Vectors, result.Coding), result.Coding)
 }
 
 func (c *encodeCommand) saveVectors(e *environment, start time.Time, space *mapped.Space, words []string, rows *matrix.Dense) (*outcome, error) {
@@ -100,8 +100,8 @@ func (c *encodeCommand) warnIfForeign(e *environment, m *model.Model, language s
 		return err
 	}
 	shared, err := vectors.MatchSpellings(vectors.NewVocabulary(language, words), vectors.NewVocabulary(language, storedWords))
-	if err != nil || len(shared.Pairs) < fewest {
-		return nil // there is nothing to compare
+	if err != nil || len(shared.Pairs) < fewest || len(slices.Compact(slices.Sorted(slices.Values(words)))) < len(words)/2 {
+		return nil // there is nothing to compare, or a label does not stand for one vector
 	}
 	stored, err := m.Vectors(language)
 	if err != nil {

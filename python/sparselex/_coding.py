@@ -34,8 +34,9 @@ def code_rows(
     stop: tuple[int, int] = (0, 0),
     form: Form | None = None,
     handle: int = 0,
+    found: dict[str, float] | None = None,
 ) -> Arrays:
-    """Returns the data, indices and indptr of the codes. A handle stands for the atoms prepared."""
+    """Returns the data, indices and indptr of the codes. A handle stands for the atoms prepared. found gets a λ that was searched."""
     room = len(rows) * len(atoms) + 1
     if room > _ROOM and len(atoms) > _FEW_ATOMS:
         room = _ROOM
@@ -56,6 +57,8 @@ def code_rows(
     if not isinstance(entries, int):
         larger = results(entries)
         values, indices, entries = larger.get("data", values), larger.get("indices", indices), offsets[-1]
+        if found is not None and "lambda" in larger:
+            found["lambda1"] = float(larger["lambda"][0])
     values.resize(entries, refcheck=False)
     indices.resize(entries, refcheck=False)
     if entries >= 2**31:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from . import _defaults
 from ._coding import code_rows, compressed, warn_if_empty
 from ._errors import SparselexError
-from ._form import choose
+from ._form import choose, unmask
 from ._library import Held
 from ._native import Floats, as_floats, call
 
@@ -42,14 +42,6 @@ class Dictionary:
         return f"<sparselex.Dictionary of {len(self._atoms)} {self._atoms.dtype} atoms of {self._atoms.shape[1]} dimensions>"
 
 
-def _unmask(rows: Any, mask: ArrayLike | None) -> tuple[ArrayLike, ArrayLike | None]:
-    if not np.ma.is_masked(rows):
-        return rows.data, mask
-    if mask is not None:
-        raise SparselexError("the rows are a masked array, whose mask is used; give no other")
-    return rows.data, ~rows.mask
-
-
 def encode(
     rows: ArrayLike,
     dictionary: ArrayLike | Dictionary,
@@ -68,11 +60,13 @@ def encode(
     mask: ArrayLike | None = None,
     refit: bool = False,
     groups: ArrayLike | None = None,
+    exclude_self: bool = False,
 ) -> scipy.sparse.csr_matrix:
     """Codes n×m rows over k×m atoms, and returns n×k codes.
 
     A code minimises ½‖x − αD‖² + λ₁‖α‖₁ + ½λ₂‖α‖², with α ≥ 0 unless it is signed. In place of λ₁, there may be:
 
+    - nonzeros: λ₁ is searched, to leave a code about so many. The codes' attribute lambda1 then holds it.
     - max_error: the least ‖α‖₁ with ‖x − αD‖² at most that.
     - max_l1: the least error with ‖α‖₁ at most that.
     - simplex: the least error with Σα = 1.
@@ -81,6 +75,7 @@ def encode(
     groups, a number for each atom, make it the group lasso: λ₁ then weighs the sum of the groups' lengths.
     weights, k or n×k, multiply each atom's share of ‖α‖₁. mask, n×m, is false where a value is missing; λ₁ and
     max_error shrink with the share that is left. refit gives a code's atoms their least-squares values.
+    exclude_self keeps row i from atom i, so that rows can be coded over themselves.
     A masked array brings its own mask. A row that holds NaN or Inf outside a mask gets a code of one NaN.
     Float64 input is solved as it is. The codes are float32, unless precision is 64.
     """
@@ -91,10 +86,13 @@ def encode(
     else:
         atoms, handle = as_floats(dictionary, "the dictionary"), 0
     if isinstance(rows, np.ma.MaskedArray):
-        rows, mask = _unmask(rows, mask)
-    form = choose(solver, lambda1, max_error, max_l1, nonzeros, weights, refit, simplex, mask, groups)
+        rows, mask = unmask(rows, mask)
+    form = choose(solver, lambda1, max_error, max_l1, nonzeros, weights, refit, simplex, mask, groups, exclude_self)
     given, dtype = as_floats(rows, "the rows"), np.float32 if precision == 32 else np.float64
     name = b"active" if solver == "omp" else str(solver).encode()
-    arrays = code_rows(given, atoms, dtype, lambda1, lambda2, signed, threads or 0, name, form=form, handle=handle)
-    warn_if_empty(arrays, given, lambda1, form)
-    return compressed(scipy.sparse.csr_matrix, arrays, (len(given), len(atoms)))
+    found: dict[str, float] = {}
+    arrays = code_rows(given, atoms, dtype, lambda1, lambda2, signed, threads or 0, name, form=form, handle=handle, found=found)
+    warn_if_empty(arrays, given, found.get("lambda1", lambda1), form)
+    codes = compressed(scipy.sparse.csr_matrix, arrays, (len(given), len(atoms)))
+    vars(codes).update(found)
+    return codes

@@ -3,13 +3,14 @@
 import functools
 import struct
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _defaults
-from ._errors import ArgumentError
-from ._layouts import FORM, KINDS, PENALISED, REFIT
+from ._errors import ArgumentError, SparselexError
+from ._layouts import EXCLUDES_SELF, FINDS_LAMBDA, FORM, KINDS, PENALISED, REFIT
 from ._native import Floats, address, as_array, as_floats, call, unpack_strings
 
 ANY_NUMBER = 2**31 - 1
@@ -35,7 +36,7 @@ class Form:
         return struct.pack(FORM, *numbers, *matrices[0], *matrices[1], *matrices[2])
 
     def for_learning(self) -> dict[str, object]:
-        """Returns package solver's Form, but for the weights."""
+        """Returns package solver's Form, but for the weights and the mask."""
         numbers = {"bound": self.bound, "nonZeros": self.nonzeros, "leastGain": self.least_gain}
         return {
             "kind": KINDS[self.kind],
@@ -43,6 +44,15 @@ class Form:
             "groups": None if self.groups is None else {"of": self.groups[0].tolist()},
             **numbers,
         }
+
+
+def unmask(rows: Any, mask: ArrayLike | None) -> tuple[ArrayLike, ArrayLike | None]:
+    """Takes a masked array apart."""
+    if not np.ma.is_masked(rows):
+        return rows.data, mask
+    if mask is not None:
+        raise SparselexError("the rows are a masked array, whose mask is used; give no other")
+    return rows.data, ~rows.mask
 
 
 def as_weights(weights: ArrayLike) -> Floats:
@@ -78,6 +88,7 @@ def choose(
     simplex: bool = False,
     mask: ArrayLike | None = None,
     groups: ArrayLike | None = None,
+    exclude_self: bool = False,
 ) -> Form | None:
     """Returns what the keywords of encode ask for, or None for the lasso."""
     has_lambda = lambda1 is not _defaults.LAMBDA  # a caller's own 0.1 is another object
@@ -85,7 +96,8 @@ def choose(
     kind = _kind(
         str(solver), has_lambda, has_error, has_l1, nonzeros is not None, weights is not None, bool(simplex), groups is not None
     )
-    if not kind and weights is None and mask is None and groups is None and not refit:
+    flags = REFIT * bool(refit) | FINDS_LAMBDA * (not kind and nonzeros is not None) | EXCLUDES_SELF * bool(exclude_self)
+    if not kind and weights is None and mask is None and groups is None and not flags:
         return None
     bound = max_l1 if max_error is None else max_error
     if any(isinstance(limit, np.ndarray) and limit.ndim or isinstance(limit, list) for limit in (bound, nonzeros)):
@@ -94,7 +106,7 @@ def choose(
         KINDS.index(kind),
         bound=bound or 0.0,
         nonzeros=ANY_NUMBER if nonzeros is None else nonzeros,
-        flags=REFIT * bool(refit),
+        flags=flags,
         weights=None if weights is None else as_weights(weights),
         mask=None if mask is None else as_floats(mask, "the mask"),
         groups=None if groups is None else as_groups(groups)[None],

@@ -11,3 +11,4 @@ GREEDY = 4
 GREEDY_BY_CORRELATION = 5
 KINDS = "", "max-error", "max-l1", "simplex", "greedy", "greedy-by-correlation"
 REFIT, FREE_REFIT, KEEPS_ATOMS, BOUNDS_REFIT = 1, 2, 4, 8
+FINDS_LAMBDA, EXCLUDES_SELF = 16, 32

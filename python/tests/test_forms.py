@@ -32,7 +32,7 @@ def test_each_form(options, want):
     ("options", "message"),
     [
         ({"max_l1": 1, "max_error": 1}, "only one"),
-        ({"nonzeros": 1}, "omp"),
+        ({"nonzeros": 1, "lambda1": 0.5}, "only one"),
         ({"solver": "omp"}, "nonzeros"),
         ({"solver": "omp", "nonzeros": 1.5}, "integers"),
         ({"weights": [1, 2]}, "3 atoms"),
@@ -57,7 +57,7 @@ def test_a_masked_array_brings_its_mask():
     np.testing.assert_allclose(sparselex.encode(rows, np.eye(2)).toarray(), [[0.95, 0]])
     for call in (
         lambda: sparselex.encode(rows, np.eye(2), mask=[[1, 1]]),
-        lambda: sparselex.learn_dictionary(rows, 2),
+        lambda: sparselex.learn_model(rows, atoms=2),
         lambda: sparselex.spams.lasso(rows.T, np.eye(2), lambda1=0.1),
     ):
         with pytest.raises(sparselex.SparselexError, match="masked"):
@@ -124,3 +124,23 @@ def test_empty_codes_are_warned_of(problem):
         with pytest.warns(UserWarning, match="nearly all codes are empty") as caught:
             call()
         assert caught[0].filename == __file__
+
+
+def test_nonzeros_searches_lambda():
+    rows = 30 * np.random.default_rng(0).normal(size=(500, 12))
+    atoms = sparselex.learn_dictionary(rows, 40, nonzeros=4, batches=10)
+    codes = sparselex.encode(rows, atoms, nonzeros=4)
+    assert 3.9 <= codes.nnz / 500 <= 4
+    assert (codes != sparselex.encode(rows, atoms, lambda1=codes.lambda1)).nnz == 0
+
+
+def test_exclude_self():
+    rows = np.array([[1, 0], [2, 0]])
+    np.testing.assert_allclose(sparselex.encode(rows, rows, lambda1=0, exclude_self=True).toarray(), [[0, 0.5], [2, 0]], atol=1e-6)
+
+
+def test_learning_takes_a_mask():
+    rng = np.random.default_rng(0)
+    rows, mask = rng.normal(size=(200, 6)), rng.random((200, 6)) < 0.7
+    atoms = sparselex.learn_dictionary(rows, 8, mask=mask, batches=3)
+    np.testing.assert_array_equal(sparselex.learn_dictionary(np.ma.masked_invalid(np.where(mask, rows, np.nan)), 8, batches=3), atoms)

@@ -42,6 +42,22 @@ type Form struct {
 	Mask matrix.Floats
 	// Groups, if not nil, make it the group lasso: Lambda weighs the sum of the groups' lengths, and not ‖α‖₁.
 	Groups *Groups
+	// Excluded, if not nil, keeps each row from one atom.
+	Excluded *Excluded
+}
+
+// Excluded has, for each row, an atom that its code may not use.
+type Excluded struct {
+	Atom []int32
+}
+
+// ExcludeSelf keeps row i from atom i, so that rows can be coded over themselves.
+func ExcludeSelf(rows int) *Excluded {
+	e := &Excluded{make([]int32, rows)}
+	for i := range e.Atom {
+		e.Atom[i] = int32(i)
+	}
+	return e
 }
 
 // Groups splits the atoms. Those with one number are a group.
@@ -82,7 +98,7 @@ func (f *Form) Check(o Objective) error {
 		return errors.New("only the lasso and its bounded forms have a path to stop early")
 	case f.Stop != nil && (f.Stop.NonZeros < 0 || f.Stop.Knots < 1):
 		return errors.New("a path has at least one knot, and no fewer than zero non-zeros; StopAt makes a Stop")
-	case f.Groups != nil && (*f != Form{Groups: f.Groups, NonZeros: f.NonZeros} || len(f.Groups.Of) == 0):
+	case f.Groups != nil && (*f != Form{Groups: f.Groups, NonZeros: f.NonZeros, Excluded: f.Excluded} || len(f.Groups.Of) == 0):
 		return errors.New("groups need a number for each atom, and take a penalty alone: no bound, weights, mask or refit, and no greedy solver")
 	case simplex && (o.Signed || f.Refit || f.Weights != nil || f.Mask != nil):
 		return errors.New("codes that sum to one cannot be signed, weighted, masked or refitted")

@@ -19,7 +19,40 @@ func (f Form) Part(from, to int) Form {
 	if f.Mask != nil {
 		f.Mask = f.Mask.Part(from, to)
 	}
+	if f.Excluded != nil {
+		f.Excluded = &Excluded{f.Excluded.Atom[from:to]}
+	}
 	return f
+}
+
+// Select returns the form for a copy of some rows.
+func (f Form) Select(rows []int) Form {
+	if f.WeighsEachRow() {
+		f.Weights = SelectRows(f.Weights, rows)
+	}
+	if f.Mask != nil {
+		f.Mask = SelectRows(f.Mask, rows)
+	}
+	if all := f.Excluded; all != nil {
+		f.Excluded = &Excluded{}
+		for _, i := range rows {
+			f.Excluded.Atom = append(f.Excluded.Atom, all.Atom[i])
+		}
+	}
+	return f
+}
+
+// SelectRows copies some rows, in their own precision.
+func SelectRows(m matrix.Floats, rows []int) matrix.Floats {
+	wide, isWide := m.(*matrix.Dense64)
+	if !isWide {
+		return m.(*matrix.Dense).Select(rows)
+	}
+	some := &matrix.Dense64{Rows: len(rows), Cols: wide.Cols, Data: make([]float64, 0, len(rows)*wide.Cols)}
+	for _, i := range rows {
+		some.Data = append(some.Data, wide.Row(i)...)
+	}
+	return some
 }
 
 // WeighsEachRow reports whether there is more than one row of weights.
@@ -31,8 +64,11 @@ func (f *Form) WeighsEachRow() bool {
 	return rows != 1
 }
 
-// CheckRows rejects groups, weights or a mask that do not fit so many rows, atoms and dimensions.
+// CheckRows rejects groups, weights, exclusions or a mask that do not fit so many rows, atoms and dimensions.
 func (f *Form) CheckRows(rows, atoms, dim int) error {
+	if e := f.Excluded; e != nil && (len(e.Atom) != rows || atoms < 2 || rows > 0 && (slices.Min(e.Atom) < 0 || int(slices.Max(e.Atom)) >= atoms)) {
+		return fmt.Errorf("to exclude an atom for each of the %d rows, the dictionary needs those atoms and at least two, but it has %d; code the rows over themselves", rows, atoms)
+	}
 	if f.Groups != nil {
 		return CheckGroups(f.Groups.Of, atoms) // they come with nothing else
 	}

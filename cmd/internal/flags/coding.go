@@ -3,6 +3,8 @@ package flags
 import (
 	"errors"
 
+	"github.com/sparselex/sparselex/checkpoint"
+	"github.com/sparselex/sparselex/internal/run/job"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/solver"
 )
@@ -34,7 +36,7 @@ type Seeded struct {
 type Learning struct {
 	Atoms int `help:"Number of atoms in the dictionary." default:"${atoms}"`
 	Coding
-	Batches   int `help:"How many times the dictionary is updated." default:"${batches}"`
+	Batches   int `help:"How many times the dictionary is updated. By default, learn takes more for more than ${atoms} atoms." default:"${batches}"`
 	BatchSize int `help:"Rows coded for each update." default:"${batch_size}"`
 	Seeded
 }
@@ -44,12 +46,21 @@ func (f Learning) Options(threads int) solver.LearnOptions {
 	return solver.LearnOptions{Options: f.Coding.Options(threads), Atoms: f.Atoms, Batches: f.Batches, BatchSize: f.BatchSize, Seed: f.Seed}
 }
 
+// resumeEarlier lets a run from when there were 100 batches by default go on as it began, and reports whether this is one.
+func (f *Learning) resumeEarlier(call Call, resumed checkpoint.Identity) bool {
+	earlier := resumed["--batches"] == "100" && resumed[job.LeftBatches] == "" && !call.Given["batches"]
+	if earlier {
+		f.Batches = 100
+	}
+	return earlier
+}
+
 // checkGivenAtoms refuses the flags of learning where the atoms are given.
 func checkGivenAtoms(call Call) error {
 	if !call.Given["dictionary"] {
 		return nil
 	}
-	return call.Unused("with {dictionary}, whose atoms are kept as they are", "atoms", "batches", "batch-size", "positive-atoms", "initial")
+	return call.Unused("with {dictionary}, whose atoms are kept as they are", "atoms", "batches", "batch-size", "positive-atoms", "initial", "all-rows")
 }
 
 // Preprocessing is --preprocess, for rows of any kind.
@@ -61,13 +72,17 @@ type Preprocessing struct {
 type Learn struct {
 	Learning `set:"solvers=active,cd,lars,fista,omp"`
 	Form
-	PositiveAtoms bool `help:"Keep the atoms' values from being negative, as for stains or spectra."`
+	PositiveAtoms bool  `help:"Keep the atoms' values from being negative, as for stains or spectra."`
+	AllRows       bool  `help:"Learn from every row. Otherwise a few are held out, to measure the dictionary."`
+	KeepRows      Count `group:"For a model:" placeholder:"N" help:"Store only the first N rows and their codes. The atoms and means are still those of all rows."`
 }
 
-// Options checks them, and leaves out the weights.
-func (f Learn) Options(call Call) (opts solver.LearnOptions, err error) {
+// Options checks them, and leaves out the weights. resumed is the run to go on with, or nil.
+func (f Learn) Options(call Call, resumed checkpoint.Identity) (opts solver.LearnOptions, err error) {
+	earlier := f.resumeEarlier(call, resumed)
 	opts = f.Learning.Options(call.Threads)
-	opts.PositiveAtoms = f.PositiveAtoms
+	opts.PositiveAtoms, opts.NonZeros, opts.Guarded = f.PositiveAtoms, f.Sought(f.Solver), !call.Given["lambda"]
+	opts.MoreBatches = !call.Given["batches"] && !earlier
 	opts.Form, err = f.Choose(call, &opts.Options)
 	if err != nil {
 		return opts, err

@@ -21,7 +21,7 @@ const GreedySolver = "omp"
 type Form struct {
 	MaxError float64 `placeholder:"E" help:"In place of --lambda: the least ‖α‖₁ with ‖x − Dᵀα‖² ≤ E. With --solver omp, stop at that error."`
 	MaxL1    float64 `name:"max-l1" placeholder:"B" help:"In place of --lambda: the least error with ‖α‖₁ ≤ B."`
-	NonZeros Count   `name:"nonzeros" placeholder:"N" help:"With --solver omp, the most atoms in a code."`
+	NonZeros Count   `name:"nonzeros" placeholder:"N" help:"In place of --lambda: search for the λ that leaves a code about N non-zeros. With --solver omp, the most atoms in a code."`
 	Weights  string  `placeholder:"W.npy" help:"Multiply each atom's share of ‖α‖₁: one weight an atom, or a row of them for each row."`
 	Groups   string  `placeholder:"GROUPS.npy" help:"A group's number for each atom. --lambda then weighs the sum of the groups' lengths, so that a code takes or leaves each group."`
 	Refit    bool    `help:"Give each code's atoms their least-squares values."`
@@ -30,19 +30,20 @@ type Form struct {
 // KindOf returns the kind of code that a call asks for. It refuses any flag that this kind would ignore.
 func KindOf(call Call, method solver.Method) (solver.Kind, error) {
 	given, greedy := call.named("lambda", "max-error", "max-l1", "simplex"), method == GreedySolver
+	if !greedy {
+		given = append(given, call.named("nonzeros")...)
+	}
 	switch {
 	case len(given) > 1:
 		return "", fmt.Errorf("give only one of %s", strings.Join(given, " and "))
 	case call.Given["groups"] && method != solver.ActiveSet:
 		return "", option.Errorf("{groups} needs the default solver")
 	case call.Given["groups"]:
-		return solver.Penalised, call.Unused("with {groups}", "max-error", "max-l1", "simplex", "nonzeros", "weights", "refit")
+		return solver.Penalised, call.Unused("with {groups}", "max-error", "max-l1", "simplex", "weights", "refit")
 	case greedy && !call.Given["nonzeros"] && !call.Given["max-error"]:
 		return "", option.Errorf("{solver=omp} needs {nonzeros} or {max-error}")
 	case greedy:
 		return solver.Greedy, call.Unused("with {solver=omp}", "lambda", "max-l1", "simplex", "weights")
-	case call.Given["nonzeros"]:
-		return "", option.Errorf("{nonzeros} needs {solver=omp}; the lasso's codes get sparser with a larger {lambda}")
 	case call.Given["max-error"]:
 		return solver.MaxError, nil
 	case call.Given["max-l1"]:
@@ -59,14 +60,24 @@ func (f Form) Choose(call Call, opts *solver.Options) (solver.Form, error) {
 	if err != nil {
 		return solver.Form{}, err
 	}
-	form := solver.Form{Kind: kind, Bound: cmp.Or(f.MaxError, f.MaxL1), NonZeros: int(f.NonZeros), Refit: f.Refit}
+	form := solver.Form{Kind: kind, Bound: cmp.Or(f.MaxError, f.MaxL1), Refit: f.Refit}
 	if kind == solver.Greedy {
-		opts.Method = solver.ActiveSet
+		opts.Method, form.NonZeros = solver.ActiveSet, int(f.NonZeros)
 		if !call.Given["nonzeros"] {
 			form.NonZeros = math.MaxInt32
 		}
+	} else if call.Given["nonzeros"] && f.NonZeros == 0 {
+		return form, option.Errorf("{nonzeros} must be at least 1")
 	}
 	return form, opts.CheckForm(form)
+}
+
+// Sought returns the non-zeros that λ is to be searched for, or 0.
+func (f Form) Sought(method solver.Method) float64 {
+	if method == GreedySolver {
+		return 0
+	}
+	return float64(f.NonZeros)
 }
 
 // Remedy says what helps rows that did not converge. Their coefficients cancel to more digits than the codes have.

@@ -29,8 +29,9 @@ func (f Mamus) Options(call Call, build model.BuildOptions, output string) (mamu
 	if call.Given["from"] && f.Supervision(call).Learns() {
 		return mamus.Options{}, option.Errorf("{from} takes vectors that are aligned already; leave out {self-learn} and {unsupervised}")
 	}
-	if f.Preset == "aligned" {
-		f.applyPreset(call, job.ResumedRun(output, build))
+	resumed := job.ResumedRun(output, build)
+	if f.resumeEarlier(call, resumed); f.Preset == "aligned" {
+		f.applyPreset(call, resumed)
 	}
 	build.Preprocess = f.steps(call, f.Preprocess)
 	opts := mamus.Options{

@@ -34,42 +34,54 @@ func SquaredError(rows *matrix.Dense, codes *matrix.CSR, dictionary *matrix.Dens
 	return sum
 }
 
-// VarianceExplained returns the share of the rows' variance about their mean that codes with this mean squared error account for.
-func VarianceExplained(rows matrix.Floats, squaredError float64, threads int) float64 {
+// VarianceExplained returns the share of the rows' variance about their mean that codes with these squared errors account for.
+// It leaves out the long rows, which would carry the figure, and lists them.
+func VarianceExplained(rows matrix.Floats, squaredErrors []float64, threads int) (float64, Long) {
+	const tasks = 256 // fixed, so that no sum depends on the threads
 	n, dim := rows.Shape()
+	usual, first := UsualLength(rows), 0
 	if n == 0 {
-		return 1
+		return 1, Long{}
 	}
-	const tasks = 64 // fixed, so that no sum depends on the threads
-	first, size := make([]float64, dim), (n+tasks-1)/tasks
-	double.WidenRow(first, rows, 0, 1) // differences from it do not cancel
-	var sums [tasks][]float64
-	var squares [tasks]float64
+	for IsLong(double.LengthOf(rows, first), usual) {
+		first++
+	}
+	origin, size := make([]float64, dim), (n+tasks-1)/tasks
+	double.WidenRow(origin, rows, first, 1) // differences from it do not cancel
+	parts := make([]moments, (n+size-1)/size)
 	_ = parallel.Ranges(context.Background(), threads, n, size, func(_, from, to int) {
-		sums[from/size], squares[from/size] = moments(rows.Part(from, to), first)
+		part, row := moments{sum: make([]float64, dim)}, make([]float64, dim)
+		for i := from; i < to; i++ {
+			if IsLong(double.LengthOf(rows, i), usual) {
+				part.long = append(part.long, i)
+				continue
+			}
+			double.WidenRow(row, rows, i, 1)
+			floats.Sub(row, origin)
+			floats.Add(part.sum, row)
+			part.squares, part.errors = part.squares+floats.Dot(row, row), part.errors+squaredErrors[i]
+		}
+		parts[from/size] = part
 	})
-	for task := 1; task*size < n; task++ {
-		floats.Add(sums[0], sums[task])
+	all := parts[0]
+	for _, part := range parts[1:] {
+		floats.Add(all.sum, part.sum)
+		all.squares, all.errors, all.long = all.squares+part.squares, all.errors+part.errors, append(all.long, part.long...)
 	}
-	variance := (floats.Sum(squares[:]) - floats.Dot(sums[0], sums[0])/float64(n)) / float64(n)
+	count := float64(n - len(all.long))
+	variance := all.squares - floats.Dot(all.sum, all.sum)/count
 	if !(variance > 0) { // the rows are all alike, so their own square stands in
-		variance = floats.Dot(first, first)
+		variance = count * floats.Dot(origin, origin)
 	}
 	if variance == 0 {
-		return 1
+		return 1, Long{}
 	}
-	return 1 - squaredError/variance
+	return 1 - all.errors/variance, newLong(rows, all.long, usual)
 }
 
-// moments returns the sum of the rows' differences from origin, and of their squares.
-func moments(rows matrix.Floats, origin []float64) (sum []float64, squares float64) {
-	n, dim := rows.Shape()
-	row, sum := make([]float64, dim), make([]float64, dim)
-	for i := range n {
-		double.WidenRow(row, rows, i, 1)
-		floats.Sub(row, origin)
-		floats.Add(sum, row)
-		squares += floats.Dot(row, row)
-	}
-	return sum, squares
+// moments are sums over some rows: of their differences from an origin, of the squares of those, and of their squared errors.
+type moments struct {
+	sum             []float64
+	squares, errors float64
+	long            []int // the rows that are left out
 }

@@ -66,3 +66,10 @@ func (r Reporter) WarnIfUnmet(name string, rows int, bound float64) {
 		r.Warnf("%s: no code brings %d rows within {max-error=%g}, so they have the nearest; allow more error, {signed=true}, or more atoms", name, rows, bound)
 	}
 }
+
+// WarnIfLong names the rows that are very long.
+func (r Reporter) WarnIfLong(name string, long measure.Long) {
+	if long.Rows != nil {
+		r.Warnf("%s: %v; the variance explained leaves them out, as they would carry it", name, long)
+	}
+}

@@ -75,7 +75,7 @@ func changeEach(t *testing.T, path string, value reflect.Value, changed func(pat
 }
 
 func TestEveryOptionIsPartOfARun(t *testing.T) {
-	harmless := regexp.MustCompile(`\.(Threads|CacheDir|Force|Resume)$`)
+	harmless := regexp.MustCompile(`\.(Threads|CacheDir|Force|Resume|Guarded)$`)
 	for _, defaults := range []any{
 		mamus.AlignedOptions(), solver.DefaultLearnOptions(), bisparse.DefaultOptions(), baseline.DefaultAlignOptions(),
 		transgram.DefaultOptions(), baseline.ClusterOptions{Options: sgd.DefaultOptions()},

@@ -15,13 +15,17 @@ import (
 )
 
 // withoutEffect marks the options that no result depends on. So are all functions, which cannot be compared.
-var withoutEffect = []string{"Threads", "CacheDir", "Checkpoints", "Force", "Resume"}
+var withoutEffect = []string{"Threads", "CacheDir", "Checkpoints", "Force", "Resume", "Guarded"}
+
+// LeftBatches is the name, in a run's identity, of whether its effort follows its atoms.
+const LeftBatches = "leaving out --batches"
 
 // optionNames has the options that users do not know as --their-name. The fields of one without a name stand for themselves.
 var optionNames = map[string]string{
 	"Solver": "", "Form": "", "Options.Method": "--solver", "Order": "--lexicon-order", "Tokenizer": "--tokenize",
 	"GivenAtoms": "--dictionary", "AtomNames": "the list of atom names", "NonZeros": "--nonzeros",
 	"Form.Kind": "the kind of code", "Form.Bound": "its bound", "Form.NonZeros": "the limit set by --nonzeros",
+	"LearnOptions.NonZeros": "the aim set by --nonzeros", "MoreBatches": LeftBatches,
 }
 
 // Identify describes a struct of options, for a run's checkpoints. It takes every exported field, at any depth,

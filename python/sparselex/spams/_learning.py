@@ -76,7 +76,7 @@ def trainDL(
     options: dict[str, object] = {"lambda": lambda1, "lambda2": 0 if form.kind == GREEDY else lambda2, "signed": not posAlpha}
     options.update(form=form.for_learning(), positiveAtoms=bool(posD), atomL1=0 if modeD == L2 else gamma1)
     options.update(atomFused=gamma2 if modeD == L1L2FL else 0, atomMixed=modeD == L1L2MU)
-    options.update(given=["lambda"], batchSize=512 if batchsize < 0 else batchsize, fullBatches=bool(batch), keepUnused=not clean)
+    options.update(batchSize=512 if batchsize < 0 else batchsize, fullBatches=bool(batch), keepUnused=not clean)
     options.update({"batches": int(iter)} if iter >= 0 else {"batches": 2**31, "seconds": -iter})
     if D is not None:
         given = rows_of(D, "D", np.float32)

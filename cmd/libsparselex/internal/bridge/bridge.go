@@ -22,14 +22,14 @@ type request struct {
 	Operation string
 	Inputs    int // how many of the arrays go to the operation as they are; the JSON names the others
 
-	Path, WordsPath             []byte
-	Tensor                      string
-	MaxWords                    int
-	Force, Mapped               bool
-	Given                       []string // flags, by their long names
-	MaxNonZeros, MaxKnots       int
-	KeepSums, HasWeights, Quiet bool
-	BatchesDone                 int
+	Path, WordsPath                      []byte
+	Tensor                               string
+	MaxWords                             int
+	Force, Mapped                        bool
+	Given                                []string // flags, by their long names
+	MaxNonZeros, MaxKnots                int
+	KeepSums, HasWeights, HasMask, Quiet bool
+	BatchesDone                          int
 
 	Model, Handle int // Python numbers what it has the library keep: one to use, and a new one
 	Build         building

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sparselex/sparselex/baseline"
 	"github.com/sparselex/sparselex/cmd/internal/flags"
+	"github.com/sparselex/sparselex/internal/run/job"
 	"github.com/sparselex/sparselex/mamus"
 	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/solver"
@@ -130,9 +131,9 @@ type learnModelFlags struct {
 func (q request) learnModel(ctx context.Context, line learnModelFlags, call flags.Call, reply *Reply) (err error) {
 	opts := mamus.DefaultOptions()
 	opts.BuildOptions = flags.Pairing{WordLimit: line.WordLimit}.BuildOptions(call, line.Replacing)
-	opts.Preprocess, opts.Dictionary = line.Preprocess.List, line.Dictionary
+	opts.Preprocess, opts.Dictionary, opts.AllRows, opts.KeepRows = line.Preprocess.List, line.Dictionary, line.AllRows, int(line.KeepRows)
 	opts.GivenAtoms, opts.AtomNames = q.dense(q.Build.Dictionary), q.strings(q.Build.AtomNames)
-	if opts.Solver, err = line.Options(call); err != nil {
+	if opts.Solver, err = line.Options(call, job.ResumedRun(string(q.Path), opts.BuildOptions)); err != nil {
 		return wrongCall{err}
 	}
 	if q.Build.Initial != 0 {

@@ -2,7 +2,6 @@ package bridge
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -96,15 +95,21 @@ func (d *deadline) Err() error {
 
 func (c *Coding) solverName() string { return string(bytes.TrimRight(c.Solver[:], "\x00")) }
 
-// answer returns the number of entries. The reply is empty, unless there is trouble or the codes need more room.
+// answer returns the number of entries. The reply is empty, unless there is trouble or a λ to tell of, or the codes need more room.
 func (c *Coding) answer(ctx context.Context, form *Form) (entries int, reply Reply) {
 	reply.guard(func() error {
 		opts := solver.Options{
 			Lambda: c.Lambda, Lambda2: c.Lambda2, Signed: c.Signed != 0,
-			Method: solver.Method(c.solverName()), Threads: cmp.Or(c.Threads, parallel.DefaultThreads()),
+			Method: solver.Method(c.solverName()), Threads: parallel.Threads(c.Threads),
 		}
-		whole := form.with(stopAt(c.NonZeros, c.Knots))
+		whole := form.with(stopAt(c.NonZeros, c.Knots), c.Rows.Rows)
 		encode := func(d *solver.Dictionary) (err error) {
+			if form.has(findsLambda) {
+				if opts.Lambda, err = d.With(whole).FindLambda(ctx, c.Rows.floats(), opts, float64(form.NonZeros)); err != nil {
+					return err
+				}
+				add(&reply, "lambda", "float64", []float64{opts.Lambda})
+			}
 			if c.ValueSize == 8 {
 				entries, err = encodeAs[float64](ctx, c, d.With(whole), opts, whole.IsGreedy(), &reply)
 			} else {

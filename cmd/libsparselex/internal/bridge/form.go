@@ -29,6 +29,8 @@ const (
 	freeRefit
 	keepsAtoms
 	boundsRefit // Bound is the Stop's RefitError
+	findsLambda // for NonZeros
+	excludesSelf
 )
 
 // choose replies with the kind of code that the command would make, given these flags and this solver.
@@ -45,13 +47,15 @@ func (q request) choose(_ context.Context, _ []matrix.Floats, reply *Reply) erro
 	return nil
 }
 
-// with returns the solver's form. f may be nil, and so may stop.
-func (f *Form) with(stop *problem.Stop) solver.Form {
+// has reports false if f is nil.
+func (f *Form) has(flag int) bool { return f != nil && f.Flags&flag != 0 }
+
+// with returns the solver's form for so many rows. f may be nil, and so may stop.
+func (f *Form) with(stop *problem.Stop, rows int) solver.Form {
 	if f == nil {
 		return solver.Form{Stop: stop}
 	}
-	has := func(flag int) bool { return f.Flags&flag != 0 }
-	form := solver.Form{Kind: kinds[f.Kind], Bound: f.Bound, NonZeros: f.NonZeros, LeastGain: f.LeastGain, Stop: stop, Refit: has(refit), FreeRefit: has(freeRefit)}
+	form := solver.Form{Kind: kinds[f.Kind], Bound: f.Bound, NonZeros: f.NonZeros, LeastGain: f.LeastGain, Stop: stop, Refit: f.has(refit), FreeRefit: f.has(freeRefit)}
 	if f.Weights.ValueSize > 0 {
 		form.Weights = f.Weights.floats()
 	}
@@ -61,10 +65,13 @@ func (f *Form) with(stop *problem.Stop) solver.Form {
 	if f.Groups.ValueSize > 0 {
 		form.Groups = &solver.Groups{Of: slices.Clone(unsafe.Slice((*int32)(f.Groups.Data), f.Groups.Cols))}
 	}
-	if stop != nil {
-		stop.KeepsAtoms = has(keepsAtoms)
+	if f.has(excludesSelf) {
+		form.Excluded = problem.ExcludeSelf(rows)
 	}
-	if has(boundsRefit) {
+	if stop != nil {
+		stop.KeepsAtoms = f.has(keepsAtoms)
+	}
+	if f.has(boundsRefit) {
 		stop.RefitError = f.Bound
 	}
 	return form

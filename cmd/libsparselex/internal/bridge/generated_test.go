@@ -40,6 +40,7 @@ func TestGeneratedLayoutsAreCurrent(t *testing.T) {
 		quoted = append(quoted, strconv.Quote(string(kind)))
 	}
 	text += fmt.Sprintf("KINDS = %s\nREFIT, FREE_REFIT, KEEPS_ATOMS, BOUNDS_REFIT = %d, %d, %d, %d\n", strings.Join(quoted, ", "), refit, freeRefit, keepsAtoms, boundsRefit)
+	text += fmt.Sprintf("FINDS_LAMBDA, EXCLUDES_SELF = %d, %d\n", findsLambda, excludesSelf)
 	checkGenerated(t, "_layouts.py", "The bridge's structs and constants.", text)
 }
 

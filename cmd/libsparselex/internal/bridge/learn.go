@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/matrix"
@@ -12,8 +11,11 @@ import (
 	"github.com/sparselex/sparselex/vectors"
 )
 
-// learn takes float32: the rows, then perhaps the first dictionary, then perhaps its sums, and last any weights.
+// learn takes float32: the rows, then perhaps the first dictionary, then perhaps its sums, then any weights, and last any mask.
 func (q request) learn(ctx context.Context, given []matrix.Floats, reply *Reply) error {
+	if q.HasMask {
+		given, q.Form.Mask = given[:len(given)-1], given[len(given)-1]
+	}
 	if q.HasWeights {
 		given, q.Form.Weights = given[:len(given)-1], given[len(given)-1]
 	}
@@ -38,7 +40,7 @@ func (q request) learn(ctx context.Context, given []matrix.Floats, reply *Reply)
 	}
 	if !q.Quiet && q.Batches > 0 && learned.NonZeros < 0.1 {
 		const problem = "nearly all codes are empty, so little was learned; lower λ, or scale the rows to unit length"
-		if q.Form.Kind == solver.Penalised && q.Lambda == solver.DefaultOptions().Lambda && !slices.Contains(q.Given, "lambda") {
+		if q.Form.Kind == solver.Penalised && q.Guarded {
 			return errors.New(problem)
 		}
 		reply.warn(problem)

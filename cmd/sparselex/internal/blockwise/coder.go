@@ -41,6 +41,12 @@ func NewCoder(dictionary *solver.Dictionary, opts solver.Options) *Coder {
 // Atoms returns the size of the dictionary.
 func (c *Coder) Atoms() int { return c.dictionary.Atoms() }
 
+// FindLambda gives a Coder that has coded nothing the λ for so many non-zeros, and returns it.
+func (c *Coder) FindLambda(ctx context.Context, rows matrix.Floats, nonZeros float64) (_ float64, err error) {
+	c.opts.Lambda, err = c.dictionary.With(c.Form).FindLambda(ctx, rows, c.opts, nonZeros)
+	return c.opts.Lambda, err
+}
+
 func (c *Coder) done() int { return c.result.Codes.Rows }
 
 // add codes the next block.
@@ -70,14 +76,14 @@ func (c *Coder) add(ctx context.Context, rows matrix.Floats, progress func(done,
 	all.Codes.Rows, all.Objective = first+block.Codes.Rows, all.Objective+block.Objective*float64(block.Codes.Rows)
 	all.Violation, all.Excess, all.Refined = max(all.Violation, block.Violation), max(all.Excess, block.Excess), all.Refined+block.Refined
 	all.SquaredError, all.Unmet = all.SquaredError+block.SquaredError*float64(n), all.Unmet+block.Unmet
-	c.blocks = append(c.blocks, block)
+	all.Errors, c.blocks = append(all.Errors, block.Errors...), append(c.blocks, block)
 	return nil
 }
 
 // Finish codes those of all the rows that are left, and returns the result of all.
 func (c *Coder) Finish(ctx context.Context, rows matrix.Floats) (*solver.Result, error) {
 	n, _ := rows.Shape()
-	c.result.Codes.Offsets = slices.Grow(c.result.Codes.Offsets, n-c.done())
+	c.result.Codes.Offsets, c.result.Errors = slices.Grow(c.result.Codes.Offsets, n-c.done()), slices.Grow(c.result.Errors, n-c.done())
 	for c.done() < n {
 		first, spilled := c.done(), c.startSpill(n)
 		err := c.add(ctx, rows.Part(first, min(first+blockRows, n)), func(done, _ int) { c.report(first+done, n) })

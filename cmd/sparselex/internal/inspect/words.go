@@ -15,6 +15,7 @@ import (
 	unicodenorm "golang.org/x/text/unicode/norm"
 
 	"github.com/sparselex/sparselex/internal/algebra/norm"
+	"github.com/sparselex/sparselex/internal/fitting/measure"
 	"github.com/sparselex/sparselex/internal/formats/files"
 	"github.com/sparselex/sparselex/vectors"
 )
@@ -53,6 +54,10 @@ func (f *Findings) vectors(ctx context.Context, path string, opts vectors.ReadOp
 		f.fact("median_length", min(lengths[len(lengths)/2], math.MaxFloat32))
 	}
 	f.report(zero, "vectors of zeros")
+	if long := measure.FindLong(set.Rows, opts.Threads); long.Rows != nil {
+		f.fact("long_rows", len(long.Rows))
+		f.warn(long.String())
+	}
 	f.labels(set.Words)
 	f.words(set.Words)
 	return nil

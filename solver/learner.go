@@ -1,0 +1,230 @@
+package solver
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"math/rand/v2"
+
+	"github.com/sparselex/sparselex/checkpoint"
+	"github.com/sparselex/sparselex/internal/fitting/measure"
+	"github.com/sparselex/sparselex/internal/machine/memory"
+	"github.com/sparselex/sparselex/kernels"
+	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/solver/internal/engine"
+)
+
+// learner is one call of Learn.
+type learner struct {
+	Learned
+	source
+	opts    LearnOptions // whose Lambda follows NonZeros
+	usual   float64      // length of a row
+	batches int          // done so far
+	halfway landmark
+
+	deck     deck
+	batch    *batch
+	atoms    *Dictionary
+	engine   *engine.Engine
+	updater  *updater
+	schedule schedule
+	seeder   reseeder
+
+	sums   *Sums   // nil unless they were asked for
+	summed float64 // the weight of their rows
+}
+
+func (o LearnOptions) checkRows(rows *matrix.Dense) error {
+	if rows.Rows == 0 || rows.Cols == 0 {
+		return errors.New("there are no rows to learn from")
+	}
+	if err := o.Check(); err != nil {
+		return err
+	}
+	k, m := float64(o.Atoms), float64(rows.Cols)
+	bytes := 4*m*(6*k+2*float64(min(o.BatchSize, rows.Rows))) + engine.TableBytes(o.Atoms)
+	if o.Sums != nil {
+		bytes += 4 * k * (k + m)
+	}
+	if err := errors.Join(memory.Check(bytes, fmt.Sprintf("learning %d atoms", o.Atoms), "lower {atoms}"), o.Form.CheckRows(rows.Rows, o.Atoms, rows.Cols)); err != nil {
+		return err
+	}
+	if o.Form.Mask == nil {
+		return engine.CheckFinite(rows, o.Threads)
+	}
+	all, row := source{rows, o.Form}, matrix.NewDense(1, rows.Cols)
+	for i := range rows.Rows {
+		if all.copyRow(row.Data, i); row.NonFiniteRow() >= 0 {
+			return fmt.Errorf("row %d (counting from 0) holds %s where the mask says that it has a value; hide or repair that", i, row.NonFinite())
+		}
+	}
+	return nil
+}
+
+func newLearner(rows *matrix.Dense, opts LearnOptions) (_ *learner, err error) {
+	if opts.FullBatches {
+		opts.BatchSize = max(rows.Rows, 1)
+	}
+	if err := opts.checkRows(rows); err != nil {
+		return nil, err
+	}
+	l := &learner{source: source{rows, opts.Form}, opts: opts, deck: deck{rows: rows.Rows, seed: opts.Seed}, schedule: newSchedule(opts, rows.Rows)}
+	l.deck.held, l.usual = measure.Spread(rows.Rows, l.rowsToHoldOut()), measure.UsualLength(l.sample(measure.SampleRows).rows)
+	if l.Dictionary, err = l.initialDictionary(); err != nil {
+		return nil, err
+	}
+	l.batch, l.atoms = l.newBatch(min(opts.BatchSize, l.deck.size())), Borrow(l.Dictionary, opts.Threads)
+	l.engine, l.updater = engine.NewEngine(l.atoms.prepared, opts.goal(l.batch.form)), newUpdater(l.Dictionary, l.batch, opts.Threads, opts.constraint())
+	l.seeder = newReseeder(opts.Atoms, l.deck.size())
+	// So few rows cannot show that a given atom is of no use.
+	l.seeder.off = opts.KeepUnused || opts.Initial != nil && rows.Rows < opts.Atoms
+	if opts.Sums != nil {
+		err = l.takeSums(opts.Sums)
+	}
+	return l, err
+}
+
+func (o LearnOptions) constraint() constraint {
+	return constraint{o.PositiveAtoms, o.AtomL1, o.AtomFused, o.AtomMixed}
+}
+
+func (l *learner) initialDictionary() (*matrix.Dense, error) {
+	dictionary, set := matrix.NewDense(l.opts.Atoms, l.rows.Cols), l.opts.constraint()
+	if initial := l.opts.Initial; initial != nil {
+		if err := engine.CheckShapes(initial, l.rows.Cols); err != nil {
+			return nil, err
+		}
+		copy(dictionary.Data, initial.Data)
+		for j := range dictionary.Rows {
+			set.project(dictionary.Row(j))
+		}
+		return dictionary, nil
+	}
+	rng := rand.New(rand.NewPCG(l.opts.Seed, 0))
+	for j := range dictionary.Rows {
+		atom := dictionary.Row(j)
+		if j < l.deck.size() {
+			l.copyRow(atom, l.deck.row(l.deck.draw()))
+		}
+		for !set.seed(atom) {
+			for i := range atom {
+				atom[i] = float32(rng.NormFloat64())
+			}
+		}
+	}
+	return dictionary, nil
+}
+
+// begin settles λ and the inertia, or takes them from a run that was stopped.
+func (l *learner) begin(ctx context.Context, store *checkpoint.Store) error {
+	if l.batches == l.schedule.batches {
+		return nil
+	}
+	if resumed, err := l.resume(store); resumed || err != nil {
+		return err
+	}
+	if err := l.chooseLambda(ctx); err != nil {
+		return err
+	}
+	if o := &l.opts; o.Initial != nil && !o.FullBatches && (o.Sums == nil || o.Sums.A == nil) {
+		return l.warmStart(ctx)
+	}
+	return nil
+}
+
+// codeBatch draws one. It fails only if ctx ends, and then leaves the state as it was.
+func (l *learner) codeBatch(ctx context.Context) error {
+	b := l.batch
+	for i := range b.which {
+		b.which[i] = l.deck.draw()
+	}
+	l.fill(b, l.opts.Threads, func(i int) int { return l.deck.row(b.which[i]) })
+	l.engine.Retarget(l.opts.goal(b.form))
+	err := l.engine.Solve(ctx, b.rows, b.codes, nil)
+	if err != nil {
+		l.deck.drawn -= len(b.which)
+	}
+	return err
+}
+
+// step fails as codeBatch does.
+func (l *learner) step(ctx context.Context) error {
+	if err := errors.Join(l.markHalfway(ctx), l.codeBatch(ctx)); err != nil {
+		return err
+	}
+	l.batches++
+	keep := l.schedule.keep(l.batches)
+	l.updater.update(keep, l.schedule.stretch(l.batches))
+	if l.sums != nil {
+		l.addToSums(keep)
+	}
+	l.reseed()
+	l.atoms.Refresh()
+	l.summarise()
+	if l.opts.NonZeros > 0 {
+		l.opts.Lambda = max(l.opts.Lambda*lambdaFactor(l.NonZeros/l.opts.NonZeros), leastLambda*l.usual)
+	}
+	return nil
+}
+
+func (l *learner) summarise() {
+	var summary engine.Summary
+	goal, nonZeros := l.opts.goal(l.form), 0
+	summary.Add(l.batch.codes, goal.Excess())
+	for _, p := range l.updater.parts {
+		nonZeros += len(p.uses)
+	}
+	rows := float64(summary.Rows)
+	l.Objective, l.NonZeros, l.SquaredError = summary.Objectives/rows, float64(nonZeros)/rows, summary.Errors/rows
+	l.Excess, l.Unconverged = float64(summary.Excess), len(summary.Unconverged)
+}
+
+func (l *learner) finish(ctx context.Context) (*Learned, error) {
+	if l.Dictionary.NonFiniteRow() >= 0 || math.IsInf(l.Objective, 0) {
+		return nil, errors.New("the rows' values are too large or too small for float32; scale them, for example to unit length")
+	}
+	learned := l.Learned
+	learned.Batches, learned.Lambda = l.batches, l.opts.Lambda
+	if l.sums != nil {
+		*l.opts.Sums = Sums{l.sums.A, l.sums.B, l.batches}
+	}
+	if l.opts.Assess == "" {
+		return &learned, nil
+	}
+	return &learned, l.assess(ctx, &learned)
+}
+
+func (l *learner) state() checkpoint.State {
+	return checkpoint.State{
+		"batches": &l.batches, "reseeded": &l.Reseeded, "drawn": &l.deck.drawn, "idle": &l.seeder.idle, "dictionary": l.Dictionary.Data,
+		"held": &l.deck.held, "inertia": &l.updater.inertia, "lambda": &l.opts.Lambda, "halfway": &l.halfway, "memory": &l.schedule.Memory,
+	}
+}
+
+func (l *learner) resume(store *checkpoint.Store) (found bool, err error) {
+	found, err = store.Load("learn", l.state())
+	if errors.Is(err, fs.ErrNotExist) {
+		found, err = l.resumeFromSums(store)
+	}
+	if found {
+		l.atoms.Refresh()
+	}
+	return found, err
+}
+
+// resumeFromSums reads a checkpoint from when learning kept A and B, and held no rows out.
+func (l *learner) resumeFromSums(store *checkpoint.Store) (found bool, err error) {
+	k, weight, state := l.opts.Atoms, 0.0, l.state()
+	a, b := kernels.NewBlock(k, k), kernels.NewBlock(k, l.rows.Cols)
+	state["a"], state["b"], state["weight"], l.deck.held = a.Data, b.Data, &weight, nil
+	for _, later := range []string{"held", "inertia", "lambda", "halfway", "memory"} {
+		delete(state, later)
+	}
+	if found, err = store.Load("learn", state); found && weight > 0 {
+		l.updater.setInertia(a, b, 1/weight)
+	}
+	return found, err
+}
