@@ -120,8 +120,10 @@ func TestRealRowsReachTheOptimum(t *testing.T) {
 			t.Run(fmt.Sprint(name, "/", lambda), func(t *testing.T) {
 				eachMethod(t, func(t *testing.T, opts solver.Options) {
 					opts.Lambda = lambda
-					if opts.Method == solver.FISTA && lambda < 0.3 {
-						t.Skip("FISTA needs too long here")
+					set, want := set, want
+					if opts.Method == solver.FISTA { // which is slow, and so meets the default solver on fewer rows
+						set = newReference(set.rows.RowRange(0, int(1000*lambda)), set.dictionary)
+						_, want = set.encodeOptimally(t, solver.DefaultOptions().With(opts.Objective()))
 					}
 					_, objective := set.encodeOptimally(t, opts)
 					testkit.WantNear(t, "the objective", objective, want, 1e-6)
