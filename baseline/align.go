@@ -39,40 +39,9 @@ func (o AlignOptions) mapping() align.Mapping {
 	return align.Mapping{Method: o.Map, Refine: o.Refine, Supervision: o.Supervision, Seed: o.Seed}
 }
 
-func (o AlignOptions) loader() *job.Loader {
-	return &job.Loader{BuildOptions: o.BuildOptions, Threads: o.Threads}
-}
-
-func alignHeader(source string) model.Manifest {
-	return model.Manifest{Method: "align", Source: source, Aligned: true}
-}
-
 // FitAlign returns a model in memory that holds every target's vectors, mapped into the source's space.
 func FitAlign(ctx context.Context, source vectors.Language, targets []vectors.Language, opts AlignOptions) (*model.Model, error) {
-	if err := opts.Check(); err != nil {
-		return nil, err
-	}
-	loader := opts.loader()
-	if err := loader.Prepare(append([]vectors.Language{source}, targets...)...); err != nil {
-		return nil, err
-	}
-	fixed, err := loader.Load(ctx, source)
-	if err != nil {
-		return nil, err
-	}
-	mapping.Record(&fixed.Record.Settings, opts.mapping())
-	languages := []*job.Language{fixed}
-	for _, input := range targets {
-		target, err := loader.Load(ctx, input)
-		if err != nil {
-			return nil, err
-		}
-		if err := mapping.Run(ctx, loader, target, fixed, opts.mapping()); err != nil {
-			return nil, err
-		}
-		languages = append(languages, target)
-	}
-	return job.Hold(alignHeader(source.Name), languages...)
+	return BuildAlign(ctx, "", source, targets, opts)
 }
 
 // Align is BuildAlign for inputs that are all files.
@@ -80,18 +49,14 @@ func Align(ctx context.Context, path string, source vectors.Files, targets []vec
 	return BuildAlign(ctx, path, job.Inputs(source)[0], job.Inputs(targets...), opts)
 }
 
-// BuildAlign is FitAlign for a model at path, as mamus.Build is mamus.Fit.
+// BuildAlign is FitAlign for a model at path or, if that is empty, in memory.
 func BuildAlign(ctx context.Context, path string, source vectors.Language, targets []vectors.Language, opts AlignOptions) (*model.Model, error) {
 	if err := opts.Check(); err != nil {
 		return nil, err
 	}
-	loader, header, inputs := opts.loader(), alignHeader(source.Name), append([]vectors.Language{source}, targets...)
-	builder, err := loader.Create(ctx, path, header, opts, inputs)
-	if err != nil {
-		return nil, err
-	}
-	defer builder.Close()
-	return loader.Complete(ctx, builder, inputs, job.Steps{
+	loader := &job.Loader{BuildOptions: opts.BuildOptions, Threads: opts.Threads}
+	header, inputs := model.Manifest{Method: "align", Source: source.Name, Aligned: true}, append([]vectors.Language{source}, targets...)
+	steps := job.Steps{
 		Source: func(_ context.Context, source, _ *job.Language) error {
 			mapping.Record(&source.Record.Settings, opts.mapping())
 			return nil
@@ -99,5 +64,14 @@ func BuildAlign(ctx context.Context, path string, source vectors.Language, targe
 		Ahead: func(ctx context.Context, target, source *job.Language) error {
 			return mapping.Run(ctx, loader, target, source, opts.mapping())
 		},
-	})
+	}
+	if path == "" {
+		return loader.Fit(ctx, header, inputs, steps)
+	}
+	builder, err := loader.Create(ctx, path, header, opts, inputs)
+	if err != nil {
+		return nil, err
+	}
+	defer builder.Close()
+	return loader.Complete(ctx, builder, inputs, steps)
 }

@@ -79,31 +79,13 @@ func newRun(opts Options) *run {
 	return &run{Options: opts, loader: &job.Loader{BuildOptions: opts.BuildOptions, Threads: opts.Threads}}
 }
 
-func (r *run) check(inputs ...vectors.Language) error {
-	if err := r.Check(); err != nil {
-		return err
-	}
-	return r.loader.Prepare(inputs...)
-}
-
 // FitMulti is MultiSparse, in memory: the source alone, and then each target against the source's fixed codes.
 func FitMulti(ctx context.Context, source vectors.Language, targets []vectors.Language, opts Options) (*model.Model, error) {
-	r, inputs := newRun(opts), append([]vectors.Language{source}, targets...)
-	if err := r.check(inputs...); err != nil {
+	if err := opts.Check(); err != nil {
 		return nil, err
 	}
-	var languages []*job.Language
-	for _, input := range inputs {
-		language, err := r.loader.Load(ctx, input)
-		if err != nil {
-			return nil, err
-		}
-		languages = append(languages, language)
-		if err := r.fitAgainst(ctx, language, languages[0]); err != nil {
-			return nil, err
-		}
-	}
-	return job.Hold(model.Manifest{Method: MultiMethod, Source: source.Name}, languages...)
+	r, inputs := newRun(opts), append([]vectors.Language{source}, targets...)
+	return r.loader.Fit(ctx, model.Manifest{Method: MultiMethod, Source: source.Name}, inputs, job.Steps{Source: r.fitAgainst, Target: r.fitAgainst})
 }
 
 // fitAgainst solves equation 4 for the source itself, and equation 5 for a target.
@@ -123,7 +105,7 @@ func (r *run) fitAgainst(ctx context.Context, language, source *job.Language) (e
 // FitPair is BiSparse, in memory: both dictionaries and both languages' codes, jointly.
 func FitPair(ctx context.Context, source, target vectors.Language, opts Options) (*model.Model, error) {
 	r := newRun(opts)
-	if err := r.check(source, target); err != nil {
+	if err := errors.Join(opts.Check(), r.loader.Prepare(source, target)); err != nil {
 		return nil, err
 	}
 	languages, err := r.fitJointly(ctx, source, target)

@@ -10,6 +10,7 @@ import (
 	"github.com/sparselex/sparselex/internal/run/job"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/option"
 	"github.com/sparselex/sparselex/solver"
 )
 
@@ -110,9 +111,9 @@ func (s *side) coupling() (sum float64) {
 }
 
 func (r *run) record(s *side, progress *model.Optimization, residual float64) error {
-	record, objective, flag := s.Record, s.loss, "lambda"
+	record, objective, name := s.Record, s.loss, option.Name("lambda")
 	if s.pairs != nil {
-		objective, flag = objective+s.coupling(), "lambda-target"
+		objective, name = objective+s.coupling(), "lambda-target"
 		s.eachLink(func(own, other []float32, _ float32) {
 			if norm.Unit(own) && norm.Unit(other) {
 				record.Statistics.MeanCosine += float64(kernels.Dot(own, other)) / float64(len(s.pairs))
@@ -123,5 +124,5 @@ func (r *run) record(s *side, progress *model.Optimization, residual float64) er
 	record.Settings.Coupling = &model.Coupling{LambdaCross: r.LambdaCross, Iterations: r.Iterations, Tolerance: r.Tolerance, Seed: r.Seed}
 	record.Statistics.Codes = &model.Codes{NonZeros: s.Codes.MeanNonZeros(), Objective: objective / float64(s.Codes.Rows), Violation: residual}
 	record.Statistics.Optimization = progress
-	return r.loader.Reporter().CheckEmpty(s.Name, s.Codes, s.Vectors, job.Penalty{Flag: flag, Lambda: s.lambda, Default: s.lambda == DefaultOptions().Lambda})
+	return r.loader.Reporter().CheckEmpty(s.Name, s.Codes, s.Vectors, job.Penalty{Option: name, Lambda: s.lambda, Default: s.lambda == DefaultOptions().Lambda})
 }

@@ -18,7 +18,7 @@ func Run(ctx context.Context, path string, source vectors.Files, targets []vecto
 }
 
 // Build is Fit for a model at path, which appears whole or not at all. Every input is checked before work
-// starts, a run that is stopped can be resumed, and memory does not grow with the number of files.
+// starts, a run that is stopped can be resumed, and memory does not grow with the number of files. An empty path makes it Fit.
 func Build(ctx context.Context, path string, source vectors.Language, targets []vectors.Language, opts Options) (*model.Model, error) {
 	return newRun(Method, opts).build(ctx, path, append([]vectors.Language{source}, targets...))
 }
@@ -44,11 +44,14 @@ func FromAligned(ctx context.Context, path string, dense *model.Model, opts Opti
 	opts.Supervision = ""
 	r := newRun(Method, opts)
 	r.loader.From = dense
-	return r.make(ctx, path, inputs)
+	return r.build(ctx, path, inputs)
 }
 
 // build takes the source first.
 func (r *run) build(ctx context.Context, path string, inputs []vectors.Language) (*model.Model, error) {
+	if path == "" {
+		return r.fit(ctx, inputs[0], inputs[1:])
+	}
 	if err := r.checkOptions(); err != nil {
 		return nil, err
 	}

@@ -19,7 +19,7 @@ const LearnMethod = "learn"
 func Learn(ctx context.Context, path string, rows vectors.Language, opts Options) (*model.Model, error) {
 	r := newRun(LearnMethod, opts)
 	r.loader.Labelled = true
-	return r.make(ctx, path, []vectors.Language{rows})
+	return r.build(ctx, path, []vectors.Language{rows})
 }
 
 // findLambda does for given atoms what learning does for its own.
@@ -34,12 +34,4 @@ func (r *run) dropRows(source *job.Language) {
 	if n := r.KeepRows; n > 0 && n < len(source.Words) {
 		source.Words, source.Vectors = slices.Clone(source.Words[:n]), source.Vectors.RowRange(0, n)
 	}
-}
-
-// make takes the source first.
-func (r *run) make(ctx context.Context, path string, inputs []vectors.Language) (*model.Model, error) {
-	if path == "" {
-		return r.fit(ctx, inputs[0], inputs[1:])
-	}
-	return r.build(ctx, path, inputs)
 }

@@ -2,11 +2,11 @@ package mamus
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/option"
 	"github.com/sparselex/sparselex/solver"
 )
 
@@ -53,14 +53,11 @@ func AlignedOptions() Options {
 
 // Check reports what is wrong with the options, if anything.
 func (o Options) Check() error {
-	if o.Refine < 0 || !(o.NonZeros >= 0) || o.KeepRows < 0 {
-		return fmt.Errorf("refine (%d), nonzeros (%v) and the rows to keep (%d) must not be negative", o.Refine, o.NonZeros, o.KeepRows)
-	}
 	if o.NonZeros > 0 && o.Solver.Form.Kind != solver.Penalised {
-		return fmt.Errorf("nonzeros chooses λ, which codes of the kind %s do not have", o.Solver.Form.Kind)
+		return option.Errorf("{nonzeros} chooses λ, which codes of the kind %s do not have", o.Solver.Form.Kind)
 	}
 	_, unstorable := model.NewCoding(o.Solver.Options, o.Solver.Form)
-	return errors.Join(o.Solver.Check(), unstorable, o.mapping().Check(), o.Blend.Check())
+	return errors.Join(o.Solver.Check(), unstorable, o.mapping().Check(), o.Blend.Check(), option.AtLeast("nonzeros", o.NonZeros, 0), option.AtLeast("keep-rows", o.KeepRows, 0))
 }
 
 func (o Options) mapping() align.Mapping {

@@ -111,7 +111,7 @@ func (r *run) code(ctx context.Context, language, source *job.Language) (err err
 		return fmt.Errorf("%s: %w", language.Name, err)
 	}
 	if r.Solver.Form.Kind == solver.Penalised {
-		penalty := job.Penalty{Flag: "lambda", Lambda: opts.Lambda, Default: opts.Lambda == solver.DefaultOptions().Lambda}
+		penalty := job.Penalty{Option: "lambda", Lambda: opts.Lambda, Default: opts.Lambda == solver.DefaultOptions().Lambda}
 		if err := r.loader.Reporter().CheckEmpty(language.Name, result.Codes, rows, penalty); err != nil {
 			return err
 		}

@@ -3,12 +3,14 @@ package solver
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"time"
 
 	"github.com/sparselex/sparselex/checkpoint"
 	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/option"
 )
 
 // LearnOptions configure Learn. Start from DefaultLearnOptions.
@@ -55,14 +57,13 @@ func DefaultLearnOptions() LearnOptions {
 
 // Check reports what is wrong with the options, if anything.
 func (o LearnOptions) Check() error {
-	if o.Atoms < 1 || o.Batches < 0 || o.BatchSize < 1 {
-		return fmt.Errorf("atoms (%d) and batch size (%d) must be at least 1, and batches (%d) at least 0", o.Atoms, o.BatchSize, o.Batches)
+	err := errors.Join(option.Within("atoms", o.Atoms, 1, math.MaxInt32/2), option.AtLeast("batches", o.Batches, 0),
+		option.AtLeast("batch-size", o.BatchSize, 1), option.AtLeast("nonzeros", o.NonZeros, 0))
+	if err != nil {
+		return err
 	}
-	if o.Atoms > math.MaxInt32/2 {
-		return fmt.Errorf("%d atoms are too many", o.Atoms)
-	}
-	if !(o.NonZeros >= 0) || o.NonZeros > 0 && o.Form.Kind != Penalised {
-		return fmt.Errorf("nonzeros is %v; it must not be negative, and it chooses λ, which only the lasso has", o.NonZeros)
+	if o.NonZeros > 0 && o.Form.Kind != Penalised {
+		return option.Errorf("{nonzeros} chooses λ, which only the lasso has")
 	}
 	if o.Initial != nil && o.Initial.Rows != o.Atoms {
 		return fmt.Errorf("the initial dictionary has %d atoms, not %d", o.Initial.Rows, o.Atoms)

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"time"
 
 	"github.com/sparselex/sparselex/baseline"
 	"github.com/sparselex/sparselex/cmd/internal/flags"
@@ -21,7 +20,6 @@ func (c *alignCommand) Help() string {
 }
 
 func (c *alignCommand) run(ctx context.Context, e *environment) (*outcome, error) {
-	start := time.Now()
 	opts, optionsErr := c.Options(e.call(), c.BuildOptions(e.call(), c.Replacing))
 	inputs, err := c.files(c.Source)
 	if err := usage(err, optionsErr); err != nil {
@@ -31,7 +29,7 @@ func (c *alignCommand) run(ctx context.Context, e *environment) (*outcome, error
 	if err != nil {
 		return nil, err
 	}
-	return e.describeMapped(start, c.Output, m, m.Names())
+	return e.describeMapped(c.Output, m, m.Names())
 }
 
 type multiclusterCommand struct {
@@ -48,7 +46,7 @@ func (c *multiclusterCommand) Help() string {
 }
 
 func (c *multiclusterCommand) run(ctx context.Context, e *environment) (*outcome, error) {
-	start, opts := time.Now(), baseline.ClusterOptions{Options: e.trainingOptions(c.Training), Force: c.Force, Resume: c.Resume}
+	opts := baseline.ClusterOptions{Options: e.trainingOptions(c.Training), Force: c.Force, Resume: c.Resume}
 	names := append([]string{c.Source}, c.Targets...)
 	texts, textErr := c.Mono.resolve("--mono", names)
 	lexicons, lexiconErr := c.Lexicon.resolve("--lexicon", c.Targets)
@@ -66,5 +64,5 @@ func (c *multiclusterCommand) run(ctx context.Context, e *environment) (*outcome
 	if err != nil {
 		return nil, err
 	}
-	return e.describeModel(start, c.Output, m, m.Names())
+	return e.describeModel(c.Output, m, m.Names())
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"time"
 
 	"github.com/sparselex/sparselex/bisparse"
 	"github.com/sparselex/sparselex/cmd/internal/flags"
@@ -44,7 +43,7 @@ func (c *multisparseCommand) run(ctx context.Context, e *environment) (*outcome,
 }
 
 func (c *multisparseCommand) build(e *environment, run func([]vectors.Files, bisparse.Options) (*model.Model, error)) (*outcome, error) {
-	start, opts := time.Now(), c.options(e, c.BuildOptions(e.call(), c.Replacing))
+	opts := c.options(e, c.BuildOptions(e.call(), c.Replacing))
 	opts.Preprocess, opts.Atoms, opts.Seed = c.Preprocess.List, c.Atoms, c.Seed
 	opts.Lambda, opts.LambdaTarget = c.Lambda, c.Lambda
 	if c.LambdaTarget != nil {
@@ -58,7 +57,7 @@ func (c *multisparseCommand) build(e *environment, run func([]vectors.Files, bis
 	if err != nil {
 		return nil, err
 	}
-	return e.describeModel(start, c.Output, m, m.Names())
+	return e.describeModel(c.Output, m, m.Names())
 }
 
 type bisparseCommand struct{ multisparseCommand }

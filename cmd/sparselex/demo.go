@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/ui"
@@ -22,7 +21,6 @@ type demoCommand struct {
 }
 
 func (c *demoCommand) run(ctx context.Context, e *environment) (*outcome, error) {
-	start := time.Now()
 	folder, err := os.MkdirTemp("", "sparselex-demo-")
 	if err != nil {
 		return nil, err
@@ -42,7 +40,7 @@ func (c *demoCommand) run(ctx context.Context, e *environment) (*outcome, error)
 	if err != nil {
 		return nil, err
 	}
-	result, err := e.describeModel(start, c.Output, m, m.Names())
+	result, err := e.describeModel(c.Output, m, m.Names())
 	if err != nil {
 		return nil, err
 	}

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/cmd/internal/flags"
@@ -88,7 +87,7 @@ func (c *encodeCommand) encode(ctx context.Context, e *environment, space *mappe
 	if err := c.checkSkippedSteps(e); err != nil {
 		return nil, err
 	}
-	start, opts := time.Now(), c.Options(e.threads)
+	opts := c.Options(e.threads)
 	form, err := c.Choose(e.call(), &opts)
 	if err != nil {
 		return nil, usage(err)
@@ -136,7 +135,7 @@ func (c *encodeCommand) encode(ctx context.Context, e *environment, space *mappe
 		return nil, fmt.Errorf("%s: %w", c.Dictionary, err)
 	}
 	if form.Kind == solver.Penalised {
-		if err := e.reporter().CheckEmpty(c.Rows, result.Codes, rows, job.Penalty{Flag: "--lambda", Lambda: opts.Lambda, Default: !e.given["lambda"] && !e.given["nonzeros"]}); err != nil {
+		if err := e.reporter().CheckEmpty(c.Rows, result.Codes, rows, job.Penalty{Option: "lambda", Lambda: opts.Lambda, Default: !e.given["lambda"] && !e.given["nonzeros"]}); err != nil {
 			return nil, err
 		}
 	}
@@ -151,7 +150,7 @@ func (c *encodeCommand) encode(ctx context.Context, e *environment, space *mappe
 	if err := c.save(space, write, words); err != nil {
 		return nil, err
 	}
-	return c.describe(e, start, words, dim, opts.Lambda, share, result)
+	return c.describe(e, words, dim, opts.Lambda, share, result)
 }
 
 func (c *encodeCommand) explained(e *environment, rows matrix.Floats, result *solver.Result) float64 {
@@ -169,16 +168,16 @@ func (c *encodeCommand) save(space *mapped.Space, array func(io.Writer) error, w
 }
 
 // describe takes the share of the variance that is explained.
-func (c *encodeCommand) describe(e *environment, start time.Time, words []string, dim int, lambda, share float64, result *solver.Result) (*outcome, error) {
+func (c *encodeCommand) describe(e *environment, words []string, dim int, lambda, share float64, result *solver.Result) (*outcome, error) {
 	count := result.Codes.Rows
 	described := &outcome{
-		e.timed(start, object{
+		e.timed(object{
 			"output": c.Output, "rows": count, "dim": dim, "atoms": result.Codes.Cols, "solver": c.Solver, "variance_explained": share, "unmet_rows": result.Unmet,
 			"objective": result.Objective, "nonzeros": result.Codes.MeanNonZeros(), "violation": result.Violation, "excess": result.Excess, "precision": c.Precision,
 			"converged": result.Converged(), "unconverged_rows": append([]int{}, result.Unconverged...), "refined_rows": result.Refined,
 		}),
 		fmt.Sprintf("Wrote %s: %d codes over %d atoms, in %.2f s.\nObjective %.8f, %.1f non-zeros a row, %.2f%% of the variance explained.\nViolation %.1e, excess at most %.1e.\n",
-			c.Output, count, result.Codes.Cols, time.Since(start).Seconds(), result.Objective, result.Codes.MeanNonZeros(), 100*share, result.Violation, result.Excess),
+			c.Output, count, result.Codes.Cols, e.seconds(), result.Objective, result.Codes.MeanNonZeros(), 100*share, result.Violation, result.Excess),
 	}
 	described.addLambda(e, c.Sought(c.Solver), lambda, result.Codes.MeanNonZeros())
 	return described, unconverged(c.Rows, result.Unconverged, words, flags.Remedy(c.Solver == flags.GreedySolver, c.Model == "" && c.Precision == 32))

@@ -36,9 +36,11 @@ func scratchFolder(output string) string {
 	return filepath.Dir(output)
 }
 
+func (e *environment) seconds() float64 { return time.Since(e.start).Seconds() }
+
 // timed adds how and how long the command ran to its fields.
-func (e *environment) timed(start time.Time, fields object) object {
-	fields["seconds"], fields["threads"], fields["kernels"] = time.Since(start).Seconds(), e.threads, kernels.Level()
+func (e *environment) timed(fields object) object {
+	fields["seconds"], fields["threads"], fields["kernels"] = e.seconds(), e.threads, kernels.Level()
 	fields["peak_memory_bytes"], fields["waiting_seconds"] = memory.Peak(), parallel.Waited().Seconds()
 	return fields
 }

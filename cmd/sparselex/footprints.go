@@ -5,58 +5,59 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sparselex/sparselex/cmd/internal/footprint"
 	"github.com/sparselex/sparselex/internal/formats/files"
 	"github.com/sparselex/sparselex/model"
 )
 
-// footprintOf knows the paths of every command that writes. One that only reads has an empty footprint.
-func footprintOf(c command) (f footprint, err error) {
+// footprintOf knows the paths of every command that writes. One that only reads has none.
+func footprintOf(c command) (f footprint.Paths, err error) {
 	switch c := c.(type) {
 	case *convertCommand:
-		f = footprint{inputs: []string{c.Input, c.Words}, file: c.Output, withWords: files.Extension(c.Output) == ".npy"}
+		f = footprint.Paths{Inputs: []string{c.Input, c.Words}, File: c.Output, WithWords: files.Extension(c.Output) == ".npy"}
 	case *trainCommand:
-		f = footprint{inputs: c.Corpus, file: c.Output, withWords: files.Extension(c.Output) == ".npy", checkpointed: true}
+		f = footprint.Paths{Inputs: c.Corpus, File: c.Output, WithWords: files.Extension(c.Output) == ".npy", Checkpointed: true}
 	case *learnCommand:
-		f = footprint{inputs: append([]string{c.Rows, c.Words, c.Initial, c.Dictionary, c.Weights, c.Groups}, c.More...), file: c.Output, checkpointed: c.Output != "", newModel: c.Model}
+		f = footprint.Paths{Inputs: append([]string{c.Rows, c.Words, c.Initial, c.Dictionary, c.Weights, c.Groups}, c.More...), File: c.Output, Checkpointed: c.Output != "", NewModel: c.Model}
 	case *encodeCommand:
-		f = footprint{inputs: []string{c.Rows, c.Words, c.Dictionary, c.Weights, c.Groups}, inputModel: c.Model, file: c.Output, withWords: true}
+		f = footprint.Paths{Inputs: []string{c.Rows, c.Words, c.Dictionary, c.Weights, c.Groups}, InputModel: c.Model, File: c.Output, WithWords: true}
 	case *exportCommand:
-		f = footprint{inputModel: c.Model, file: c.Output}
+		f = footprint.Paths{InputModel: c.Model, File: c.Output}
 	case *induceCommand:
-		f = footprint{inputModel: c.Model, file: c.Output}
+		f = footprint.Paths{InputModel: c.Model, File: c.Output}
 	case *reportCommand:
 		return c.footprint()
 	case *scriptCommand:
-		f = footprint{inputs: []string{c.SourceEmbedding, c.TargetEmbedding}, file: c.OutPath}
+		f = footprint.Paths{Inputs: []string{c.SourceEmbedding, c.TargetEmbedding}, File: c.OutPath}
 		if c.usesLexicon() || files.Exists(c.DictionaryFile) {
-			f.inputs = append(f.inputs, c.DictionaryFile)
+			f.Inputs = append(f.Inputs, c.DictionaryFile)
 		}
 	case *compareCommand:
-		f.file = c.Plot
-		f.inputs, err = c.paths(c.Source)
-		f.inputs = append(f.inputs, c.Test.all(c.Targets)...)
+		f.File = c.Plot
+		f.Inputs, err = c.paths(c.Source)
+		f.Inputs = append(f.Inputs, c.Test.all(c.Targets)...)
 	case *demoCommand:
-		f.newModel = c.Output
+		f.NewModel = c.Output
 	case *mamusCommand:
-		f.newModel, f.inputModel = c.Output, c.From
+		f.NewModel, f.InputModel = c.Output, c.From
 		if c.Source != "" && c.From == "" {
-			f.inputs, err = c.paths(c.Source)
+			f.Inputs, err = c.paths(c.Source)
 		}
-		f.inputs = append(f.inputs, c.Dictionary)
+		f.Inputs = append(f.Inputs, c.Dictionary)
 	case *alignCommand:
-		f.newModel = c.Output
-		f.inputs, err = c.paths(c.Source)
+		f.NewModel = c.Output
+		f.Inputs, err = c.paths(c.Source)
 	case *multisparseCommand:
-		f.newModel = c.Output
-		f.inputs, err = c.paths(c.Source)
+		f.NewModel = c.Output
+		f.Inputs, err = c.paths(c.Source)
 	case *bisparseCommand:
 		return footprintOf(&c.multisparseCommand)
 	case *multiclusterCommand:
-		f.newModel = c.Output
-		f.inputs = append(c.Mono.all(append([]string{c.Source}, c.Targets...)), c.Lexicon.all(c.Targets)...)
+		f.NewModel = c.Output
+		f.Inputs = append(c.Mono.all(append([]string{c.Source}, c.Targets...)), c.Lexicon.all(c.Targets)...)
 	case *transgramCommand:
-		f.newModel = c.Output
-		f.inputs, err = c.textPaths(c.Pivot, c.Targets, nil)
+		f.NewModel = c.Output
+		f.Inputs, err = c.textPaths(c.Pivot, c.Targets, nil)
 	case *linksCommand:
 		return c.footprint()
 	case *addCommand:
@@ -65,17 +66,17 @@ func footprintOf(c command) (f footprint, err error) {
 	return f, err
 }
 
-func (c *reportCommand) footprint() (footprint, error) {
+func (c *reportCommand) footprint() (footprint.Paths, error) {
 	m, err := model.Open(c.Model)
 	if err != nil {
-		return footprint{}, err
+		return footprint.Paths{}, err
 	}
-	return footprint{inputs: c.inputs(m), inputModel: c.Model, file: c.Output}, nil
+	return footprint.Paths{Inputs: c.inputs(m), InputModel: c.Model, File: c.Output}, nil
 }
 
 // footprint leaves the new languages' files to the builder, which checks them under the model's lock.
-func (c *addCommand) footprint() (footprint, error) {
-	f := footprint{grownModel: c.Model}
+func (c *addCommand) footprint() (footprint.Paths, error) {
+	f := footprint.Paths{GrownModel: c.Model}
 	if len(c.Targets) == 0 {
 		return f, usagef("name the languages to add with --targets")
 	}
@@ -83,11 +84,11 @@ func (c *addCommand) footprint() (footprint, error) {
 	switch {
 	case err != nil:
 	case len(c.Parallel) == 0:
-		f.inputs, err = c.paths("")
+		f.Inputs, err = c.paths("")
 	case len(c.Vectors)+len(c.Lexicon) > 0 || slices.ContainsFunc(c.Targets, func(name string) bool { return m.Languages[name] != nil }):
 		err = usagef("--parallel goes without --vectors and --lexicon, and adds only languages other than %s", strings.Join(m.Names(), ", "))
 	default:
-		f.inputs, err = c.textPaths(m.Source, c.Targets, m.Names())
+		f.Inputs, err = c.textPaths(m.Source, c.Targets, m.Names())
 	}
 	return f, err
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"time"
 
 	"github.com/sparselex/sparselex/checkpoint"
 	"github.com/sparselex/sparselex/cmd/internal/flags"
@@ -103,7 +102,7 @@ func (c *learnCommand) load(ctx context.Context, e *environment, space *mapped.S
 }
 
 func (c *learnCommand) learnModel(ctx context.Context, e *environment, space *mapped.Space, learning solver.LearnOptions) (*outcome, error) {
-	start, opts := time.Now(), mamus.DefaultOptions()
+	opts := mamus.DefaultOptions()
 	set, err := c.load(ctx, e, space, &learning)
 	if err != nil {
 		return nil, err
@@ -122,7 +121,7 @@ func (c *learnCommand) learnModel(ctx context.Context, e *environment, space *ma
 	if err != nil {
 		return nil, err
 	}
-	described, err := e.describeModel(start, c.Model, m, m.Names())
+	described, err := e.describeModel(c.Model, m, m.Names())
 	s := m.Languages[c.Language].Statistics
 	maps.Copy(described.fields, object{
 		"output": c.Model, "rows": s.Words, "dim": set.Rows.Cols, "objective": s.Objective, "nonzeros": s.NonZeros,
@@ -139,7 +138,6 @@ func (c *learnCommand) learnModel(ctx context.Context, e *environment, space *ma
 }
 
 func (c *learnCommand) learnDictionary(ctx context.Context, e *environment, space *mapped.Space, opts solver.LearnOptions) (*outcome, error) {
-	start := time.Now()
 	set, err := c.load(ctx, e, space, &opts)
 	if err != nil {
 		return nil, err
@@ -153,15 +151,8 @@ func (c *learnCommand) learnDictionary(ctx context.Context, e *environment, spac
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", c.name(), err)
 	}
-	if opts.Batches > 0 && learned.NonZeros < 0.1 {
-		problem := fmt.Errorf("%s: nearly all codes are empty, so little was learned; try a --lambda below %g, or --preprocess unit", c.Rows, opts.Lambda)
-		if opts.Form.Kind == solver.Penalised && !e.given["lambda"] {
-			return nil, problem
-		}
-		e.Warn(problem.Error())
-	}
-	if learned.Unconverged > 0 {
-		e.Warn(fmt.Sprintf("the codes of %d rows of the last batch did not converge; %s", learned.Unconverged, flags.Remedy(opts.Form.IsGreedy(), false)))
+	if err := flags.CheckLearned(opts, learned, false, e.Warn); err != nil {
+		return nil, fmt.Errorf("%s: %w", c.name(), err)
 	}
 	if err := space.Check(); err != nil {
 		return nil, err
@@ -171,11 +162,11 @@ func (c *learnCommand) learnDictionary(ctx context.Context, e *environment, spac
 	}
 	a := learned.Assessment
 	described := &outcome{
-		e.timed(start, object{
+		e.timed(object{
 			"output": c.Output, "rows": rows.Rows, "long_rows": len(long.Rows), "dim": rows.Cols, "atoms": opts.Atoms, "reseeded": learned.Reseeded,
 			"objective": a.Objective, "nonzeros": a.NonZeros, "variance_explained": a.VarianceExplained, "excess": learned.Excess, "unconverged": learned.Unconverged,
 		}),
-		fmt.Sprintf("Wrote %s: %d atoms of %d dimensions, in %.2f s.\n", c.Output, opts.Atoms, rows.Cols, time.Since(start).Seconds()),
+		fmt.Sprintf("Wrote %s: %d atoms of %d dimensions, in %.2f s.\n", c.Output, opts.Atoms, rows.Cols, e.seconds()),
 	}
 	described.addAssessment(a, opts.Atoms, learned.Batches)
 	described.addLambda(e, opts.NonZeros, learned.Lambda, a.NonZeros)

@@ -5,8 +5,8 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"time"
 
+	"github.com/sparselex/sparselex/cmd/internal/footprint"
 	"github.com/sparselex/sparselex/internal/formats/files"
 	"github.com/sparselex/sparselex/sgd"
 )
@@ -33,13 +33,13 @@ func (c *linksCommand) pair() ([2]sgd.Text, error) {
 	return [2]sgd.Text{corpus.Pairs[0][1], corpus.Pairs[0][0]}, nil
 }
 
-func (c *linksCommand) footprint() (footprint, error) {
+func (c *linksCommand) footprint() (footprint.Paths, error) {
 	pair, err := c.pair()
-	return footprint{inputs: []string{pair[0].Path, pair[1].Path}, file: c.Output}, err
+	return footprint.Paths{Inputs: []string{pair[0].Path, pair[1].Path}, File: c.Output}, err
 }
 
 func (c *linksCommand) run(ctx context.Context, e *environment) (*outcome, error) {
-	start, opts := time.Now(), sgd.LinkOptions{
+	opts := sgd.LinkOptions{
 		Tokenizer: c.Tokenize, Threshold: c.Threshold, Threads: e.threads, CacheDir: cmp.Or(c.CacheDir, scratchFolder(c.Output)), Warn: e.Warn, Progress: e.training,
 	}
 	pair, err := c.pair()
@@ -56,7 +56,7 @@ func (c *linksCommand) run(ctx context.Context, e *environment) (*outcome, error
 		return nil, cmp.Or(failure, err)
 	}
 	return &outcome{
-		e.timed(start, object{"output": c.Output, "pairs": result.Pairs, "links": result.Links, "long_pairs": result.LongPairs}),
-		fmt.Sprintf("Wrote %s: %d links in %d sentence pairs, in %.2f s.\n", c.Output, result.Links, result.Pairs, time.Since(start).Seconds()),
+		e.timed(object{"output": c.Output, "pairs": result.Pairs, "links": result.Links, "long_pairs": result.LongPairs}),
+		fmt.Sprintf("Wrote %s: %d links in %d sentence pairs, in %.2f s.\n", c.Output, result.Links, result.Pairs, e.seconds()),
 	}, nil
 }

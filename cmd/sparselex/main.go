@@ -12,10 +12,12 @@ import (
 	"strings"
 	"sync/atomic"
 	"syscall"
+	"time"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/sparselex/sparselex/cmd/internal/flags"
+	"github.com/sparselex/sparselex/cmd/internal/footprint"
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/internal/formats/files"
 	"github.com/sparselex/sparselex/internal/machine/cpu"
@@ -33,6 +35,7 @@ type environment struct {
 	threads int
 	stdin   io.Reader
 	given   map[string]bool // the flags on the command line
+	start   time.Time
 }
 
 // outcome is a command's result: fields for --json, and text otherwise.
@@ -63,11 +66,14 @@ func main() {
 }
 
 // run checks a command's paths, and runs it.
-func (e *environment) run(ctx context.Context, c command, touched footprint) (*outcome, error) {
-	if err := touched.check(); err != nil {
+func (e *environment) run(ctx context.Context, c command, touched footprint.Paths) (*outcome, error) {
+	if touched.NewModel != "" && files.IsStream(touched.NewModel) {
+		return nil, usagef("a model is a folder, and cannot be written to %s; name a folder, and export from that", touched.NewModel)
+	}
+	if err := touched.Check(); err != nil {
 		return nil, err
 	}
-	if !touched.mayWaitOnPipe() {
+	if !touched.MayWaitOnPipe() {
 		return c.run(ctx, e)
 	}
 	var result atomic.Pointer[outcome]
@@ -80,16 +86,16 @@ func (e *environment) run(ctx context.Context, c command, touched footprint) (*o
 }
 
 // runParsed runs the command that a line selects, and says which paths it has.
-func runParsed(ctx context.Context, parsed *kong.Context, threads int, stdin io.Reader, stderr io.Writer) (*outcome, footprint, error) {
+func runParsed(ctx context.Context, parsed *kong.Context, threads int, stdin io.Reader, stderr io.Writer) (*outcome, footprint.Paths, error) {
 	if err := usage(cpu.SettingError, parallel.CheckThreads(threads)); err != nil {
-		return nil, footprint{}, err
+		return nil, footprint.Paths{}, err
 	}
 	selected := parsed.Selected().Target.Addr().Interface().(command)
 	touched, err := footprintOf(selected)
 	if err != nil {
 		return nil, touched, err
 	}
-	e := &environment{ui.NewConsole(stderr), parallel.Threads(threads), stdin, flags.Given(parsed)}
+	e := &environment{ui.NewConsole(stderr), parallel.Threads(threads), stdin, flags.Given(parsed), time.Now()}
 	defer e.Close()
 	result, err := e.run(ctx, selected, touched)
 	return result, touched, err
@@ -114,9 +120,9 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	if err != nil {
 		line.JSON, err = slices.Contains(args, "--json"), usagef("%w; see --help", err)
 	} else {
-		var touched footprint
+		var touched footprint.Paths
 		result, touched, err = runParsed(ctx, parsed, line.Threads, stdin, stderr)
-		if files.IsStdout(touched.file) {
+		if files.IsStdout(touched.File) {
 			stdout = stderr // the data has standard output to itself
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/cmd/internal/flags"
@@ -27,7 +26,7 @@ func (c *mamusCommand) Help() string {
 }
 
 func (c *mamusCommand) run(ctx context.Context, e *environment) (*outcome, error) {
-	start, call := time.Now(), e.call()
+	call := e.call()
 	call.Given["from"] = c.From != ""
 	opts, err := c.Options(call, c.BuildOptions(call, c.Replacing), c.Output)
 	if err != nil {
@@ -37,7 +36,7 @@ func (c *mamusCommand) run(ctx context.Context, e *environment) (*outcome, error
 	if err != nil {
 		return nil, err
 	}
-	return e.describeMapped(start, c.Output, m, m.Names())
+	return e.describeMapped(c.Output, m, m.Names())
 }
 
 func (c *mamusCommand) build(ctx context.Context, opts mamus.Options) (*model.Model, error) {
@@ -59,8 +58,8 @@ func (c *mamusCommand) build(ctx context.Context, opts mamus.Options) (*model.Mo
 }
 
 // describeMapped is describeModel, and fails if an alignment has, so that a script does not go on with it.
-func (e *environment) describeMapped(start time.Time, path string, m *model.Model, languages []string) (*outcome, error) {
-	described, err := e.describeModel(start, path, m, languages)
+func (e *environment) describeMapped(path string, m *model.Model, languages []string) (*outcome, error) {
+	described, err := e.describeModel(path, m, languages)
 	failed := slices.DeleteFunc(slices.Clone(languages), func(name string) bool {
 		s := m.Languages[name].Statistics
 		return s.Mapping == nil || s.Agreement == nil || !s.Failed
@@ -86,7 +85,7 @@ func (c *addCommand) Help() string {
 }
 
 func (c *addCommand) run(ctx context.Context, e *environment) (*outcome, error) {
-	start, opts := time.Now(), mamus.DefaultOptions()
+	opts := mamus.DefaultOptions()
 	opts.BuildOptions, opts.Map, opts.Solver.Method, opts.Solver.Threads = c.BuildOptions(e.call(), flags.Replacing{}), c.Map, c.Solver, e.threads
 	opts.Supervision, opts.Solver.Seed = c.Supervision(e.call()), c.Seed
 	if len(c.Parallel) > 0 && (opts.Supervision.Learns() || e.given["seed"]) {
@@ -103,5 +102,5 @@ func (c *addCommand) run(ctx context.Context, e *environment) (*outcome, error) 
 	if err != nil {
 		return nil, err
 	}
-	return e.describeMapped(start, c.Model, m, c.Targets)
+	return e.describeMapped(c.Model, m, c.Targets)
 }

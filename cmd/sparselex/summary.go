@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/ui"
@@ -12,7 +11,7 @@ import (
 )
 
 // describeModel gives the closing table of the languages that a command has written.
-func (e *environment) describeModel(start time.Time, path string, m *model.Model, languages []string) (*outcome, error) {
+func (e *environment) describeModel(path string, m *model.Model, languages []string) (*outcome, error) {
 	table := ui.NewTable("language", "words", "tokens", "pairs", "coverage", "cosine", "agreement", "non-zeros", "objective", "iterations", "seconds")
 	figures, problems := object{}, []error{}
 	for _, language := range languages {
@@ -41,8 +40,8 @@ func (e *environment) describeModel(start time.Time, path string, m *model.Model
 		figures[language] = s
 	}
 	return &outcome{
-		e.timed(start, object{"model": path, "method": m.Method, "source": m.Source, "atoms": m.Atoms, "languages": figures}),
-		fmt.Sprintf("%s\nWrote %s in %.2f s.\n", table, path, time.Since(start).Seconds()),
+		e.timed(object{"model": path, "method": m.Method, "source": m.Source, "atoms": m.Atoms, "languages": figures}),
+		fmt.Sprintf("%s\nWrote %s in %.2f s.\n", table, path, e.seconds()),
 	}, errors.Join(problems...)
 }
 

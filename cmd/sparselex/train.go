@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/sparselex/sparselex/checkpoint"
 	"github.com/sparselex/sparselex/cmd/internal/flags"
@@ -83,7 +82,6 @@ func (c *trainCommand) run(ctx context.Context, e *environment) (*outcome, error
 }
 
 func (c *trainCommand) train(ctx context.Context, e *environment, corpus sgd.Corpus, opts sgd.Options, format vectors.Format) (*outcome, error) {
-	start := time.Now()
 	result, err := sgd.Train(ctx, corpus, opts)
 	if err != nil {
 		return nil, err
@@ -99,7 +97,7 @@ func (c *trainCommand) train(ctx context.Context, e *environment, corpus sgd.Cor
 		return nil, err
 	}
 	return describeTraining(&outcome{
-		e.timed(start, object{"output": c.Output, "words": len(trained.Words), "dim": opts.Dim, "tokens": trained.Tokens}),
-		fmt.Sprintf("Wrote %s: %d words of %d dimensions, from %d tokens, in %.2f s.\n", c.Output, len(trained.Words), opts.Dim, trained.Tokens, time.Since(start).Seconds()),
+		e.timed(object{"output": c.Output, "words": len(trained.Words), "dim": opts.Dim, "tokens": trained.Tokens}),
+		fmt.Sprintf("Wrote %s: %d words of %d dimensions, from %d tokens, in %.2f s.\n", c.Output, len(trained.Words), opts.Dim, trained.Tokens, e.seconds()),
 	}, result), nil
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/mapped"
@@ -21,7 +20,6 @@ var modelsOwnFlags = []string{"preprocess", "lambda", "lambda2", "signed", "solv
 
 // transform is encode --model.
 func (c *encodeCommand) transform(ctx context.Context, e *environment, space *mapped.Space) (*outcome, error) {
-	start := time.Now()
 	for _, flag := range modelsOwnFlags {
 		if e.given[flag] {
 			return nil, usagef("--model codes as the model did, so leave out --%s; --dictionary takes other settings", flag)
@@ -56,7 +54,7 @@ func (c *encodeCommand) transform(ctx context.Context, e *environment, space *ma
 		return nil, err
 	}
 	if result.Codes == nil {
-		return c.saveVectors(e, start, space, words, result.Vectors)
+		return c.saveVectors(e, space, words, result.Vectors)
 	}
 	coding := m.Languages[language].Settings.Coding
 	c.Solver = solver.Method(coding.Solver)
@@ -64,16 +62,16 @@ func (c *encodeCommand) transform(ctx context.Context, e *environment, space *ma
 	if err := c.save(space, result.Codes.WriteNPZ, words); err != nil {
 		return nil, err
 	}
-	return c.describe(e, start, words, result.Vectors.Cols, coding.Lambda, c.explained(e, result.Vectors, result.Coding), result.Coding)
+	return c.describe(e, words, result.Vectors.Cols, coding.Lambda, c.explained(e, result.Vectors, result.Coding), result.Coding)
 }
 
-func (c *encodeCommand) saveVectors(e *environment, start time.Time, space *mapped.Space, words []string, rows *matrix.Dense) (*outcome, error) {
+func (c *encodeCommand) saveVectors(e *environment, space *mapped.Space, words []string, rows *matrix.Dense) (*outcome, error) {
 	if err := c.save(space, rows.WriteNPY, words); err != nil {
 		return nil, err
 	}
 	return &outcome{
-		e.timed(start, object{"output": c.Output, "rows": rows.Rows, "dim": rows.Cols}),
-		fmt.Sprintf("Wrote %s: %d vectors of %d dimensions in the model's space, in %.2f s.\n", c.Output, rows.Rows, rows.Cols, time.Since(start).Seconds()),
+		e.timed(object{"output": c.Output, "rows": rows.Rows, "dim": rows.Cols}),
+		fmt.Sprintf("Wrote %s: %d vectors of %d dimensions in the model's space, in %.2f s.\n", c.Output, rows.Rows, rows.Cols, e.seconds()),
 	}, nil
 }
 

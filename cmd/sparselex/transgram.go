@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/internal/formats/files"
@@ -136,7 +135,6 @@ func (c *transgramCommand) Help() string {
 }
 
 func (c *transgramCommand) run(ctx context.Context, e *environment) (*outcome, error) {
-	start := time.Now()
 	opts, optionsErr := c.Options(e.call(), c.Replacing)
 	opts.Progress = e.training
 	corpus, err := c.corpus(c.Pivot, c.Targets, nil)
@@ -147,7 +145,7 @@ func (c *transgramCommand) run(ctx context.Context, e *environment) (*outcome, e
 	if err != nil {
 		return nil, err
 	}
-	described, err := e.describeMapped(start, c.Output, m, m.Names())
+	described, err := e.describeMapped(c.Output, m, m.Names())
 	return describeTraining(described, result), err
 }
 
@@ -159,7 +157,6 @@ type addedText struct {
 
 // train is add for a Trans-gram model.
 func (c *addCommand) train(ctx context.Context, e *environment) (*outcome, error) {
-	start := time.Now()
 	m, err := model.Open(c.Model)
 	if err != nil {
 		return nil, err
@@ -172,6 +169,6 @@ func (c *addCommand) train(ctx context.Context, e *environment) (*outcome, error
 	if err != nil {
 		return nil, err
 	}
-	described, err := e.describeMapped(start, c.Model, m, c.Targets)
+	described, err := e.describeMapped(c.Model, m, c.Targets)
 	return describeTraining(described, result), err
 }

@@ -32,7 +32,7 @@ def test_train_gives_a_vector_for_each_word(tmp_path: Path, capsys: pytest.Captu
     (tmp_path / "fi.txt").write_text("\n".join(prose()))
     stored = sparselex.train(tmp_path / "fi.txt", language="fi", output=tmp_path / "m", **QUICK)
     np.testing.assert_array_equal(stored["fi"].vectors, finnish.vectors)
-    with pytest.raises(sparselex.SparselexError, match="would replace the text"):
+    with pytest.raises(sparselex.SparselexError, match="it is also an input"):
         sparselex.train(tmp_path / "fi.txt", output=tmp_path / "fi.txt")
 
 

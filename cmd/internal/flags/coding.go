@@ -2,10 +2,12 @@ package flags
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/sparselex/sparselex/checkpoint"
 	"github.com/sparselex/sparselex/internal/run/job"
 	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/option"
 	"github.com/sparselex/sparselex/solver"
 )
 
@@ -96,4 +98,19 @@ func StartFrom(call Call, opts *solver.LearnOptions, initial *matrix.Dense) erro
 		opts.Atoms = initial.Rows
 	}
 	return opts.Check()
+}
+
+// CheckLearned warns of codes that did not converge and, unless they may be, of empty ones. If the default λ left them so, that is an error.
+func CheckLearned(opts solver.LearnOptions, learned *solver.Learned, mayBeEmpty bool, warn func(message string)) error {
+	if !mayBeEmpty && opts.Batches > 0 && learned.NonZeros < 0.1 {
+		problem := option.Errorf("nearly all codes are empty, so little was learned; try a {lambda} below %g, or scale the rows to unit length", opts.Lambda)
+		if opts.Form.Kind == solver.Penalised && opts.Guarded {
+			return problem
+		}
+		warn(problem.Error())
+	}
+	if learned.Unconverged > 0 {
+		warn(fmt.Sprintf("the codes of %d rows of the last batch did not reach the optimum; %s", learned.Unconverged, Remedy(opts.Form.IsGreedy(), false)))
+	}
+	return nil
 }

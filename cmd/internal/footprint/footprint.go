@@ -1,4 +1,5 @@
-package main
+// Package footprint refuses a run whose output would destroy one of its inputs, or a file of a model.
+package footprint
 
 import (
 	"cmp"
@@ -13,24 +14,24 @@ import (
 	"github.com/sparselex/sparselex/vectors"
 )
 
-// footprint holds the paths that a command is given, from which it derives their
+// Paths are those that a command is given, from which it derives their
 // side files. Empty paths are passed over. A command has at most one output.
-type footprint struct {
-	inputs     []string
-	inputModel string
+type Paths struct {
+	Inputs     []string
+	InputModel string
 
-	file         string // an output
-	withWords    bool   // the file has a word list beside it
-	checkpointed bool
+	File         string // an output
+	WithWords    bool   // the file has a word list beside it
+	Checkpointed bool
 
-	newModel   string // an output that replaces the folder
-	grownModel string // an output that gains languages
+	NewModel   string // an output that replaces the folder
+	GrownModel string // an output that gains languages
 }
 
-// check reports every input that cannot be read, and an output that cannot be written or would destroy another file.
-func (f footprint) check() error {
+// Check reports every input that cannot be read, and an output that cannot be written or would destroy another file.
+func (f Paths) Check() error {
 	var problems []error
-	for _, input := range slices.Compact(slices.Sorted(slices.Values(f.inputs))) {
+	for _, input := range slices.Compact(slices.Sorted(slices.Values(f.Inputs))) {
 		if input != "" {
 			problems = append(problems, files.CheckInput(input))
 		}
@@ -38,10 +39,7 @@ func (f footprint) check() error {
 	return errors.Join(append(problems, f.checkOutput())...)
 }
 
-func (f footprint) checkOutput() error {
-	if f.newModel != "" && files.IsStream(f.newModel) {
-		return usagef("a model is a folder, and cannot be written to %s; name a folder, and export from that", f.newModel)
-	}
+func (f Paths) checkOutput() error {
 	read := f.read()
 	for _, path := range f.written() {
 		if err := f.checkClash(path, read); err != nil {
@@ -51,10 +49,10 @@ func (f footprint) checkOutput() error {
 	if err := f.checkFolders(read); err != nil {
 		return err
 	}
-	if f.file == "" {
+	if f.File == "" {
 		return nil
 	}
-	if err := files.CheckOutput(f.file); err != nil || f.wordList() == "" {
+	if err := files.CheckOutput(f.File); err != nil || f.wordList() == "" {
 		return err
 	}
 	return files.CheckOutput(f.wordList())
@@ -66,8 +64,8 @@ type reading struct {
 	isWordList bool
 }
 
-func (f footprint) read() (read []reading) {
-	for _, input := range f.inputs {
+func (f Paths) read() (read []reading) {
+	for _, input := range f.Inputs {
 		if input == "" || files.IsPipe(input) {
 			continue
 		}
@@ -76,43 +74,43 @@ func (f footprint) read() (read []reading) {
 			read = append(read, reading{vectors.WordsPath(input), "the word list of the input " + input, true})
 		}
 	}
-	if f.inputModel != "" {
-		for _, path := range model.Files(f.inputModel) {
-			read = append(read, reading{path: path, role: "a file of the model " + f.inputModel})
+	if f.InputModel != "" {
+		for _, path := range model.Files(f.InputModel) {
+			read = append(read, reading{path: path, role: "a file of the model " + f.InputModel})
 		}
 	}
 	return read
 }
 
-func (f footprint) written() []string {
-	written := []string{f.file, f.newModel, f.wordList(), f.workFolder()}
-	if f.checkpointed && !files.IsStream(f.file) {
-		written = append(written, checkpoint.Receipt{Output: f.file}.Path())
+func (f Paths) written() []string {
+	written := []string{f.File, f.NewModel, f.wordList(), f.workFolder()}
+	if f.Checkpointed && !files.IsStream(f.File) {
+		written = append(written, checkpoint.Receipt{Output: f.File}.Path())
 	}
 	return slices.DeleteFunc(written, func(path string) bool { return path == "" })
 }
 
-func (f footprint) wordList() string {
-	if !f.withWords || files.IsStream(f.file) {
+func (f Paths) wordList() string {
+	if !f.WithWords || files.IsStream(f.File) {
 		return ""
 	}
-	return vectors.WordsPath(f.file)
+	return vectors.WordsPath(f.File)
 }
 
 // workFolder returns where the command keeps its checkpoints, if it has any.
-func (f footprint) workFolder() string {
+func (f Paths) workFolder() string {
 	switch {
-	case f.newModel != "":
-		folder, _ := filepath.Abs(files.Resolve(f.newModel)) // the builder reports a failure
+	case f.NewModel != "":
+		folder, _ := filepath.Abs(files.Resolve(f.NewModel)) // the builder reports a failure
 		return checkpoint.Folder(folder)
-	case f.checkpointed && !files.IsStream(f.file):
-		return checkpoint.Folder(f.file)
+	case f.Checkpointed && !files.IsStream(f.File):
+		return checkpoint.Folder(f.File)
 	}
 	return ""
 }
 
 // checkClash rejects a written path that is also read, or that belongs to any model.
-func (f footprint) checkClash(path string, read []reading) error {
+func (f Paths) checkClash(path string, read []reading) error {
 	for _, r := range read {
 		if r.isWordList && path == f.wordList() {
 			continue // two arrays may share one list, which wordList.check guards
@@ -130,8 +128,8 @@ func (f footprint) checkClash(path string, read []reading) error {
 }
 
 // checkFolders rejects an input in a folder that the command empties.
-func (f footprint) checkFolders(read []reading) error {
-	for _, folder := range []string{f.newModel, f.workFolder()} {
+func (f Paths) checkFolders(read []reading) error {
+	for _, folder := range []string{f.NewModel, f.workFolder()} {
 		for _, r := range read {
 			if files.Same(folder, filepath.Dir(r.path)) || files.Same(folder, filepath.Dir(files.Resolve(r.path))) {
 				return f.refuse(folder, fmt.Sprintf("the folder of %s, which is %s", r.path, r.role))
@@ -141,12 +139,18 @@ func (f footprint) checkFolders(read []reading) error {
 	return nil
 }
 
-func (f footprint) output() string { return cmp.Or(f.file, f.newModel, f.grownModel) }
+func (f Paths) output() string { return cmp.Or(f.File, f.NewModel, f.GrownModel) }
 
-func (f footprint) refuse(path, role string) error {
+func (f Paths) refuse(path, role string) error {
 	output := f.output()
 	if path == output {
 		return fmt.Errorf("cannot write %s: it is %s; choose another name", output, role)
 	}
 	return fmt.Errorf("cannot write %s: that also writes %s, and it is %s; choose another name", output, path, role)
+}
+
+// MayWaitOnPipe is also true of a command that only reads, whose paths are not listed.
+func (f Paths) MayWaitOnPipe() bool {
+	onlyReads := f.output() == "" && len(f.Inputs) == 0
+	return onlyReads || files.IsStream(f.File) || slices.ContainsFunc(f.Inputs, files.IsPipe)
 }

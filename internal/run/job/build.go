@@ -42,6 +42,27 @@ func (s Step) run(ctx context.Context, language, source *Language) error {
 	return s(ctx, language, source)
 }
 
+// Fit is Create and Complete for a model in memory, and takes one step at a time.
+func (l *Loader) Fit(ctx context.Context, header model.Manifest, inputs []vectors.Language, steps Steps) (*model.Model, error) {
+	if err := l.Prepare(inputs...); err != nil {
+		return nil, err
+	}
+	var languages []*Language
+	due := []Step{steps.Source}
+	for _, input := range inputs {
+		language, err := l.Load(ctx, input)
+		languages = append(languages, language)
+		for i := 0; i < len(due) && err == nil; i++ {
+			err = due[i].run(ctx, language, languages[0])
+		}
+		if err != nil {
+			return nil, err
+		}
+		due = []Step{steps.Ahead, steps.Target}
+	}
+	return Hold(header, languages...)
+}
+
 // Complete adds the inputs that the builder lacks, and commits it. Reading a
 // language, working on the one before and writing the one before that overlap,
 // so memory holds the source and three targets at most.

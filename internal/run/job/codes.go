@@ -1,8 +1,6 @@
 package job
 
 import (
-	"strings"
-
 	"github.com/sparselex/sparselex/internal/algebra/norm"
 	"github.com/sparselex/sparselex/internal/fitting/measure"
 	"github.com/sparselex/sparselex/matrix"
@@ -21,7 +19,7 @@ func CodeStatistics(result *solver.Result) *model.Codes {
 
 // Penalty is a λ, and how the user sets it.
 type Penalty struct {
-	Flag    string
+	Option  option.Name
 	Lambda  float64
 	Default bool // the user did not choose it
 }
@@ -41,7 +39,7 @@ func (r Reporter) CheckEmpty(name string, codes *matrix.CSR, rows matrix.Floats,
 		return nil
 	}
 	meanLength := measure.MeanLength(rows)
-	problem := option.Errorf("%s: %d of %d codes are empty, because λ = %g is large for rows of mean length %.3g; try {"+strings.TrimPrefix(penalty.Flag, "--")+"=%.2g}",
+	problem := option.Errorf("%s: %d of %d codes are empty, because λ = %g is large for rows of mean length %.3g; try {"+string(penalty.Option)+"=%.2g}",
 		name, codes.Rows-coded, codes.Rows, penalty.Lambda, meanLength, meanLength/10)
 	if penalty.Default && empty >= 9*coded && empty > fewRows {
 		return problem

@@ -72,11 +72,8 @@ func (q request) mamus(ctx context.Context, line mamusFlags, call flags.Call, re
 		return q.withModel(func(dense *model.Model) error { return reply.addModel(mamus.FromAligned(ctx, path, dense, opts)) })
 	}
 	inputs, err := q.inputs(reply)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case path == "":
-		return reply.addModel(mamus.Fit(ctx, inputs[0], inputs[1:], opts))
 	}
 	return reply.addModel(mamus.Build(ctx, path, inputs[0], inputs[1:], opts))
 }
@@ -111,11 +108,8 @@ func (q request) align(ctx context.Context, line alignFlags, call flags.Call, re
 		return wrongCall{err}
 	}
 	inputs, err := q.inputs(reply)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case len(q.Path) == 0:
-		return reply.addModel(baseline.FitAlign(ctx, inputs[0], inputs[1:], opts))
 	}
 	return reply.addModel(baseline.BuildAlign(ctx, string(q.Path), inputs[0], inputs[1:], opts))
 }

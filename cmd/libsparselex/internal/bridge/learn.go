@@ -2,8 +2,6 @@ package bridge
 
 import (
 	"context"
-	"errors"
-	"fmt"
 
 	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/matrix"
@@ -38,18 +36,11 @@ func (q request) learn(ctx context.Context, given []matrix.Floats, reply *Reply)
 	if err != nil {
 		return err
 	}
-	if !q.Quiet && q.Batches > 0 && learned.NonZeros < 0.1 {
-		const problem = "nearly all codes are empty, so little was learned; lower λ, or scale the rows to unit length"
-		if q.Form.Kind == solver.Penalised && q.Guarded {
-			return errors.New(problem)
-		}
-		reply.warn(problem)
+	if err := flags.CheckLearned(q.LearnOptions, learned, q.Quiet, reply.warn); err != nil {
+		return err
 	}
 	add(reply, "objective", "float64", []float64{learned.Objective})
 	add(reply, "reseeded", "intp", []int{learned.Reseeded})
-	if learned.Unconverged > 0 {
-		reply.warn(fmt.Sprintf("the codes of %d rows of the last batch did not reach the optimum; %s", learned.Unconverged, flags.Remedy(q.Form.IsGreedy(), false)))
-	}
 	reply.addDense("dictionary", learned.Dictionary)
 	if q.KeepSums {
 		reply.addDense("a", sums.A)

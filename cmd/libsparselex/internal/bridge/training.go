@@ -2,11 +2,10 @@ package bridge
 
 import (
 	"context"
-	"fmt"
 	"unsafe"
 
 	"github.com/sparselex/sparselex/cmd/internal/flags"
-	"github.com/sparselex/sparselex/internal/formats/files"
+	"github.com/sparselex/sparselex/cmd/internal/footprint"
 	"github.com/sparselex/sparselex/internal/run/job"
 	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/sgd"
@@ -89,7 +88,11 @@ func (q request) train(ctx context.Context, line trainFlags, call flags.Call, re
 	if err := call.Unused("on a file of vectors", "resume", "force"); err != nil {
 		return wrongCall{err}
 	}
-	if err := checkApart(path, texts); err != nil {
+	touched := footprint.Paths{File: path, WithWords: format == vectors.NPY}
+	for _, t := range texts {
+		touched.Inputs = append(touched.Inputs, t.Path)
+	}
+	if err := touched.Check(); err != nil {
 		return err
 	}
 	m, result, err := transgram.Monolingual(ctx, "", texts, opts)
@@ -97,14 +100,4 @@ func (q request) train(ctx context.Context, line trainFlags, call flags.Call, re
 		err = job.SaveTrained(ctx, path, format, result.Languages[m.Source], opts.Options)
 	}
 	return reply.addModel(m, err)
-}
-
-// checkApart rejects an output that cannot be written, or that would replace a text.
-func checkApart(output string, texts []sgd.Text) error {
-	for _, t := range texts {
-		if files.Same(output, t.Path) || files.Same(vectors.WordsPath(output), t.Path) {
-			return fmt.Errorf("writing %s would replace the text %s; choose another output", output, t.Path)
-		}
-	}
-	return files.CheckOutput(output)
 }
