@@ -11,6 +11,7 @@ import re
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -33,7 +34,8 @@ NEED_DATA = {
     "autoencoder": ("Against a sparse autoencoder", 180),
     "alignment": ("Alignment", 120),
     "links": ("Trans-gram", 120),
-    "lockstep": ("Training on many cores, simulated", 90),
+    "lockstep": ("Training on many cores, simulated", 180),
+    "quality": ("Quality", 240),
 }
 SECTIONS = USUAL | LONG | NEED_DATA
 HEADLINE = re.compile(r"^<!-- headline: (.*) \| (.*) \| (.*) -->\n", re.MULTILINE)
@@ -55,10 +57,9 @@ def run_script(name: str, args: argparse.Namespace) -> tuple[str, str]:
     line += ["--data", str(args.data.resolve())] if args.data else []
     limit, start, failure = args.patience * SECTIONS[name][1], time.monotonic(), ""
     path = args.output / f"{name}.md"
-    with path.open("w") as sink, path.open(encoding="utf-8") as shown:
-        script = subprocess.Popen(
-            line, cwd=args.output, stdout=sink, env=os.environ | {"PYTHONUTF8": "1"}, start_new_session=True
-        )
+    with path.open("w") as sink, path.open(encoding="utf-8") as shown, tempfile.TemporaryDirectory() as scratch:
+        environment = os.environ | {"PYTHONUTF8": "1", "TMPDIR": scratch}  # a script that is stopped leaves nothing behind
+        script = subprocess.Popen(line, cwd=args.output, stdout=sink, env=environment, start_new_session=True)
         try:
             while script.poll() is None and not failure:
                 time.sleep(0.5)
@@ -68,6 +69,7 @@ def run_script(name: str, args: argparse.Namespace) -> tuple[str, str]:
         finally:
             with suppress(ProcessLookupError):
                 os.killpg(script.pid, signal.SIGKILL)  # with its workers
+        print(HEADLINE.sub("", shown.read()), end="", flush=True)
     text = path.read_text(encoding="utf-8")
     path.unlink()
     return text, failure or (f"it ended with status {script.returncode}; `bench/run {name}` shows why" if script.wait() else "")
@@ -89,7 +91,7 @@ def measure(name: str, args: argparse.Namespace) -> dict[str, Any]:
     text, failure = run_script(name, args)
     markdown = HEADLINE.sub("", text).strip()
     if failure:
-        markdown += f"\n\n| Not finished |\n|---|\n| {failure.capitalize()} |"
+        markdown += f"\n\n| Not finished |\n|---|\n| {failure[0].upper()}{failure[1:]} |"
         print(f"Not finished: {failure}")
     return {
         "title": SECTIONS[name][0],
@@ -133,7 +135,8 @@ def main() -> None:
         if args.write:
             publish.documents(name, sections[name], args.output)
     failed = [name for name in names if sections[name]["failed"]]
-    print(f"\nWrote {args.output / 'index.html'} and {saved}." + f" Rows are missing in {', '.join(failed)}." * bool(failed))
+    print(f"\nIt took {sum(sections[name]['seconds'] for name in names) / 60:.0f} min.", end=" ")
+    print(f"Wrote {args.output / 'index.html'} and {saved}." + f" Rows are missing in {', '.join(failed)}." * bool(failed))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
-"""Time dictionary learning against spams.trainDL, until both reach the same objective."""
+"""Give spams.trainDL some seconds, and time how long sparselex takes to reach the same objective."""
 
 import importlib
-from functools import partial
+from functools import cache, partial
 from statistics import median
 from typing import Any
 
@@ -12,74 +12,85 @@ from harness import Rows, Workbench, arguments, attempt, figure, heading, headli
 from workers import own_worker, spams_workers
 
 JUDGED_ROWS = 10_000
-SPAMS_SETTINGS: dict[str, Any] = {"batchsize": 400}
+SPAMS_BATCHES = (100, 400, 1600)
 
 
-def learn(rows: Rows, atoms: int, options: dict[str, Any]) -> tuple[float, Rows]:
+def learn(rows: Rows, atoms: int, **options: Any) -> tuple[float, Rows]:
     return timed(partial(sparselex.learn_dictionary, rows, atoms, progress=False, **options))
 
 
-def train_dl(rows: Rows, **options: Any) -> tuple[float, dict[str, Any]]:
-    """The seconds of some batches, and the arguments that go on from them."""
-    spams = importlib.import_module("spams")
-    seconds, (atoms, model) = timed(partial(spams.trainDL, rows.T, return_model=True, verbose=False, **options))
-    return seconds, {"D": atoms, "model": model}
+def train_dl(rows: Rows, **options: Any) -> tuple[float, Rows]:
+    """One call: SPAMS learns less from several that hand on its model."""
+    seconds, atoms = timed(partial(importlib.import_module("spams").trainDL, rows.T, verbose=False, **options))
+    return seconds, atoms.T
 
 
 class Learners:
     """options are lambda1, signed and threads."""
 
-    def __init__(self, rows: Rows, atoms: int, **options: Any) -> None:
+    def __init__(self, levels: list[str], rows: Rows, atoms: int, **options: Any) -> None:
+        self.workers = [own_worker(level) for level in levels]
         self.rows, self.atoms, self.options = rows, atoms, options
+        self.ours = cache(self.run_ours)
 
     def objective(self, dictionary: Rows) -> float:
-        rows = self.rows[:: -(-len(self.rows) // JUDGED_ROWS)]
-        codes = sparselex.encode(rows, dictionary, **self.options).astype(float)
-        return float((((rows - codes @ dictionary) ** 2).sum() / 2 + self.options["lambda1"] * abs(codes).sum()) / len(rows))
+        rows, lam = self.rows[:: -(-len(self.rows) // JUDGED_ROWS)], self.options["lambda1"]
+        codes = sparselex.encode(rows, dictionary, lambda1=lam, signed=self.options["signed"]).astype(float)
+        return float((((rows - codes @ dictionary) ** 2).sum() / 2 + lam * abs(codes).sum()) / len(rows))
 
-    def spams_curve(self, goal: float, limit: float) -> list[tuple[float, float]]:
-        """The seconds so far and the objective, until it reaches the goal or the limit."""
-        settings = {"K": self.atoms, "lambda1": self.options["lambda1"], "posAlpha": not self.options["signed"]}
-        settings |= SPAMS_SETTINGS | {"numThreads": self.options["threads"]}
-        curve, state, rng, done, total = [], dict[str, Any](), np.random.default_rng(1), 0, 0.0
-        while not curve or curve[-1][1] > goal and total < limit:
-            batches = max(10, done // 4)
-            # Each call draws the same positions, so the rows are shuffled for it.
-            seconds, state = spams_workers()[0](train_dl, rng.permutation(self.rows), iter=batches, **settings, **state)
-            done, total = done + batches, total + seconds
-            curve.append((total, self.objective(state["D"].T)))
-        return curve
+    def run_ours(self, batches: int) -> tuple[float, float]:
+        seconds, dictionary = self.workers[0](learn, self.rows, self.atoms, batches=batches, **self.options)
+        return seconds, self.objective(dictionary)
 
-    def race(self, levels: list[str], limit: float, rounds: int = 3) -> float | None:
-        """Prints a table, and returns the ratio at the default effort if SPAMS got there."""
-        workers, efforts = [own_worker(level) for level in levels], {"10 batches": {"batches": 10}, "The default": {}}
-        heading("Our effort", "Objective", "sparselex, s", "SPAMS, s", "Ratio", *["Held to AVX2"] * (len(levels) - 1))
-        ours = {}
-        for name, effort in efforts.items():
-            runs = [[worker(learn, self.rows, self.atoms, self.options | effort) for _ in range(rounds)] for worker in workers]
-            ours[name] = self.objective(runs[0][0][1]), [median(seconds for seconds, _ in each) for each in runs]
-        curve = self.spams_curve(min(goal for goal, _ in ours.values()), limit)
-        seconds, objectives = np.array(curve).T
-        objectives = np.minimum.accumulate(objectives)
-        for name, (goal, times) in ours.items():
-            theirs = np.exp(np.interp(-goal, -objectives, np.log(seconds)))
-            bound = "over " if objectives[-1] > goal else "under " if objectives[0] < goal else ""
-            row(
-                [name, f"{goal:.5g}", figure(times[0]), bound + figure(theirs), *(f"{bound}{figure(theirs / t)}×" for t in times)]
-            )
-        if bound == "over ":
-            note(f"SPAMS was stopped at an objective of {objectives[-1]:.5g}.")
-        return None if bound == "under " else float(theirs / times[0])
+    def run_spams(self, size: int, seconds: float) -> tuple[float, float, int]:
+        """The objective, the seconds and the size of a batch."""
+        options = {"lambda1": self.options["lambda1"], "posAlpha": not self.options["signed"], "K": self.atoms}
+        options |= {"batchsize": size, "iter": -max(1, round(seconds)), "numThreads": self.options["threads"]}
+        seconds, dictionary = spams_workers()[0](train_dl, self.rows, **options)
+        return self.objective(dictionary), seconds, size
+
+    def batches_for(self, goal: float, limit: float) -> int:
+        """Enough to reach the goal, and at most a quarter too many. If none are within the limit, the last that were tried."""
+        low, high = 0, 1
+        while self.ours(high)[1] > goal:
+            if self.ours(high)[0] > limit:
+                return high
+            low, high = high, 2 * high
+        while high - low > max(1, low // 4):
+            middle = (low + high) // 2
+            low, high = (middle, high) if self.ours(middle)[1] > goal else (low, middle)
+        return high
+
+    def follow(self, goal: float, theirs: float, size: int) -> float | None:
+        """Prints a row, and returns the ratio if we reach SPAMS's objective."""
+        batches = self.batches_for(goal, theirs)
+        first, objective = self.ours(batches)
+        cells = [f"{size:,}", figure(theirs), f"{goal:.5g}", batches]
+        if objective > goal:
+            row([*cells, figure(first), f"{objective:.5g}", "not reached"])
+            return None
+        again = partial(learn, self.rows, self.atoms, batches=batches, **self.options)
+        times = [median(worker(again)[0] for _ in range(3)) for worker in self.workers]
+        row([*cells, figure(times[0]), f"{objective:.5g}", *(f"{figure(theirs / seconds)}×" for seconds in times)])
+        return theirs / times[0]
+
+    def race(self, seconds: float) -> float | None:
+        """SPAMS tries each size of batch briefly, and the best for all the seconds. Returns the last ratio."""
+        ours = ["Our batches", "Our seconds", "Our objective", "Ratio", *["Held to AVX2"] * (len(self.workers) - 1)]
+        heading("SPAMS's rows a batch", "Its seconds", "Its objective", *ours, text_columns=0)
+        trials = [self.run_spams(size, seconds / 6) for size in SPAMS_BATCHES]
+        for trial in trials:
+            self.follow(*trial)
+        return self.follow(*self.run_spams(min(trials)[2], seconds))
 
 
 def main() -> None:
     args, bench = arguments(__doc__).parse_args(), Workbench()
     name, rows = inputs.word_vectors(args.data)
-    atoms, threads = 100 if args.quick else 1200, min(bench.info["threads"], 2)
-    note(f"{atoms:,} atoms for {name}, at λ = 0.1, on {threads} threads.")
-    learners = Learners(rows, atoms, lambda1=0.1, signed=False, threads=threads)
+    atoms = 100 if args.quick else 1200
+    note(f"{atoms:,} atoms for {name}, at λ = 0.1, on one thread.")
     with attempt("Learning"):
-        if speed := learners.race(bench.levels, *((2, 1) if args.quick else (80, 3))):
+        if speed := Learners(bench.levels, rows, atoms, lambda1=0.1, signed=False, threads=1).race(2 if args.quick else 48):
             headline(f"Learning {atoms:,} atoms", "spams.trainDL", speed)
 
 

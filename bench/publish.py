@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 
 Section = dict[str, Any]
 PICTURE = re.compile(r"!\[(.*?)\]\(([\w-]+\.svg)\)")
+LEVELS = {"avx512": "AVX-512", "avx2": "AVX2 and no AVX-512", "neon": "NEON", "go": "no vector kernels"}
 STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 64rem; margin: 2rem auto; padding: 0 1rem; color: #1c1c1c }
 table { display: block; overflow-x: auto; border-collapse: collapse; margin: 1rem 0; font-variant-numeric: tabular-nums }
@@ -21,16 +22,24 @@ th { vertical-align: bottom } h2 { margin-top: 2.5rem } img { max-width: 100% }
 """
 
 
+def processor(section: Section) -> str:
+    return f"{section['cpu']}, with {LEVELS.get(section['kernels'], section['kernels'])}"
+
+
 def origin(section: Section) -> str:
-    machine = "{cpu}, {threads} CPUs, {kernels} kernels, {go}; commit {commit}".format(**section)
+    machine = "{}; {threads} CPUs, {go}; commit {commit}".format(processor(section), **section)
     return machine + "; at the quick size, so the figures mean little" * section["quick"]
+
+
+def label(bar: dict[str, Any]) -> str:
+    return f"{figure(bar['ratio'])}× {bar['against']}"
 
 
 def draw_headlines(bars: list[dict[str, Any]], machines: set[str], path: Path) -> None:
     plot = Figure(figsize=(8, 0.9 + 0.3 * len(bars)), layout="constrained")
     axes = plot.subplots()
     drawn = axes.barh([bar["job"] for bar in bars], [bar["ratio"] for bar in bars], 0.65, color="#0072b2")
-    axes.bar_label(drawn, [f"{figure(bar['ratio'])}× {bar['against']}" for bar in bars], padding=4)
+    axes.bar_label(drawn, list(map(label, bars)), padding=4)
     axes.axvline(1, color="#d55e00", linewidth=1)
     axes.set(xlim=(0, 1.45 * max(bar["ratio"] for bar in bars)), xticks=[], ylim=(len(bars) - 0.5, -0.5))
     axes.tick_params(length=0)
@@ -47,7 +56,7 @@ def page(sections: dict[str, Section], folder: Path) -> None:
     parts = ["# sparselex's benchmarks", *(f"{text}." for text in origins if len(origins) == 1)]
     parts.append("A ratio is the peer's time over ours. BENCHMARKS.md, in the repository, describes each method.")
     if bars := [bar for section in sections.values() for bar in section["headlines"]]:
-        draw_headlines(bars, {section["cpu"] for section in sections.values()}, folder / "speed.svg")
+        draw_headlines(bars, set(map(processor, sections.values())), folder / "speed.svg")
         parts.append("![Speed against each peer](speed.svg)")
     for section in sections.values():
         parts += [f"## {section['title']}", *[f"{origin(section)}."] * (len(origins) > 1), section["markdown"]]
@@ -61,26 +70,28 @@ def page(sections: dict[str, Section], folder: Path) -> None:
     (folder / "index.html").write_text(f"{head}<title>sparselex's benchmarks</title><style>{STYLE}</style>\n{body}", "utf-8")
 
 
+def replace(text: str, pattern: str, new: str) -> str:
+    return re.sub(pattern, lambda _: new, text, count=1, flags=re.DOTALL)
+
+
 def documents(name: str, section: Section, folder: Path) -> None:
     """Replaces what stands between a section's marks in BENCHMARKS.md. The first mark keeps its origin and its headlines."""
-    path = ROOT / "BENCHMARKS.md"
-    text, block = path.read_text(encoding="utf-8"), re.compile(rf"<!-- {name}\b.*?<!-- end -->", re.DOTALL)
-    if not block.search(text):
-        print(f"BENCHMARKS.md has no place for {name}.")
-        return
+    path, readme = ROOT / "BENCHMARKS.md", ROOT / "README.md"
     for _, picture in PICTURE.findall(section["markdown"]):
         if (folder / picture).exists():
             shutil.copy(folder / picture, ROOT / "docs")
-    mark = json.dumps({"origin": origin(section), "cpu": section["cpu"], "headlines": section["headlines"]}, ensure_ascii=False)
-    body = PICTURE.sub(r"![\1](docs/\2)", section["markdown"])
-    text = block.sub(lambda _: f"<!-- {name} {mark} -->\n{body}\n<!-- end -->", text)
+    mark = json.dumps({"origin": origin(section), "cpu": processor(section), "bars": section["headlines"]}, ensure_ascii=False)
+    body = f"<!-- {name} {mark} -->\n" + PICTURE.sub(r"![\1](docs/\2)", section["markdown"]) + "\n<!-- end -->"
+    text = replace(path.read_text(encoding="utf-8"), rf"<!-- {name}\b.*?<!-- end -->", body)
 
     marks = {name: json.loads(mark) for name, mark in re.findall(r"^<!-- (\w+) (\{.*\}) -->$", text, re.MULTILINE)}
     names: dict[str, list[str]] = {}
     for each, kept in marks.items():
         names.setdefault(kept["origin"], []).append(f"`{each}`")
-    lines = "\n".join(f"- {place}{': ' + ', '.join(some) if len(names) > 1 else ''}." for place, some in names.items())
-    text = re.sub(r"(?<=<!-- origins -->\n).*?(?=<!-- end -->)", lambda _: lines + "\n", text, count=1, flags=re.DOTALL)
-    path.write_text(text, encoding="utf-8")
-    if bars := [bar for kept in marks.values() for bar in kept["headlines"]]:
-        draw_headlines(bars, {kept["cpu"] for kept in marks.values() if kept["headlines"]}, ROOT / "docs/speed.svg")
+    lines = [f"**{', '.join(some) if len(names) > 1 else 'Every figure'}: {place}.**\n" for place, some in names.items()]
+    path.write_text(replace(text, r"(?<=<!-- origins -->\n).*?(?=<!-- end -->)", "".join(lines)), encoding="utf-8")
+    if bars := [bar for kept in marks.values() for bar in kept["bars"]]:
+        draw_headlines(bars, {kept["cpu"] for kept in marks.values() if kept["bars"]}, ROOT / "docs/speed.svg")
+        spoken = ";\n".join(f"{bar['job']}: {label(bar)}" for bar in bars)
+        text = replace(readme.read_text(encoding="utf-8"), r"(?<=!\[)[^]]*(?=\]\(docs/speed.svg)", spoken)
+        readme.write_text(text, encoding="utf-8")

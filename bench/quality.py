@@ -3,21 +3,19 @@
 A cell is a mean over languages and seeds, ± the mean half-width of their 95% bootstrap intervals.
 """
 
-import argparse
-import json
-from collections import defaultdict
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from harness import Workbench, heading, listed, row
+from harness import Workbench, arguments, attempt, heading, listed, note, row
 
 TARGETS = "es,da,it"
 Results = list[dict[str, Any]]
 # Each column's task, the key of its score, the key of its interval, and its decimals.
 COLUMNS = {
     "P@1": ("translation", "p_at_1", "p_at_1_interval", 1),
-    "Held out": ("qvec", "qvec_cca_held_out", "interval", 2),
+    "QVEC-CCA, held out": ("qvec", "qvec_cca_held_out", "interval", 2),
     "MEN": ("men", "spearman", "interval", 2),
     "WS-353 en-it": ("ws353", "spearman", "interval", 2),
     "Topics": ("classify", "score", "interval", 1),
@@ -32,22 +30,18 @@ def recipes(folder: Path, data: Path) -> dict[str, list[object]]:
     linked = ["--source=en", "--targets", TARGETS, "--lexicon", data / "lexicons/{lang}-en.train.txt.gz"]
     mapped = [*linked, "--vectors", folder / "{lang}.vec"]
     transgram = ["transgram", "--pivot=en", "--targets", TARGETS, "--parallel", texts / "{side}.txt.gz", "--dim=100"]
-    recoded = ["mamus", "--from", folder / "Trans-gram preset", "--preset=aligned"]
     return {
-        "MAMUS": ["mamus", *mapped],
-        "MAMUS preset without a blend": ["mamus", *mapped, "--preset=aligned", "--blend=0"],
-        "MAMUS preset": ["mamus", *mapped, "--preset=aligned"],
-        "MultiSparse": ["multisparse", *mapped, "--lambda=0.25"],
-        "Trans-gram": [*transgram, "--preset=paper"],
-        "Trans-gram with codes": ["mamus", "--from", folder / "Trans-gram"],
-        "Trans-gram preset": [*transgram, "--preset=aligned"],
-        "Trans-gram preset with the preset's codes": recoded,
-        "Trans-gram preset with blended codes": [*recoded, "--blend=0.5"],
         "MUSE": ["align", *mapped, "--preprocess=unit,center,unit", "--refine=5"],
-        "Self-learning": ["align", *mapped, "--self-learn"],
-        "Self-learning with a whitened map": ["align", *mapped, "--self-learn", "--map=whitened"],
         "multiCCA": ["align", *mapped, "--preprocess=unit,center,unit", "--map=cca"],
         "multiCluster": ["multicluster", *linked, "--mono", texts / "{lang}.txt.gz", "--epochs=15"],
+        "Self-learning": ["align", *mapped, "--self-learn"],
+        "Trans-gram as published": [*transgram, "--preset=paper"],
+        "Trans-gram": transgram,
+        "MultiSparse": ["multisparse", *mapped, "--lambda=0.25"],
+        "MAMUS": ["mamus", *mapped],
+        "Its preset, without the blend": ["mamus", *mapped, "--preset=aligned", "--blend=0"],
+        "Its preset": ["mamus", *mapped, "--preset=aligned"],
+        "Its preset, from Trans-gram": ["mamus", "--from", folder / "Trans-gram", "--preset=aligned"],
     }
 
 
@@ -74,41 +68,49 @@ def evaluate(bench: Workbench, data: Path, model: Path) -> dict[str, Results]:
     }
 
 
-def cell(results: Results, key: str, interval: str, decimals: int) -> str:
+def cell(seeds: list[dict[str, Results]], task: str, key: str, interval: str, decimals: int) -> str:
+    results = [result for scores in seeds for result in scores[task]]
     width = mean(result[interval][1] - result[interval][0] for result in results) / 2
     return f"{mean(result[key] for result in results):.{decimals}f} ± {width:.{decimals}f}"
 
 
-def measure(bench: Workbench, data: Path, folder: Path, method: str, seed: int) -> dict[str, Results]:
-    """Build and evaluate one model, unless folder has its results. One thread makes training repeatable."""
-    common, saved = [f"--seed={seed}", "--threads=1"], folder / f"{method}.json"
-    if not saved.exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        for language in ["en", *TARGETS.split(",")]:
-            if not (folder / f"{language}.vec").exists():
-                bench.run("train", data / f"bible/{language}.txt.gz", "--epochs=15", *common, "-o", folder / f"{language}.vec")
-        bench.run(*recipes(folder, data)[method], *common, "--force", "-o", folder / method)
-        saved.write_text(json.dumps(evaluate(bench, data, folder / method)))
-    return dict(json.loads(saved.read_text()))
+def measure(bench: Workbench, data: Path, methods: list[str], seed: int, epochs: int) -> dict[str, Future[dict[str, Results]]]:
+    """Commands run side by side, each on one thread, which makes training repeatable."""
+    folder, pool = bench.folder / str(seed), ThreadPoolExecutor(bench.info["threads"])
+    folder.mkdir()
+
+    def build(name: str, *command: object) -> Path:
+        bench.run(*command, f"--seed={seed}", "--threads=1", "-o", folder / name)
+        return folder / name
+
+    def train(language: str) -> Path:
+        return build(f"{language}.vec", "train", data / f"bible/{language}.txt.gz", f"--epochs={epochs}")
+
+    def score(method: str) -> dict[str, Results]:
+        command = recipes(folder, data)[method]
+        if "--from" in command:
+            scores["Trans-gram"].result()
+        return evaluate(bench, data, build(method, *command))
+
+    list(pool.map(train, ["en", *TARGETS.split(",")]))
+    scores: dict[str, Future[dict[str, Results]]] = {}
+    for method in methods:
+        scores[method] = pool.submit(score, method)
+    return scores
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="a folder with bible/, lexicons/ and eval/")
-    parser.add_argument("--seeds", type=listed(int), default=[1, 2, 3])
-    parser.add_argument("--methods", type=listed(str), default=list(recipes(Path(), Path())), help="the rows to measure")
-    parser.add_argument("--keep", type=Path, help="a folder for the models and results, which a later run takes up")
-    arguments, bench = parser.parse_args(), Workbench()
-    first, *others = COLUMNS
-    heading("Method", first, "QVEC-CCA (shuffled)", *others)
-    for method in arguments.methods:
-        results: dict[str, Results] = defaultdict(list)
-        for seed in arguments.seeds:
-            for task, found in measure(bench, arguments.data, (arguments.keep or bench.folder) / str(seed), method, seed).items():
-                results[task] += found
-        cells = [cell(results[task], key, interval, decimals) for task, key, interval, decimals in COLUMNS.values()]
-        plain, shuffled = (mean(result[key] for result in results["qvec"]) for key in ("qvec_cca", "qvec_cca_shuffled"))
-        row([method, cells[0], f"{plain:.2f} ({shuffled:.2f})", *cells[1:]])
+    parser = arguments(__doc__, needs_data=True)
+    parser.add_argument("--seeds", type=listed(int), default=[1])
+    args, bench = parser.parse_args(), Workbench()
+    methods = list(recipes(Path(), Path()))[: 1 if args.quick else None]
+    note(f"The text is the Bible's. Seeds: {', '.join(map(str, args.seeds))}.")
+    runs = [measure(bench, args.data, methods, seed, 2 if args.quick else 15) for seed in args.seeds]
+    heading("Method", *COLUMNS)
+    for method in methods:
+        with attempt(method):
+            scores = [run[method].result() for run in runs]
+            row([method, *(cell(scores, *column) for column in COLUMNS.values())])
 
 
 if __name__ == "__main__":

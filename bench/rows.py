@@ -31,7 +31,7 @@ def main() -> None:
     parser.add_argument("--raw", action="store_true", help="do not scale the rows to unit length")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--count", type=int, default=5000, help="the most rows to code (default: 5,000)")
-    parser.add_argument("--seconds", type=float, default=120, help="stop SPAMS's learning after about so long; 0 skips learning")
+    parser.add_argument("--seconds", type=float, default=30, help="for SPAMS's longest learning (default: 30); 0 skips it")
     args = parser.parse_args()
     if min(args.threads, args.count) < 1:
         parser.error("--threads and --count must be at least 1")
@@ -58,8 +58,8 @@ def main() -> None:
     agree = (abs(excesses) <= TOLERANCE).all()
     note(f"The objectives agree within {TOLERANCE:g}." if agree else "Where the objectives differ, SPAMS missed the optimum.")
     if args.seconds > 0:
-        note(f"Learning {atoms:,} atoms, until SPAMS reaches our objective:")
-        Learners(rows, atoms, threads=args.threads, **options).race(bench.levels[:1], args.seconds, rounds=1)
+        note(f"Learning {atoms:,} atoms, until we reach SPAMS's objective:")
+        Learners(bench.levels[:1], rows, atoms, threads=args.threads, **options).race(args.seconds)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,12 @@
 """Build a model at the MAMUS paper's scale, 27 languages of 200,000 generated words, and then use it.
 
-It needs 6 GB in the temporary folder. The report's rows need Chromium, and `npm ci` in cmd/sparselex/internal/report/web.
+It needs 6 GB in the temporary folder. The report's rows need Chromium and Node.js.
 """
 
 import subprocess
+import sys
 from functools import partial
+from pathlib import Path
 from statistics import median
 
 import inputs
@@ -28,8 +30,9 @@ def commands(bench: Workbench, names: list[str]) -> None:
     }
     heading("Command", "Seconds", "Peak, MB")
     for name, line in lines.items():
-        run = bench.run(*line)
-        row([name, figure(run.seconds), f"{run.megabytes:,.0f}" if "peak_memory_bytes" in run.report else ""])
+        with attempt(name):
+            run = bench.run(*line)
+            row([name, figure(run.seconds), f"{run.megabytes:,.0f}" if "peak_memory_bytes" in run.report else ""])
 
 
 def against_gensim(bench: Workbench) -> None:
@@ -55,6 +58,15 @@ def against_gensim(bench: Workbench) -> None:
         row([name, *(figure(1e3 * median(each)) for each in times), median_ratio(*times)])
 
 
+def in_browser(page: Path) -> None:
+    web = ROOT / "cmd/sparselex/internal/report/web"
+    heading(f"The report, of {page.stat().st_size / 1e6:.0f} MB", "Median, ms", "Slowest, ms")
+    if not (web / "node_modules").exists():
+        subprocess.run(["npm", "ci"], cwd=web, stdout=sys.stderr, check=True)
+    browser, _, _, _, *steps = subprocess.check_output(["node", web / "test/timing.js", page], text=True).splitlines()
+    print("\n".join(steps).replace("| Open |", f"| Open, in {browser} |"))
+
+
 def main() -> None:
     args, bench = arguments(__doc__).parse_args(), Workbench()
     names, words = [f"l{number}" for number in range(2 if args.quick else 27)], 10_000 if args.quick else 200_000
@@ -64,15 +76,8 @@ def main() -> None:
     heading("From Python, on one thread", "gensim, ms", "sparselex, ms", "Ratio")
     with attempt("gensim"):
         against_gensim(bench)
-    note(f"The report has {(bench.folder / 'report.html').stat().st_size / 1e6:.0f} MB. Up to the frame that shows the answer:")
-    print()
     with attempt("The report in a browser"):
-        timer = ["node", str(ROOT / "cmd/sparselex/internal/report/web/test/timing.js"), str(bench.folder / "report.html")]
-        done = subprocess.run(timer, capture_output=True, text=True, check=False)
-        if done.returncode:
-            raise ImportError("Chromium or the Node.js packages are missing")
-        browser, _, table = done.stdout.partition("\n\n")
-        print(table.replace("Step", f"In {browser}", 1))
+        in_browser(bench.folder / "report.html")
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ import inputs
 import numpy as np
 from coding import WORDS, run
 from harness import Workbench, arguments, attempt, figure, heading, median_ratio, note, ratio, row, save_plot
-from learn import SPAMS_SETTINGS, train_dl
+from learn import train_dl
 from matplotlib.figure import Figure
 from train import run_gensim
 from workers import spams_workers
@@ -46,7 +46,7 @@ def jobs(bench: Workbench, data: Path | None, scale: float) -> list[Job]:
         return spams_workers()[0](run, "spams", "lasso", calls, WORDS | {"numThreads": threads})[0]
 
     def learning(threads: int) -> float:
-        options = {"K": 1200, "lambda1": 0.1, "posAlpha": True, "iter": max(1, int(8 * scale)), **SPAMS_SETTINGS}
+        options = {"K": 1200, "lambda1": 0.1, "posAlpha": True, "iter": max(1, int(8 * scale)), "batchsize": 400}
         return spams_workers()[0](train_dl, rows, numThreads=threads, **options)[0]
 
     def gensim(threads: int) -> float:

@@ -62,8 +62,8 @@ func TestTheManualsCommandsParse(t *testing.T) {
 
 // The demo's sample stands in for the files that the README names.
 func TestTheManualsFirstCommandsRun(t *testing.T) {
-	_, use, _ := strings.Cut(content("../../README.md"), "## Use")
-	use, _, _ = strings.Cut(use, "![")
+	_, use, _ := strings.Cut(content("../../README.md"), "## Multilingual")
+	use, _, _ = strings.Cut(use, "\n```\n")
 	inSample(t)
 	for named, sample := range map[string]string{"en": "en", "es": "es", "da": "de"} {
 		testkit.Check(t, os.Link(sample+".vec", "wiki."+named+".vec"))
