@@ -23,7 +23,7 @@ from harness import ROOT, Workbench, arguments, listed
 # Each script's title, and its seconds on two cores.
 USUAL = {
     "coding": ("Sparse coding", 70),
-    "learn": ("Learning a dictionary", 80),
+    "learn": ("Learning a dictionary", 135),
     "wide": ("Wide dictionaries", 120),
     "train": ("Training", 60),
     "threads": ("Threads", 60),

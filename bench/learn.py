@@ -12,7 +12,12 @@ from harness import Rows, Workbench, arguments, attempt, figure, heading, headli
 from workers import own_worker, spams_workers
 
 JUDGED_ROWS = 10_000
-SPAMS_BATCHES = (100, 400, 1600)
+# The last two forget old batches sooner, as we do. Batches of 100 lose more time to the atoms' update than they gain.
+SPAMS_SETTINGS: list[dict[str, float]] = [
+    {"batchsize": 400},
+    {"batchsize": 400, "modeParam": 1, "rho": -15.0},
+    {"batchsize": 1200, "modeParam": 2, "rho": 0.8},
+]
 
 
 def learn(rows: Rows, atoms: int, **options: Any) -> tuple[float, Rows]:
@@ -42,12 +47,11 @@ class Learners:
         seconds, dictionary = self.workers[0](learn, self.rows, self.atoms, batches=batches, **self.options)
         return seconds, self.objective(dictionary)
 
-    def run_spams(self, size: int, seconds: float) -> tuple[float, float, int]:
-        """The objective, the seconds and the size of a batch."""
+    def run_spams(self, settings: dict[str, float], seconds: float) -> tuple[float, float]:
         options = {"lambda1": self.options["lambda1"], "posAlpha": not self.options["signed"], "K": self.atoms}
-        options |= {"batchsize": size, "iter": -max(1, round(seconds)), "numThreads": self.options["threads"]}
-        seconds, dictionary = spams_workers()[0](train_dl, self.rows, **options)
-        return self.objective(dictionary), seconds, size
+        options |= {"iter": -max(1, round(seconds)), "numThreads": self.options["threads"]}
+        seconds, dictionary = spams_workers()[0](train_dl, self.rows, **options, **settings)
+        return seconds, self.objective(dictionary)
 
     def batches_for(self, goal: float, limit: float) -> int:
         """Enough to reach the goal, and at most a quarter too many. If none are within the limit, the last that were tried."""
@@ -61,27 +65,25 @@ class Learners:
             low, high = (middle, high) if self.ours(middle)[1] > goal else (low, middle)
         return high
 
-    def follow(self, goal: float, theirs: float, size: int) -> float | None:
-        """Prints a row, and returns the ratio if we reach SPAMS's objective."""
+    def follow(self, settings: dict[str, float], seconds: float) -> float:
+        """Prints a row, and returns the ratio, or 0 if we do not reach SPAMS's objective."""
+        theirs, goal = self.run_spams(settings, seconds)
         batches = self.batches_for(goal, theirs)
         first, objective = self.ours(batches)
-        cells = [f"{size:,}", figure(theirs), f"{goal:.5g}", batches]
+        cells = [", ".join(f"`{name}={value:g}`" for name, value in settings.items()), figure(theirs), f"{goal:.5g}", batches]
         if objective > goal:
             row([*cells, figure(first), f"{objective:.5g}", "not reached"])
-            return None
+            return 0
         again = partial(learn, self.rows, self.atoms, batches=batches, **self.options)
         times = [median(worker(again)[0] for _ in range(3)) for worker in self.workers]
         row([*cells, figure(times[0]), f"{objective:.5g}", *(f"{figure(theirs / seconds)}×" for seconds in times)])
         return theirs / times[0]
 
-    def race(self, seconds: float) -> float | None:
-        """SPAMS tries each size of batch briefly, and the best for all the seconds. Returns the last ratio."""
+    def race(self, seconds: float) -> float:
+        """Gives each of SPAMS's settings so long, and returns the least ratio."""
         ours = ["Our batches", "Our seconds", "Our objective", "Ratio", *["Held to AVX2"] * (len(self.workers) - 1)]
-        heading("SPAMS's rows a batch", "Its seconds", "Its objective", *ours, text_columns=0)
-        trials = [self.run_spams(size, seconds / 6) for size in SPAMS_BATCHES]
-        for trial in trials:
-            self.follow(*trial)
-        return self.follow(*self.run_spams(min(trials)[2], seconds))
+        heading("SPAMS's settings", "Its seconds", "Its objective", *ours)
+        return min(self.follow(settings, seconds) for settings in SPAMS_SETTINGS)
 
 
 def main() -> None:
@@ -90,7 +92,7 @@ def main() -> None:
     atoms = 100 if args.quick else 1200
     note(f"{atoms:,} atoms for {name}, at λ = 0.1, on one thread.")
     with attempt("Learning"):
-        if speed := Learners(bench.levels, rows, atoms, lambda1=0.1, signed=False, threads=1).race(2 if args.quick else 48):
+        if speed := Learners(bench.levels, rows, atoms, lambda1=0.1, signed=False, threads=1).race(1 if args.quick else 36):
             headline(f"Learning {atoms:,} atoms", "spams.trainDL", speed)
 
 
