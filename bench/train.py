@@ -26,7 +26,7 @@ def run_gensim(text: Path, output: Path, threads: int, seed: int) -> float:
 
 
 def run_fasttext(text: Path, output: Path, threads: int, seed: int, subwords: bool = False) -> float:
-    settings = {"dim": 100, "ws": 5, "neg": 5, "minCount": 5, "t": 1e-3, "lr": 0.025, "epoch": EPOCHS, "seed": seed}
+    settings = {"dim": 100, "ws": 5, "neg": 5, "minCount": 5, "t": 1e-3, "lr": 0.025, "epoch": EPOCHS}  # it takes no seed
     ngrams = {"minn": 3, "maxn": 6, "bucket": BUCKETS} if subwords else {"minn": 0, "maxn": 0, "bucket": 0}
     seconds, model = timed(
         partial(peer("fasttext").train_unsupervised, str(text), thread=threads, verbose=0, **settings, **ngrams)

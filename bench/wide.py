@@ -118,7 +118,7 @@ def sweep(bench: Workbench, path: Path, sizes: list[int]) -> None:
     for n, name in enumerate(FORMS):
         micros = np.array([1e6 * each[name] for each in times])
         speed.loglog(sizes, micros, ".-" if n < 10 else ".--", label=name)
-        growth[name] = max(2 ** (np.diff(np.log(micros)) / np.diff(np.log(sizes))))
+        growth[name] = 2 ** (np.diff(np.log(micros)) / np.diff(np.log(sizes)))
     memory.loglog(sizes, peaks, ".-", color="black", label="Peak of a process that runs every form")
     memory.loglog(sizes, [4e-6 * DIM * k for k in sizes], ":", color="grey", label="The atoms alone")
     speed.set(xlabel="Atoms", ylabel="µs a row, one thread")
@@ -126,8 +126,10 @@ def sweep(bench: Workbench, path: Path, sizes: list[int]) -> None:
     memory.legend(fontsize="small", loc="lower right")
     plot.legend(*speed.get_legend_handles_labels(), loc="outside left center", fontsize="small")
     save_plot(plot, "wide", "The time of every form, and memory, against the number of atoms")
-    steep = ", ".join(f"{name[0].lower()}{name[1:]} ({most:.1f})" for name, most in growth.items() if most > 2.5)
-    note(f"The plot is of single runs. Forms for which twice the atoms somewhere cost over 2.5 times as much: {steep or 'none'}.")
+    heading("Twice the atoms cost, on the way to", *(f"{k:,}" for k in sizes[1:]))
+    steps = np.array(list(growth.values()))
+    for name, factors in {"The lasso": steps[0], "The median form": np.median(steps, 0), "The steepest": steps.max(0)}.items():
+        row([name, *(f"{factor:.1f}×" for factor in factors)])
 
 
 def learning(bench: Workbench, path: Path, k: int) -> None:
@@ -151,7 +153,8 @@ def main() -> None:
     tabulate(bench, path, args.quick)
     with attempt("Learning"):
         learning(bench, path, 2048 if args.quick else 16_384)
-    sweep(bench, path, sizes)
+    with attempt("The sweep"):
+        sweep(bench, path, sizes)
 
 
 if __name__ == "__main__":
