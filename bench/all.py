@@ -51,6 +51,13 @@ def commit() -> str:
     return name + " with changes" * bool(changes)
 
 
+def cpu_model() -> str:
+    """A virtual machine gives many CPUs one name."""
+    path = Path("/proc/cpuinfo")
+    found = path.exists() and re.search(r"cpu family\s*: (\d+)\nmodel\s*: (\d+)", path.read_text())
+    return f" (family {found[1]}, model {found[2]})" if found else ""
+
+
 def run_script(name: str, args: argparse.Namespace) -> tuple[str, str]:
     """Shows a script's output as it comes. Returns that, and how it failed if it did."""
     line = [sys.executable, str(ROOT / f"bench/{name}.py"), *["--quick"] * args.quick]
@@ -123,7 +130,8 @@ def main() -> None:
 
     args.output.mkdir(parents=True, exist_ok=True)
     info, saved = Workbench().info, args.output / "results.json"
-    origin = {"commit": commit(), **{key: info[key] for key in ("cpu", "threads", "kernels", "go")}, "quick": args.quick}
+    origin = {"commit": commit(), **{key: info[key] for key in ("threads", "kernels", "go")}, "quick": args.quick}
+    origin["cpu"] = info["cpu"] + cpu_model()
     sections = json.loads(saved.read_text(encoding="utf-8"))["sections"] if args.only and saved.exists() else {}
     for n, name in enumerate(names):
         left = "" if args.quick else f", with about {sum(SECTIONS[later][1] for later in names[n:]) / 60:.0f} min to go"

@@ -50,16 +50,22 @@ def draw_headlines(bars: list[dict[str, Any]], machines: set[str], path: Path) -
     write_svg(plot, path)
 
 
+def method(name: str) -> str:
+    """The paragraph of BENCHMARKS.md that starts with a script's name, without its links."""
+    found = re.search(rf"^`{name}` .*?\n\n", (ROOT / "BENCHMARKS.md").read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+    return re.sub(r"\[(.*?)\]\(.*?\)", r"\1", found[0]) if found else ""
+
+
 def page(sections: dict[str, Section], folder: Path) -> None:
     """Writes index.html, with its pictures inside it."""
     origins = {origin(section) for section in sections.values()}
     parts = ["# sparselex's benchmarks", *(f"{text}." for text in origins if len(origins) == 1)]
-    parts.append("A ratio is the peer's time over ours. BENCHMARKS.md, in the repository, describes each method.")
+    parts.append("A ratio is the peer's time over ours. BENCHMARKS.md, in the repository, has the reasons and the data.")
     if bars := [bar for section in sections.values() for bar in section["headlines"]]:
         draw_headlines(bars, set(map(processor, sections.values())), folder / "speed.svg")
         parts.append("![Speed against each peer](speed.svg)")
-    for section in sections.values():
-        parts += [f"## {section['title']}", *[f"{origin(section)}."] * (len(origins) > 1), section["markdown"]]
+    for name, section in sections.items():
+        parts += [f"## {section['title']}", *[f"{origin(section)}."] * (len(origins) > 1), method(name), section["markdown"]]
 
     def embed(found: re.Match[str]) -> str:
         path = folder / found[1]

@@ -15,7 +15,7 @@ def describe(count: int, method: dict[str, Any]) -> list[object]:
     error = mean(language["relative_error"] for language in method["languages"])
     ratios = [f"{figure(method[key])}×" if method["matched"] else "unmatched" for key in ("ratio", "ratio_within")]
     times = [figure(method["seconds"]), ratios[0], figure(method["seconds_within"]), ratios[1]]
-    quality = [f"{method['nonzeros']:.1f}", f"{error:.2f}", f"{mean(scores):.1f}" if scores else ""]
+    quality = [f"{method['nonzeros']:.1f}", f"{error:.2f}", *([f"{mean(scores):.1f}"] if scores else [])]
     return [NAMES[method["method"]], count, *times, f"{method['peak_bytes'] / 1e6:.0f}", *quality]
 
 
@@ -35,7 +35,7 @@ def main() -> None:
     files += ["--test", folder / "{lang}.test"] * bool(args.data)
     files += ["--atoms=100", "--max-words=1000", "--batches=10", "--iterations=5"] * args.quick
     times = ["Seconds", "× MAMUS", "Seconds to within 1%", "× MAMUS, to within 1%"]
-    heading("Method", "Languages", *times, "Peak, MB", "Non-zeros", "Relative error", "P@1")
+    heading("Method", "Languages", *times, "Peak, MB", "Non-zeros", "Relative error", *["P@1"] * bool(args.data))
     # BiSparse's pairs are independent, and 26 of them would take minutes.
     for count, flag in {2: "--within=1", 4: "--plot=race.svg", 27: "--methods=mamus,multisparse"}.items():
         with attempt(f"{count} languages"):
