@@ -12,7 +12,9 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -22,23 +24,25 @@ from harness import ROOT, Workbench, arguments, listed
 
 # Each script's title, and its seconds on two cores.
 USUAL = {
-    "coding": ("Sparse coding", 70),
-    "learn": ("Learning a dictionary", 135),
-    "wide": ("Wide dictionaries", 120),
-    "train": ("Training", 60),
-    "threads": ("Threads", 60),
-    "race": ("MAMUS against MultiSparse and BiSparse", 110),
+    "coding": ("Sparse coding", 90),
+    "learn": ("Learning a dictionary", 130),
+    "wide": ("Wide dictionaries", 150),
+    "train": ("Training", 70),
+    "threads": ("Threads", 90),
+    "race": ("MAMUS against MultiSparse and BiSparse", 150),
 }
-LONG = {"scale": ("Scale", 100), "penalties": ("Groups, logistic losses and archetypes", 150)}
+LONG = {"scale": ("Scale", 200), "penalties": ("Groups, logistic losses and archetypes", 150)}
 NEED_DATA = {
-    "autoencoder": ("Against a sparse autoencoder", 180),
-    "alignment": ("Alignment", 120),
-    "links": ("Trans-gram", 120),
-    "lockstep": ("Training on many cores, simulated", 180),
     "quality": ("Quality", 240),
+    "autoencoder": ("Against a sparse autoencoder", 180),
+    "lockstep": ("Training on many cores, simulated", 180),
+    "links": ("Trans-gram", 150),
+    "alignment": ("Alignment", 120),
 }
+SIDE_BY_SIDE = ("autoencoder", "lockstep", "links", "alignment")  # each has one thread
 SECTIONS = USUAL | LONG | NEED_DATA
 HEADLINE = re.compile(r"^<!-- headline: (.*) \| (.*) \| (.*) -->\n", re.MULTILINE)
+STOPPED = threading.Event()
 NUMBER = re.compile(r"[-+]?[\d,]*\.?\d+(e[-+]?\d+)?×?")
 
 
@@ -58,28 +62,29 @@ def cpu_model() -> str:
     return f" (family {found[1]}, model {found[2]})" if found else ""
 
 
-def run_script(name: str, args: argparse.Namespace) -> tuple[str, str]:
-    """Shows a script's output as it comes. Returns that, and how it failed if it did."""
+def run_script(name: str, args: argparse.Namespace, show: bool) -> tuple[str, str]:
+    """Returns a script's output, which it may show as it comes, and how it failed if it did."""
     line = [sys.executable, str(ROOT / f"bench/{name}.py"), *["--quick"] * args.quick]
     line += ["--data", str(args.data.resolve())] if args.data else []
-    limit, start, failure = args.patience * SECTIONS[name][1], time.monotonic(), ""
-    path = args.output / f"{name}.md"
-    with path.open("w") as sink, path.open(encoding="utf-8") as shown, tempfile.TemporaryDirectory() as scratch:
+    limit, text = args.patience * SECTIONS[name][1], ""
+    with tempfile.TemporaryDirectory() as scratch:
         environment = os.environ | {"PYTHONUTF8": "1", "TMPDIR": scratch}  # a script that is stopped leaves nothing behind
-        script = subprocess.Popen(line, cwd=args.output, stdout=sink, env=environment, start_new_session=True)
-        try:
-            while script.poll() is None and not failure:
-                time.sleep(0.5)
-                print(HEADLINE.sub("", shown.read()), end="", flush=True)
-                if time.monotonic() - start > limit:
-                    failure = f"it was stopped after {limit:.0f} s; a higher --patience gives it longer"
-        finally:
-            with suppress(ProcessLookupError):
-                os.killpg(script.pid, signal.SIGKILL)  # with its workers
-        print(HEADLINE.sub("", shown.read()), end="", flush=True)
-    text = path.read_text(encoding="utf-8")
-    path.unlink()
-    return text, failure or (f"it ended with status {script.returncode}; `bench/run {name}` shows why" if script.wait() else "")
+        path, deadline = Path(scratch, "section.md"), time.monotonic() + limit
+        with path.open("w") as sink, path.open(encoding="utf-8") as source:
+            script = subprocess.Popen(line, cwd=args.output, stdout=sink, env=environment, start_new_session=True)
+            status = None
+            while status is None and time.monotonic() < deadline and not STOPPED.wait(0.5):
+                status, new = script.poll(), source.read()
+                text += new
+                print(HEADLINE.sub("", new) * show, end="", flush=True)
+        with suppress(ProcessLookupError):
+            os.killpg(script.pid, signal.SIGKILL)  # with its workers
+        script.wait()
+    if STOPPED.is_set():
+        sys.exit("\nStopped. The output has the sections that ended.")
+    if status is None:
+        return text, f"It was stopped after {limit:.0f} s; a higher --patience gives it longer"
+    return text, f"It ended with status {status}; `bench/run {name}` shows why" * bool(status)
 
 
 def tables(markdown: str) -> list[list[dict[str, Any]]]:
@@ -93,13 +98,12 @@ def tables(markdown: str) -> list[list[dict[str, Any]]]:
     return [[dict(zip(cells(lines[0]), cells(line), strict=False)) for line in lines[2:]] for lines in found]
 
 
-def measure(name: str, args: argparse.Namespace) -> dict[str, Any]:
+def measure(name: str, args: argparse.Namespace, show: bool) -> dict[str, Any]:
     start = time.monotonic()
-    text, failure = run_script(name, args)
-    markdown = HEADLINE.sub("", text).strip()
+    text, failure = run_script(name, args, show)
+    markdown = HEADLINE.sub("", text).strip() + f"\n\n| Not finished |\n|---|\n| {failure} |" * bool(failure)
     if failure:
-        markdown += f"\n\n| Not finished |\n|---|\n| {failure[0].upper()}{failure[1:]} |"
-        print(f"Not finished: {failure}")
+        print(f"{name}: {failure}.", flush=True)
     return {
         "title": SECTIONS[name][0],
         "seconds": round(time.monotonic() - start),
@@ -133,22 +137,29 @@ def main() -> None:
     origin = {"commit": commit(), **{key: info[key] for key in ("threads", "kernels", "go")}, "quick": args.quick}
     origin["cpu"] = info["cpu"] + cpu_model()
     sections = json.loads(saved.read_text(encoding="utf-8"))["sections"] if args.only and saved.exists() else {}
+    names.sort(key=lambda name: name in SIDE_BY_SIDE)
+    start, pool, started = time.monotonic(), ThreadPoolExecutor(min(info["threads"], 2)), {}
+    for each in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
+        signal.signal(each, lambda *_: STOPPED.set())
     for n, name in enumerate(names):
-        left = "" if args.quick else f", with about {sum(SECTIONS[later][1] for later in names[n:]) / 60:.0f} min to go"
+        seconds = sum(SECTIONS[later][1] / (1 + (later in SIDE_BY_SIDE)) for later in names[n:])
+        left = "" if args.quick else f", with about {seconds / 60:.0f} min to go"
         print(f"\n== {n + 1} of {len(names)}: {SECTIONS[name][0]}{left}", flush=True)
-        sections[name] = origin | {"date": datetime.date.today().isoformat()} | measure(name, args)
+        if name in SIDE_BY_SIDE and not started:
+            started = {later: pool.submit(measure, later, args, False) for later in names[n:]}
+        measured = started[name].result() if started else measure(name, args, True)
+        if started:
+            print(f"\n{measured['markdown']}", flush=True)
+        sections[name] = origin | {"date": datetime.date.today().isoformat()} | measured
         results = origin | {"sections": {name: sections[name] for name in SECTIONS if name in sections}}
         saved.write_text(json.dumps(results, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
         publish.page(results["sections"], args.output)
         if args.write:
             publish.documents(name, sections[name], args.output)
     failed = [name for name in names if sections[name]["failed"]]
-    print(f"\nIt took {sum(sections[name]['seconds'] for name in names) / 60:.0f} min.", end=" ")
+    print(f"\nIt took {(time.monotonic() - start) / 60:.0f} min.", end=" ")
     print(f"Wrote {args.output / 'index.html'} and {saved}." + f" Rows are missing in {', '.join(failed)}." * bool(failed))
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except KeyboardInterrupt:
-        sys.exit("\nStopped. The output has the sections that ended.")
+    main()

@@ -7,7 +7,7 @@ import inputs
 from harness import Workbench, arguments, attempt, figure, heading, headline, note, row
 
 NAMES = {"mamus": "MAMUS", "multisparse": "MultiSparse", "bisparse": "BiSparse"}
-WORDS = 6000
+WORDS = 4000
 
 
 def describe(count: int, method: dict[str, Any]) -> list[object]:
@@ -30,7 +30,7 @@ def main() -> None:
                 (folder / f"{name}.{part}").symlink_to(args.data.resolve() / f"lexicons/{real}-en.{part}.txt.gz")
     else:
         note(f"The languages are generated, with {WORDS:,} words each.")
-        inputs.write_languages(folder, names, WORDS, pairs=1500)
+        inputs.write_languages(folder, names, WORDS, pairs=800)
     files = ["--vectors", folder / f"{{lang}}.{'gz' if args.data else 'npy'}", "--lexicon", folder / "{lang}.train"]
     files += ["--test", folder / "{lang}.test"] * bool(args.data)
     files += ["--atoms=100", "--max-words=1000", "--batches=10", "--iterations=5"] * args.quick

@@ -31,7 +31,9 @@ def main() -> None:
     parser.add_argument("--raw", action="store_true", help="do not scale the rows to unit length")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--count", type=int, default=5000, help="the most rows to code (default: 5,000)")
-    parser.add_argument("--seconds", type=float, default=15, help="for each of SPAMS's three learnings (default: 15); 0 skips them")
+    parser.add_argument(
+        "--seconds", type=float, default=15, help="for each of SPAMS's three learnings (default: 15); 0 skips them"
+    )
     args = parser.parse_args()
     if min(args.threads, args.count) < 1:
         parser.error("--threads and --count must be at least 1")
