@@ -73,7 +73,8 @@ def run_script(name: str, args: argparse.Namespace, show: bool) -> tuple[str, st
         with path.open("w") as sink, path.open(encoding="utf-8") as source:
             script = subprocess.Popen(line, cwd=args.output, stdout=sink, env=environment, start_new_session=True)
             status = None
-            while status is None and time.monotonic() < deadline and not STOPPED.wait(0.5):
+            while status is None and time.monotonic() < deadline and not STOPPED.is_set():
+                time.sleep(0.5)
                 status, new = script.poll(), source.read()
                 text += new
                 print(HEADLINE.sub("", new) * show, end="", flush=True)

@@ -6,7 +6,6 @@ from statistics import median
 from typing import Any
 
 import inputs
-import numpy as np
 import sparselex
 from harness import Rows, Workbench, arguments, attempt, figure, heading, headline, note, row, timed
 from workers import own_worker, spams_workers
