@@ -85,7 +85,8 @@ def measure(bench: Workbench, job: Job, counts: list[int], rounds: int) -> tuple
             peer, missing, theirs = None, str(error), {}
     gains = [median_ratio(ours[1], ours[threads]) for threads in counts[1:]]
     beside = f"{job.peer_name}: {median_ratio(theirs[1], theirs[counts[-1]])}" if theirs else missing
-    row([f"`{job.command[0]}`", figure(median(ours[1])), *gains, beside, f"{median(serial):.0%}" if serial else ""])
+    amdahl = [f"{median(serial):.1%}", f"{64 / (1 + 63 * min(median(serial), 1)):.0f}×"] if serial else []
+    row([f"`{job.command[0]}`", figure(median(ours[1])), *gains, beside, *amdahl])
     return ours, theirs
 
 
@@ -95,7 +96,7 @@ def main() -> None:
     counts = sorted({cpus, *(1 << power for power in range(cpus.bit_length()))})
     chosen = jobs(bench, args.data, 0.1 if args.quick else max(1, cpus // 16))
     gains = [f"Gain on {threads}" for threads in counts[1:]]
-    heading("Command", "Seconds on 1 thread", *gains, f"The peer's gain on {cpus}", "Serial share")
+    heading("Command", "Seconds on 1 thread", *gains, f"The peer's gain on {cpus}", "Serial share", "Projected on 64")
     plot = Figure(figsize=(7, 4), layout="constrained")
     axes = plot.subplots()
     for n, job in enumerate(chosen):
