@@ -46,9 +46,8 @@ func BenchmarkGEMM(b *testing.B) {
 func BenchmarkLassoKernels(b *testing.B) {
 	const k = 1216
 	var leaders scan.Leaders
-	v := kerneltest.RandomBlock(3, k)
+	v := kerneltest.RandomBlock(2, k)
 	kerneltest.Rate(b, "Excess", "GB/s", 8*k, func() func() { return func() { leaders.Excess(v.Row(0), v.Row(1)) } })
-	kerneltest.Rate(b, "Rate", "GB/s", 12*k, func() func() { return func() { leaders.Rate(v.Row(0), v.Row(1), v.Row(2)) } })
 
 	atoms, residuals, estimates := kerneltest.RandomBlock(k, 96), kerneltest.RandomBlock(24, 96), kernels.NewBlock(24, k)
 	kerneltest.Rate(b, "Screen/24x1216x96", "Gop/s", 2*24*k*96, func() func() {

@@ -36,7 +36,7 @@ def code_rows(
     handle: int = 0,
     found: dict[str, float] | None = None,
 ) -> Arrays:
-    """Returns the data, indices and indptr of the codes. A handle stands for the atoms prepared. found gets a λ that was searched."""
+    """Returns the data, indices and indptr of the codes. A handle stands for prepared atoms. found gets a searched λ."""
     room = len(rows) * len(atoms) + 1
     if room > _ROOM and len(atoms) > _FEW_ATOMS:
         room = _ROOM

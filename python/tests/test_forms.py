@@ -136,11 +136,15 @@ def test_nonzeros_searches_lambda():
 
 def test_exclude_self():
     rows = np.array([[1, 0], [2, 0]])
-    np.testing.assert_allclose(sparselex.encode(rows, rows, lambda1=0, exclude_self=True).toarray(), [[0, 0.5], [2, 0]], atol=1e-6)
+    np.testing.assert_allclose(
+        sparselex.encode(rows, rows, lambda1=0, exclude_self=True).toarray(), [[0, 0.5], [2, 0]], atol=1e-6
+    )
 
 
 def test_learning_takes_a_mask():
     rng = np.random.default_rng(0)
     rows, mask = rng.normal(size=(200, 6)), rng.random((200, 6)) < 0.7
     atoms = sparselex.learn_dictionary(rows, 8, mask=mask, batches=3)
-    np.testing.assert_array_equal(sparselex.learn_dictionary(np.ma.masked_invalid(np.where(mask, rows, np.nan)), 8, batches=3), atoms)
+    np.testing.assert_array_equal(
+        sparselex.learn_dictionary(np.ma.masked_invalid(np.where(mask, rows, np.nan)), 8, batches=3), atoms
+    )
