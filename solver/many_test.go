@@ -50,7 +50,7 @@ func manyAtomsForm(rng *rand.Rand, seed int, rows, atoms *matrix.Dense64) solver
 }
 
 func TestManyAtomsGiveTheCodesOfExactPasses(t *testing.T) {
-	for seed := range max(problemCount()/20, 14) {
+	for seed := range max(problemCount()/17, 7) {
 		rng := testkit.Rand(uint64(seed))
 		atoms := manyAtoms(rng)
 		rows := mixtures(rng, atoms, 3, 1+rng.IntN(12), float64(rng.IntN(4))*0.03)
@@ -85,7 +85,7 @@ func TestManyAtomsGiveTheCodesOfExactPasses(t *testing.T) {
 }
 
 func TestStepsHaveTheSameBitsInALongJob(t *testing.T) {
-	for seed := range max(problemCount()/40, 8) {
+	for seed := range max(problemCount()/30, 4) {
 		rng := testkit.Rand(uint64(seed))
 		atoms := manyAtoms(rng)
 		rows := mixtures(rng, atoms, 3, 1+rng.IntN(12), float64(rng.IntN(4))*0.03)

@@ -6,7 +6,6 @@ import (
 	"github.com/sparselex/sparselex/internal/algebra/norm"
 	"github.com/sparselex/sparselex/internal/machine/memory"
 	"github.com/sparselex/sparselex/internal/machine/parallel"
-	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/solver/internal/certificate"
 )
 
@@ -48,14 +47,6 @@ func (s *Sparse[T]) Append(codes []certificate.Code, finalRows, threads int) {
 			}
 		}
 	})
-}
-
-// Matrix gathers codes into a sparse matrix with the given number of atoms.
-func Matrix(codes []certificate.Code, atoms, threads int) *matrix.CSR {
-	var s Sparse[float32]
-	s.Reset(len(codes))
-	s.Append(codes, len(codes), threads)
-	return &matrix.CSR{Rows: len(codes), Cols: atoms, Offsets: s.Offsets, Indices: s.Indices, Values: s.Values}
 }
 
 // Summary says how close to optimal some codes are.
