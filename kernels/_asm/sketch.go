@@ -2,10 +2,10 @@ package main
 
 // The kernels of the solver's activeset64 that choose atoms in float32.
 
-// sumGramRows covers the columns of a Gram matrix between the arguments first and end, in runs, and gives use the negated sum of some rows, each times its weight.
+// sumGramRows covers the width of a Gram matrix in runs, and gives use the negated sum of some rows, each times its weight.
 func (m *machine) sumGramRows(state gp, gram, weights, width symbol, use func(sum vec, place func(slice symbol) mem)) {
 	rows, count, stride := m.gpOf(m.argument("atoms")), m.gpOf(m.argument("atoms_len")), m.bytesOf(field(state, width).plus(8))
-	off, end, weight := m.bytesOf(m.argument("first")), m.bytesOf(m.argument("end")), m.vec()
+	off, weight := m.gpOf(0), m.vec()
 	run := func(n int) {
 		sums := m.zeros(n)
 		m.scope(func() {
@@ -31,12 +31,12 @@ func (m *machine) sumGramRows(state gp, gram, weights, width symbol, use func(su
 		}
 	}
 	if long := 8 * m.bytes; long > 4*block && m.vectors > 16 {
-		limit := m.gpOf(end)
+		limit := m.gpOf(stride)
 		m.integer(subtract, limit, long-1)
 		m.countUp(off, limit, long, func() { run(8) })
 	}
 	short := min(m.perBlock(), 4)
-	m.countUp(off, end, short*m.bytes, func() { run(short) })
+	m.countUp(off, stride, short*m.bytes, func() { run(short) })
 }
 
 // contest keeps the highest of a series of vectors, and its position, in each lane.
@@ -47,8 +47,7 @@ type contest struct {
 
 func (m *machine) newContest(least, numbers mem) contest {
 	c := contest{m, m.vecOf(least), m.vecOf(-1), m.vec(), m.vecOf(m.bytes / 4)}
-	m.scope(func() { m.splat(c.number, m.gpOf(m.argument("first"))) })
-	m.do(add32, c.number, c.number, numbers)
+	m.load(c.number, numbers)
 	return c
 }
 
@@ -58,7 +57,7 @@ func (c contest) offer(v vec) {
 	c.do(add32, c.number, c.number, c.step)
 }
 
-// putWinner stores the position of the highest of all, or −1 if none passed the least. It leaves that value in step.
+// putWinner stores the position of the highest of all, or −1 if none passed the least.
 func (c contest) putWinner(to mem) {
 	c.load(c.step, c.highest)
 	c.fold(maxFloat, c.step)
@@ -68,7 +67,7 @@ func (c contest) putWinner(to mem) {
 	c.putFolded(to, max32, c.number)
 }
 
-var scoutSegment = kernel{name: "scoutSegment", parameters: "c *scout, atoms []int32, first, end int", body: func(m *machine) {
+var scoutSegment = kernel{name: "scoutSegment", parameters: "c *scout, atoms []int32", body: func(m *machine) {
 	c := m.gpOf(m.argument("c"))
 	levels := m.newContest(field(c, "scout_least"), field(c, "scout_number"))
 	level, mirror, zero, end, spare := m.vecOf(field(c, "scout_level")), m.vecOf(field(c, "scout_mirror")), m.vecOf(0), m.vec(), m.vec()
@@ -90,7 +89,7 @@ var scoutSegment = kernel{name: "scoutSegment", parameters: "c *scout, atoms []i
 	m.leave()
 }}
 
-var pursuitStep = kernel{name: "pursuitStep", parameters: "p *pursuer, atoms []int32, first, end int", body: func(m *machine) {
+var pursuitStep = kernel{name: "pursuitStep", parameters: "p *pursuer, atoms []int32", body: func(m *machine) {
 	p := m.gpOf(m.argument("p"))
 	keys := m.newContest(field(p, "pursuer_least"), field(p, "pursuer_number"))
 	perDistance, step, floor := m.vecOf(field(p, "pursuer_perDistance")), m.vecOf(field(p, "pursuer_step")), m.vecOf(field(p, "pursuer_floor"))
@@ -112,7 +111,6 @@ var pursuitStep = kernel{name: "pursuitStep", parameters: "p *pursuer, atoms []i
 		keys.offer(v)
 	})
 	keys.putWinner(field(p, "pursuer_best"))
-	m.storeFirst(field(p, "pursuer_least"), keys.step)
 	m.leave()
 }}
 

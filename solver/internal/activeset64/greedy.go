@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/sparselex/sparselex/internal/algebra/double"
-	"github.com/sparselex/sparselex/internal/machine/cpu"
 	"github.com/sparselex/sparselex/internal/machine/memory"
 	"github.com/sparselex/sparselex/solver/internal/certificate"
 	"github.com/sparselex/sparselex/solver/problem"
@@ -131,7 +130,7 @@ type pursuer struct {
 func (p *pursuer) start(s *Solver) {
 	if p.correlations == nil {
 		p.correlations, p.distances = memory.Aligned[float32](s.width), memory.Aligned[float32](s.width)
-		p.floor = 1e-6
+		p.floor, p.least = 1e-6, 1e-20
 		for i := range p.number {
 			p.number[i] = int32(i)
 		}
@@ -147,24 +146,7 @@ func (p *pursuer) start(s *Solver) {
 	p.entries, p.perDistance, p.step = s.batch.sketchOf(s.index), 0, 0
 	copy(p.correlations, p.entries)
 	p.reserve(0)
-	p.takeStep(0)
-}
-
-// takeStep follows n atoms. It goes through the others in strips, forwards and backwards in turn, so that it begins with those still in the first cache.
-func (p *pursuer) takeStep(n int) {
-	width := len(p.correlations)
-	strips := min(1+4*width*(n+5)/cpu.L1Bytes, 4)
-	strip, best := memory.RoundUp((width+strips-1)/strips, 4*Lanes), int32(-1)
-	p.least = 1e-20
-	for i := range strips {
-		if n%2 == 1 {
-			i = strips - 1 - i
-		}
-		if pursuitStep(p, p.counting[:n], min(i*strip, width), min((i+1)*strip, width)); p.best >= 0 {
-			best = p.best
-		}
-	}
-	p.best = best
+	pursuitStep(p, nil)
 }
 
 // reserve points out at the row for the atom after n others.
@@ -212,7 +194,7 @@ func (s *Solver) pursueSketch(l limits, buffer []certificate.Entry) (code certif
 			s.sketch.needGramRow(atom)
 			p.entries, p.perDistance, p.step = s.sketch.gram.entries[int(atom)*s.width:], float32(perDistance), float32(correlation*perDistance)
 			p.distances[atom] = float32(math.NaN())
-			p.takeStep(n)
+			pursuitStep(p, p.counting[:n])
 		}
 	}
 	copy(s.coef, s.halfway)
@@ -261,10 +243,10 @@ func (p *Problem) setSketchWeights() {
 	}
 }
 
-func pursuitStepGo(p *pursuer, atoms []int32, first, end int) {
-	width := len(p.correlations)
+func pursuitStepGo(p *pursuer, atoms []int32) {
+	highest, width := p.least, len(p.correlations)
 	p.best = -1
-	for j := first; j < end; j++ {
+	for j := range width {
 		outside := p.entries[j]
 		for i, row := range atoms {
 			outside -= p.along[i] * p.coordinates[int(row)*width+j]
@@ -272,8 +254,8 @@ func pursuitStepGo(p *pursuer, atoms []int32, first, end int) {
 		p.out[j] = outside * p.perDistance
 		p.correlations[j] -= p.step * p.out[j]
 		p.distances[j] -= p.out[j] * p.out[j]
-		if key := p.correlations[j] * p.correlations[j] / (float32(math.Abs(float64(p.divisors[j]))) + p.floor); key > p.least {
-			p.least, p.best = key, int32(j)
+		if key := p.correlations[j] * p.correlations[j] / (float32(math.Abs(float64(p.divisors[j]))) + p.floor); key > highest {
+			highest, p.best = key, int32(j)
 		}
 	}
 }

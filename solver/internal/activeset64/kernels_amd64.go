@@ -95,36 +95,36 @@ func highest(l *leaders) float64 {
 }
 
 //go:noescape
-func scoutSegmentAVX512(c *scout, atoms []int32, first, end int)
+func scoutSegmentAVX512(c *scout, atoms []int32)
 
 //go:noescape
-func scoutSegmentAVX2(c *scout, atoms []int32, first, end int)
+func scoutSegmentAVX2(c *scout, atoms []int32)
 
-func scoutSegment(c *scout, atoms []int32, first, end int) {
+func scoutSegment(c *scout, atoms []int32) {
 	switch {
 	case cpu.Active == cpu.AVX512:
-		scoutSegmentAVX512(c, atoms, first, end)
+		scoutSegmentAVX512(c, atoms)
 	case cpu.Active == cpu.AVX2:
-		scoutSegmentAVX2(c, atoms, first, end)
+		scoutSegmentAVX2(c, atoms)
 	default:
-		scoutSegmentGo(c, atoms, first, end)
+		scoutSegmentGo(c, atoms)
 	}
 }
 
 //go:noescape
-func pursuitStepAVX512(p *pursuer, atoms []int32, first, end int)
+func pursuitStepAVX512(p *pursuer, atoms []int32)
 
 //go:noescape
-func pursuitStepAVX2(p *pursuer, atoms []int32, first, end int)
+func pursuitStepAVX2(p *pursuer, atoms []int32)
 
-func pursuitStep(p *pursuer, atoms []int32, first, end int) {
+func pursuitStep(p *pursuer, atoms []int32) {
 	switch {
 	case cpu.Active == cpu.AVX512:
-		pursuitStepAVX512(p, atoms, first, end)
+		pursuitStepAVX512(p, atoms)
 	case cpu.Active == cpu.AVX2:
-		pursuitStepAVX2(p, atoms, first, end)
+		pursuitStepAVX2(p, atoms)
 	default:
-		pursuitStepGo(p, atoms, first, end)
+		pursuitStepGo(p, atoms)
 	}
 }
 

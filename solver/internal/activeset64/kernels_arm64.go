@@ -70,26 +70,26 @@ func highest(l *leaders) float64 {
 }
 
 //go:noescape
-func scoutSegmentNEON(c *scout, atoms []int32, first, end int)
+func scoutSegmentNEON(c *scout, atoms []int32)
 
-func scoutSegment(c *scout, atoms []int32, first, end int) {
+func scoutSegment(c *scout, atoms []int32) {
 	switch {
 	case cpu.Active == cpu.NEON:
-		scoutSegmentNEON(c, atoms, first, end)
+		scoutSegmentNEON(c, atoms)
 	default:
-		scoutSegmentGo(c, atoms, first, end)
+		scoutSegmentGo(c, atoms)
 	}
 }
 
 //go:noescape
-func pursuitStepNEON(p *pursuer, atoms []int32, first, end int)
+func pursuitStepNEON(p *pursuer, atoms []int32)
 
-func pursuitStep(p *pursuer, atoms []int32, first, end int) {
+func pursuitStep(p *pursuer, atoms []int32) {
 	switch {
 	case cpu.Active == cpu.NEON:
-		pursuitStepNEON(p, atoms, first, end)
+		pursuitStepNEON(p, atoms)
 	default:
-		pursuitStepGo(p, atoms, first, end)
+		pursuitStepGo(p, atoms)
 	}
 }
 

@@ -27,12 +27,12 @@ func highest(l *leaders) float64 {
 	return highestGo(l)
 }
 
-func scoutSegment(c *scout, atoms []int32, first, end int) {
-	scoutSegmentGo(c, atoms, first, end)
+func scoutSegment(c *scout, atoms []int32) {
+	scoutSegmentGo(c, atoms)
 }
 
-func pursuitStep(p *pursuer, atoms []int32, first, end int) {
-	pursuitStepGo(p, atoms, first, end)
+func pursuitStep(p *pursuer, atoms []int32) {
+	pursuitStepGo(p, atoms)
 }
 
 func rankBand(marks []uint32, estimates, correlations, distances, extraLoss []float32, r *ranker) {

@@ -131,7 +131,7 @@ func TestScoutSegment(t *testing.T) {
 					levels[j] = -ends[j] / (float64(c.weights[j]) - falls[j])
 				}
 			}
-			scoutSegment(&c, atoms, 0, n)
+			scoutSegment(&c, atoms)
 			for j := range n {
 				testkit.WantNear(t, "a fall", c.falls[j], falls[j], 3e-6)
 				testkit.WantNear(t, "an end", c.ends[j], ends[j], 3e-6)
@@ -164,7 +164,7 @@ func TestPursuitStep(t *testing.T) {
 				correlations[j] = float64(p.correlations[j]) - 0.7*out[j]
 				keys[j] = correlations[j] * correlations[j] / (math.Abs(float64(p.distances[j])-out[j]*out[j]) + 0.1)
 			}
-			pursuitStep(&p, rows, 0, n)
+			pursuitStep(&p, rows)
 			for j := range n {
 				testkit.WantNear(t, "a coordinate", p.out[j], out[j], 2e-6)
 				testkit.WantNear(t, "a correlation", p.correlations[j], correlations[j], 2e-6)

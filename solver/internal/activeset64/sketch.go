@@ -119,7 +119,7 @@ func (c *scout) next(s *Solver, least float64) int32 {
 	c.direction = memory.Resize(c.direction, len(s.atoms))
 	norm.Scale(c.direction, s.direction, 1)
 	c.level, c.least = float32(s.level), float32(least)
-	scoutSegment(c, s.atoms, 0, s.width)
+	scoutSegment(c, s.atoms)
 	return c.best
 }
 
@@ -138,10 +138,10 @@ func (c *scout) appendNear(atoms []int32, level, margin float32) []int32 {
 	return scan.AppendExceeding(atoms, negated, limits, -margin)
 }
 
-func scoutSegmentGo(c *scout, atoms []int32, first, end int) {
+func scoutSegmentGo(c *scout, atoms []int32) {
 	highest := c.least
 	c.best = -1
-	for j := first; j < end; j++ {
+	for j := range c.ends {
 		var fall float32
 		for i, atom := range atoms {
 			fall -= c.direction[i] * c.gram[int(atom)*len(c.ends)+j]
