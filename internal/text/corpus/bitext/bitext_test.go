@@ -88,9 +88,15 @@ func TestOneSideIsReadWithoutItsMarkup(t *testing.T) {
 	}
 }
 
-func TestAHeaderUnderATitleOverridesTheName(t *testing.T) {
-	if got := testkit.Must(read(testkit.File(t, "pt-en.csv", "Title,\n\nen,pt\ndog,cão\n"), Side{Language: "pt", Partner: "en"})); got != "Title\n\ncão\n" {
-		t.Errorf("got %q", got)
+func TestAHeaderCountsUnderATitle(t *testing.T) {
+	for _, c := range [][3]string{
+		{"pt-en.csv", "Title,\n\nen,pt\ndog,cão\n", "Title\n\ncão\n"},
+		{"sheet.csv", "sep=;\nen;pt\ndog;cão\n", "\n\ncão\n"},
+		{"sheet.tsv", "Title\nMade in\tMay\nen\tpt\ndog\tcão\n", "\n\n\ncão\n"},
+	} {
+		if got := testkit.Must(read(testkit.File(t, c[0], c[1]), Side{Language: "pt", Partner: "en"})); got != c[2] {
+			t.Errorf("%s: got %q", c[0], got)
+		}
 	}
 }
 
@@ -108,6 +114,7 @@ func TestFaultsGetTheirFileAndLine(t *testing.T) {
 		{"pt-en.tsv", "a\tb\rc\td\re\tf\r", "pt-en.tsv:1: ", "carriage return"},
 		{"pt-en.txt", "a b\n", "pt-en.txt:1: ", "{side}"},
 		{"pairs.tsv", "a\tb\n", "pairs.tsv:1: ", "Columns = pt,en"},
+		{"pairs.tsv", strings.Repeat("a\tb\n", 10) + "pt\ten\n", "pairs.tsv:1: ", "Columns = pt,en"},
 		{"pt-en.tsv", "a\tb\tc\n", "pt-en.tsv:1: ", "3 columns", "Columns"},
 		{"pt-en.csv", "a,b\nc,\"d\"e\n", "pt-en.csv:2: ", "quotes"},
 		{"a.tmx", strings.Replace(memory, "alone", "R & D", 1), "a.tmx:8: ", "XML"},

@@ -21,19 +21,26 @@ func (t *Text) columns(side Side) func([]byte) ([]byte, error) {
 	if files.Extension(t.Name) == ".csv" {
 		read = t.spreadsheet()
 	}
+	var untold error // the first line's fault, unless a header shows that it was a title
+	untoldLine := 0
 	return func(sentence []byte) ([]byte, error) {
 		cells, err := read()
 		for len(cells) > max(most, 2) && isBlank(cells[len(cells)-1]) && column >= 0 {
 			cells = cells[:len(cells)-1]
 		}
 		switch {
+		case untold != nil && (err != nil || t.line > titleLines):
+			t.line = untoldLine
+			return nil, untold
 		case err != nil || !slices.ContainsFunc(cells, func(cell string) bool { return !isBlank(cell) }):
 			return sentence, err
+		case untold != nil && !side.isHeader(cells):
+			return sentence, nil
 		case column < 0 || t.line <= titleLines && side.isHeader(cells):
 			places, isHeader, err := side.places(cells, t.Name)
 			column, least, most = places[0], 1+max(places[0], places[1]), len(cells)
-			if err != nil || isHeader {
-				return sentence, err
+			if untold, untoldLine = err, t.line; err != nil || isHeader {
+				return sentence, nil
 			}
 		}
 		if len(cells) < least || len(cells) > most {
@@ -94,7 +101,7 @@ func (t *Text) spreadsheet() func() ([]string, error) {
 // places finds the columns of the side and of its partner, given the first row.
 func (s Side) places(cells []string, path string) (places [2]int, isHeader bool, err error) {
 	if len(cells) < 2 {
-		return places, false, fmt.Errorf("the file is named for both %s and %s, but this line has no tab or ||| between two sentences; remove it if it is a title, or for a file a language, put {side} in the name", s.Language, s.Partner)
+		return places, false, fmt.Errorf("the file is named for both %s and %s, but this line has no tab or ||| (or in a .csv, comma) between two sentences; remove it if it is a title, or for a file a language, put {side} in the name", s.Language, s.Partner)
 	}
 	places, isHeader = s.both(cells)
 	if s.Columns != nil {
