@@ -25,7 +25,5 @@ func directions(rows *matrix.Dense, n int) (units *matrix.Dense, which []int) {
 			which = append(which, i)
 		}
 	}
-	units = rows.Select(which)
-	norm.UnitRows(units.Data, units.Cols)
-	return units, which
+	return unit(rows.Select(which)), which
 }

@@ -29,7 +29,7 @@ func newVocabulary(all *matrix.Dense, words int) vocabulary {
 	const wordsForMean = 10_000
 	rows, places := directions(all, max(words, wordsForMean))
 	v := vocabulary{rows: head(rows, words), places: places, all: all, unitMean: norm.Center(rows.Data, rows.Cols)}
-	norm.UnitRows(v.rows.Data, rows.Cols)
+	unit(v.rows)
 	return v
 }
 

@@ -20,12 +20,12 @@ Scored = tuple[Run, float]
 
 
 class Trainers:
-    def __init__(self, data: Path, cpus: int) -> None:
+    def __init__(self, data: Path, cpus: int, dim: int) -> None:
         os.environ["GOFLAGS"] = "-tags=lockstep"
-        self.bench, self.data = Workbench(), data
+        self.bench, self.data, self.dim = Workbench(), data, f"--dim={dim}"
         os.environ["GOMAXPROCS"] = str(cpus)  # the command takes no more threads than that
         self.model, self.base = self.bench.folder / "model", self.bench.folder / "base"
-        self.output = ["-o", self.model, "--force"]
+        self.output = ["-o", self.model, "--force", self.dim]
         self.parallel = ["--parallel", data / "bible/{side}.txt.gz"]
         self.both = self.bench.joined("lexicon.txt", *data.glob("lexicons/es-en.t*.gz"))
 
@@ -35,7 +35,7 @@ class Trainers:
 
     def alone(self, *flags: object) -> Scored:
         english = self.bench.folder / "en.vec"
-        run = self.bench.run("train", self.data / "bible/en.txt.gz", "-o", english, *flags)
+        run = self.bench.run("train", self.data / "bible/en.txt.gz", "-o", english, self.dim, *flags)
         return run, precision(self.bench, self.data, english)
 
     def transgram(self, *flags: object) -> Scored:
@@ -44,7 +44,8 @@ class Trainers:
 
     def add(self, *flags: object) -> Scored:
         if not self.base.exists():  # without links, which would hide a poor training
-            self.bench.run("transgram", "--pivot=en", "--targets=it", *self.parallel, "-o", self.base, "--links=0", "--threads=1")
+            options = ["-o", self.base, self.dim, "--links=0", "--epochs=5", "--threads=1"]
+            self.bench.run("transgram", "--pivot=en", "--targets=it", *self.parallel, *options)
         shutil.rmtree(self.model, ignore_errors=True)
         shutil.copytree(self.base, self.model)
         return self.bench.run("add", self.model, "--targets=es", *self.parallel, *flags), self.score(self.both)
@@ -52,7 +53,7 @@ class Trainers:
     def merged(self, *flags: object) -> Scored:
         """Training like that of multicluster, which does not report its threads."""
         texts = [self.data / f"bible/{language}.txt.gz" for language in ("en", "es")]
-        return self.bench.run("train", *texts, "-o", self.bench.folder / "merged.vec", *flags), math.nan
+        return self.bench.run("train", *texts, "-o", self.bench.folder / "merged.vec", self.dim, *flags), math.nan
 
     def multicluster(self, *flags: object) -> Scored:
         given, tested = halves = self.bench.folder / "given.txt", self.bench.folder / "tested.txt"
@@ -67,9 +68,10 @@ def main() -> None:
     parser = arguments(__doc__, needs_data=True)
     parser.add_argument("--threads", type=int, default=192)
     parser.add_argument("--only", type=listed(str), help="some of the table's rows")
+    parser.add_argument("--dim", type=int, default=40, help="fewer dimensions make it quicker")
     args = parser.parse_args()
     threads = 2 if args.quick else args.threads
-    trainers = Trainers(args.data, 1024)
+    trainers = Trainers(args.data, 1024, args.dim)
     methods: dict[str, Callable[..., Scored]] = {
         "skipgram": trainers.alone,
         "cbow": partial(trainers.alone, "--model=cbow"),
@@ -80,7 +82,8 @@ def main() -> None:
         "multicluster": trainers.multicluster,
     }
     note(
-        "**Simulated** threads on the Bible, with one seed. A short run takes fewer threads than it is given, so each has "
+        f"**Simulated** threads on the Bible, at {args.dim} dimensions and with one seed. "
+        "A short run takes fewer threads than it is given, so each has "
         "about the fewest epochs that use them all, which is the hardest case. The first three train English, and Procrustes "
         f"maps ready vectors of {PARTNERS.replace(',', ', ')} to it. The others translate Spanish into English."
     )

@@ -135,30 +135,28 @@ func (t *trainer) tokenize(ctx context.Context, c Corpus, text Text, vocabulary 
 // load tokenises the corpus, and sets up the languages and the schedule.
 func (t *trainer) load(ctx context.Context, c Corpus) (err error) {
 	texts, byName := c.distinct(), map[string]*language{}
-	for _, text := range texts {
+	cached := make([]*corpus.Text, len(texts))
+	for i, text := range texts {
 		l := byName[text.Language]
 		if l == nil {
 			l = &language{name: text.Language, vocabulary: &corpus.Vocabulary{}}
 			byName[l.name], t.languages = l, append(t.languages, l)
 		}
 		l.vocabulary.Rename = text.Rename
-		cached, err := t.tokenize(ctx, c, text, l.vocabulary)
-		if err != nil {
+		if cached[i], err = t.tokenize(ctx, c, text, l.vocabulary); err != nil {
 			return err
 		}
-		l.texts = append(l.texts, cached)
-		t.texts = append(t.texts, cached)
-		l.tokens += cached.Tokens
+		l.texts, l.tokens = append(l.texts, cached[i]), l.tokens+cached[i].Tokens
 	}
 	for i, text := range texts {
 		if l := byName[text.Language]; c.Fixed[l.name] == nil {
-			t.enter(stream{texts: [2]*corpus.Text{t.texts[i]}, languages: [2]*language{l}}, l.tokens)
+			t.enter(stream{texts: [2]*corpus.Text{cached[i]}, languages: [2]*language{l}}, l.tokens)
 		}
 	}
 	for _, pair := range c.Pairs {
 		s := &stream{}
 		for side, text := range pair {
-			s.texts[side], s.languages[side] = t.texts[slices.IndexFunc(texts, text.same)], byName[text.Language]
+			s.texts[side], s.languages[side] = cached[slices.IndexFunc(texts, text.same)], byName[text.Language]
 		}
 		if err := corpus.CheckAligned(s.texts[0], s.texts[1]); err != nil {
 			return err

@@ -27,7 +27,6 @@ type Result struct {
 type trainer struct {
 	opts      Options
 	cache     *corpus.Cache
-	texts     []*corpus.Text
 	languages []*language
 	pairs     []*stream
 	moving    []*language // in the order in which they move towards their anchors
