@@ -1,4 +1,4 @@
-"""Measure each trainer's P@1 as it would be on many cores, on a machine of any size. It takes many minutes.
+"""Measure each trainer's P@1 as it would be on many cores, on a machine of any size.
 
 It builds sparselex with the tag lockstep, under which the threads take turns on one core, and each stops between the
 reads and the writes of every update.
@@ -12,7 +12,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from harness import Run, Workbench, arguments, heading, listed, note, row
+from harness import Run, Workbench, arguments, attempt, heading, listed, note, row
 from train import PARTNERS, precision
 
 PROBE_EPOCHS = 8
@@ -67,7 +67,7 @@ class Trainers:
 def main() -> None:
     parser = arguments(__doc__, needs_data=True)
     parser.add_argument("--threads", type=int, default=192)
-    parser.add_argument("--only", type=listed(str), help="some of the table's rows")
+    parser.add_argument("--only", type=listed(str), default=["skipgram"], help="trainers, or all; each takes minutes")
     parser.add_argument("--dim", type=int, default=40, help="fewer dimensions make it quicker")
     args = parser.parse_args()
     threads = 2 if args.quick else args.threads
@@ -82,19 +82,21 @@ def main() -> None:
         "multicluster": trainers.multicluster,
     }
     note(
-        f"**Simulated** threads on the Bible, at {args.dim} dimensions and with one seed. "
-        "A short run takes fewer threads than it is given, so each has "
-        "about the fewest epochs that use them all, which is the hardest case. The first three train English, and Procrustes "
-        f"maps ready vectors of {PARTNERS.replace(',', ', ')} to it. The others translate Spanish into English."
+        f"**Simulated** threads on the Bible, at {args.dim} dimensions and with one seed. A short run takes fewer threads than "
+        "it is given, so each has about the fewest epochs that use them all, which is the hardest case. Skip-gram, CBOW and "
+        f"subwords train English, and Procrustes maps ready vectors of {PARTNERS.replace(',', ', ')} to it. "
+        "The others translate Spanish into English."
     )
     heading("Trainer", "Epochs", "Updates in flight", "P@1", "P@1 on one thread", "Loss", "Loss on one thread")
-    for name in args.only or list(methods)[: 1 if args.quick else None]:
-        probe = trainers.merged if name == "multicluster" else methods[name]
-        filled = probe("--threads=1024", f"--epochs={PROBE_EPOCHS}")[0].report["training_threads"]
-        epochs = math.ceil(PROBE_EPOCHS * threads / filled)
-        runs, scores = zip(*(methods[name](f"--threads={n}", f"--epochs={epochs}") for n in (threads, 1)), strict=True)
-        losses = [f"{run.report['loss']:.2f}" if "loss" in run.report else "-" for run in runs]
-        row([name, epochs, runs[0].report.get("training_threads", "-"), *(f"{score:.1f}" for score in scores), *losses])
+    for name in methods if args.only == ["all"] else args.only:
+        with attempt(name):
+            probe = trainers.merged if name == "multicluster" else methods[name]
+            filled = probe("--threads=1024", f"--epochs={PROBE_EPOCHS}")[0].report["training_threads"]
+            epochs = math.ceil(PROBE_EPOCHS * threads / filled)
+            runs, scores = zip(*(methods[name](f"--threads={n}", f"--epochs={epochs}") for n in (threads, 1)), strict=True)
+            losses = [f"{run.report['loss']:.2f}" if "loss" in run.report else "-" for run in runs]
+            in_flight = runs[0].report.get("training_threads", "-")
+            row([name, epochs, in_flight, *(f"{score:.1f}" for score in scores), *losses])
 
 
 if __name__ == "__main__":
