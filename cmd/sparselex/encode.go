@@ -215,13 +215,13 @@ func (c *encodeCommand) readAndStart(ctx context.Context, e *environment, space 
 	if e.threads == 1 || c.Weights+c.Groups != "" || c.ExcludeSelf || c.Sought(c.Solver) > 0 || slices.Contains(c.Preprocess.List, align.Center) {
 		words, rows, err = c.loadAsGiven(ctx, e, space, nil)
 	} else {
-		head := blockwise.NewHeadStart(ctx, coder, func(block *matrix.Dense) { c.preprocess(block) })
+		head := blockwise.NewHeadStart(ctx, coder, func(block *matrix.Dense) { c.preprocess(block, e.threads) })
 		words, rows, err = c.loadAsGiven(ctx, e, space, head.Offer)
 		head.Stop()
 	}
 	if err != nil {
 		return nil, nil, err
 	}
-	c.preprocess(rows)
+	c.preprocess(rows, e.threads)
 	return words, rows, nil
 }

@@ -143,7 +143,7 @@ func (c *learnCommand) learnDictionary(ctx context.Context, e *environment, spac
 		return nil, err
 	}
 	rows := set.Rows
-	c.preprocess(rows)
+	c.preprocess(rows, e.threads)
 	long := measure.FindLong(rows, e.threads)
 	e.reporter().WarnIfLong(c.name(), long)
 	opts.Progress, opts.Assess = e.Stage("learning"), solver.AssessOn(c.AllRows)

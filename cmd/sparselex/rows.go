@@ -125,7 +125,7 @@ func (f rowsFlags) mapping(e *environment, keep64 bool) mapped.Options {
 }
 
 // preprocess works in place. A zero row stands for one that has no vector.
-func (f rowsFlags) preprocess(rows matrix.Floats) {
-	preprocessing := align.Preprocessing{Steps: f.Preprocess.List, KeepZeros: true}
+func (f rowsFlags) preprocess(rows matrix.Floats, threads int) {
+	preprocessing := align.Preprocessing{Steps: f.Preprocess.List, KeepZeros: true, Threads: threads}
 	_ = preprocessing.Fit(rows) // the flag has checked the steps
 }
