@@ -79,7 +79,7 @@ func (p *Preprocessing) Fit(rows matrix.Floats) error {
 func fit[T norm.Float](p *Preprocessing, values []T, cols int) {
 	eachStep(p, values, cols, func(absent []int) {
 		mean := make([]float32, cols)
-		norm.Scale(mean, norm.Center(values, cols, absent...), 1)
+		norm.Scale(mean, norm.Center(values, cols, p.Threads, absent...), 1)
 		p.Means = append(p.Means, mean)
 	})
 }
@@ -95,7 +95,7 @@ func (p Preprocessing) Apply(rows *matrix.Dense) error {
 	}
 	values, means := rows.Data[:rows.Rows*rows.Cols], p.Means
 	eachStep(&p, values, rows.Cols, func(absent []int) {
-		norm.Subtract(values, means[0], absent...)
+		norm.Subtract(values, means[0], p.Threads, absent...)
 		means = means[1:]
 	})
 	return nil

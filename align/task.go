@@ -28,7 +28,7 @@ func newTask(from, to *matrix.Dense, words, threads int) *task {
 func newVocabulary(all *matrix.Dense, words int) vocabulary {
 	const wordsForMean = 10_000
 	rows, places := directions(all, max(words, wordsForMean))
-	v := vocabulary{rows: head(rows, words), places: places, all: all, unitMean: norm.Center(rows.Data, rows.Cols)}
+	v := vocabulary{rows: head(rows, words), places: places, all: all, unitMean: norm.Center(rows.Data, rows.Cols, 1)}
 	unit(v.rows)
 	return v
 }

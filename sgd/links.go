@@ -140,7 +140,7 @@ func (t *trainer) finish(result *Result) error {
 	for _, l := range t.languages {
 		e := result.Languages[l.name]
 		if kept[l] = e.Vectors; t.opts.Links > 0 {
-			e.Mean = norm.Center(e.Vectors.Data, e.Vectors.Cols)
+			e.Mean = norm.Center(e.Vectors.Data, e.Vectors.Cols, 1)
 		}
 	}
 	tried := maps.Clone(kept)

@@ -159,7 +159,7 @@ func (s *sentences) read(run int) {
 		}
 	}
 	if s.known = s.rows.Rows - len(empty); s.known > 0 {
-		norm.Center(s.rows.Data, s.rows.Cols, empty...)
+		norm.Center(s.rows.Data, s.rows.Cols, 1, empty...)
 		norm.UnitRows(s.rows.Data, s.rows.Cols)
 	}
 }

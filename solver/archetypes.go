@@ -127,7 +127,7 @@ func newAnalysis(ctx context.Context, rows matrix.Floats, opts ArchetypeOptions)
 		return nil, err
 	}
 	a := &analysis{ArchetypeOptions: opts, hull: hull{newDense64(opts.Count, dim), make([]Sparse[float64], opts.Count)}, codes: make([]Sparse[float64], n)}
-	a.mean = norm.Center(a.rows.Set(rows).Data[:n*a.rows.Stride], a.rows.Stride)[:dim]
+	a.mean = norm.Center(a.rows.Set(rows).Data[:n*a.rows.Stride], a.rows.Stride, 1)[:dim]
 	for i := range n {
 		cost, _ := a.cost(a.rows.Squared(i))
 		a.spread += cost

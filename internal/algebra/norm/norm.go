@@ -2,8 +2,11 @@
 package norm
 
 import (
+	"context"
 	"math"
 	"slices"
+
+	"github.com/sparselex/sparselex/internal/machine/parallel"
 )
 
 // Float is the type of a vector's values.
@@ -71,28 +74,41 @@ func UnitRows[T Float](values []T, cols int) {
 }
 
 // Center subtracts the mean row from a matrix, and returns it. The absent rows, which are zero, stay so and do not count.
-func Center[T Float](values []T, cols int, absent ...int) []T {
-	sums, mean, rows := make([]float64, cols), make([]T, cols), -len(absent)
-	for rest := values; len(rest) > 0; rest, rows = rest[cols:], rows+1 {
-		for j, v := range rest[:cols] {
-			sums[j] += float64(v)
+func Center[T Float](values []T, cols, threads int, absent ...int) []T {
+	size, rows := rowsPerTask*max(cols, 1), len(values)/max(cols, 1)-len(absent)
+	parts, mean := make([][]float64, (len(values)+size-1)/size), make([]T, cols)
+	_ = parallel.Ranges(context.Background(), threads, len(values), size, func(_, from, to int) {
+		sums := make([]float64, cols)
+		for row := range slices.Chunk(values[from:to], cols) {
+			for j, v := range row {
+				sums[j] += float64(v)
+			}
 		}
-	}
-	for j, sum := range sums {
+		parts[from/size] = sums
+	})
+	for j := range mean {
+		sum := 0.0
+		for _, part := range parts {
+			sum += part[j]
+		}
 		mean[j] = T(sum / float64(max(rows, 1)))
 	}
-	Subtract(values, mean, absent...)
+	Subtract(values, mean, threads, absent...)
 	return mean
 }
 
+// rowsPerTask is fixed, so that no sum depends on the threads.
+const rowsPerTask = 2048
+
 // Subtract takes mean from each row of a matrix, and leaves the absent rows zero.
-func Subtract[T Float](values, mean []T, absent ...int) {
-	for rest := values; len(rest) > 0; rest = rest[len(mean):] {
-		row := rest[:len(mean)]
-		for j, v := range mean {
-			row[j] -= v
+func Subtract[T Float](values, mean []T, threads int, absent ...int) {
+	_ = parallel.Ranges(context.Background(), threads, len(values), rowsPerTask*max(len(mean), 1), func(_, from, to int) {
+		for row := range slices.Chunk(values[from:to], len(mean)) {
+			for j, v := range mean {
+				row[j] -= v
+			}
 		}
-	}
+	})
 	for _, i := range absent {
 		clear(values[i*len(mean):][:len(mean)])
 	}
