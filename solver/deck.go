@@ -1,6 +1,7 @@
 package solver
 
 import (
+	"math/bits"
 	"math/rand/v2"
 	"sort"
 )
@@ -11,27 +12,21 @@ type deck struct {
 	held  []int // rising
 	rows  int
 	seed  uint64
-	round int // that order is shuffled for, from 1
-	order []int32
 }
 
 func (d *deck) size() int { return d.rows - len(d.held) }
 
-// draw returns a card, for row to look up.
-func (d *deck) draw() int {
-	if round := 1 + d.drawn/d.size(); round != d.round || len(d.order) != d.size() {
-		d.round, d.order = round, append(d.order[:0], make([]int32, d.size())...)
-		rng := rand.New(rand.NewPCG(d.seed, uint64(round)))
-		for i := range d.order {
-			j := rng.IntN(i + 1)
-			d.order[i] = d.order[j]
-			d.order[j] = int32(i)
+// peek returns the row that comes after so many more. Each round is a permutation that is worked out, so none is stored.
+func (d *deck) peek(ahead int) int {
+	size, place := uint64(d.size()), uint64(d.drawn+ahead)
+	width, card := bits.Len64(size), place%size
+	for first := true; first || card >= size; first = false {
+		var keys rand.PCG
+		keys.Seed(d.seed, place/size)
+		for range 4 { // each step can be undone
+			card = (card*(keys.Uint64()|1) + keys.Uint64()) & (1<<width - 1)
+			card ^= card >> (width/2 + 1)
 		}
 	}
-	d.drawn++
-	return int(d.order[(d.drawn-1)%len(d.order)])
-}
-
-func (d *deck) row(card int) int {
-	return card + sort.Search(len(d.held), func(i int) bool { return d.held[i]-i > card })
+	return int(card) + sort.Search(len(d.held), func(i int) bool { return d.held[i]-i > int(card) })
 }

@@ -89,7 +89,7 @@ func (l *learner) chooseLambda(ctx context.Context) (err error) {
 	const trialRows, guardRows, mostNonZeros = 128, 24, 256
 	opts := l.opts.Options
 	if l.opts.NonZeros > 0 {
-		trial := l.pick(l.upcoming(trialRows))
+		trial := l.upcoming(trialRows)
 		l.opts.Lambda, err = l.atoms.With(trial.form).FindLambda(ctx, trial.rows, opts, l.opts.NonZeros)
 		return err
 	}
@@ -97,7 +97,7 @@ func (l *learner) chooseLambda(ctx context.Context) (err error) {
 		return nil
 	}
 	// Coming from above, no try has codes much longer than those that would be refused.
-	trial := l.pick(l.upcoming(guardRows))
+	trial := l.upcoming(guardRows)
 	for opts.Progress, opts.Lambda = nil, l.usual/20; opts.Lambda > l.opts.Lambda; {
 		opts.Lambda = max(opts.Lambda/2, l.opts.Lambda)
 		found, err := l.atoms.With(trial.form).meanNonZeros(ctx, trial.rows, opts)
@@ -113,11 +113,8 @@ func (l *learner) chooseLambda(ctx context.Context) (err error) {
 }
 
 // upcoming returns the next rows of the deck, and leaves them there. Unlike a sample, they have not become atoms.
-func (l *learner) upcoming(count int) []int {
-	rows := make([]int, min(count, l.deck.size()))
-	for i := range rows {
-		rows[i] = l.deck.row(l.deck.draw())
-	}
-	l.deck.drawn -= len(rows)
-	return rows
+func (l *learner) upcoming(count int) *batch {
+	b := l.newBatch(min(count, l.deck.size()))
+	l.fill(b, 1, l.deck.peek)
+	return b
 }

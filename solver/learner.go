@@ -107,7 +107,8 @@ func (l *learner) initialDictionary() (*matrix.Dense, error) {
 	for j := range dictionary.Rows {
 		atom := dictionary.Row(j)
 		if j < l.deck.size() {
-			l.copyRow(atom, l.deck.row(l.deck.draw()))
+			l.copyRow(atom, l.deck.peek(0))
+			l.deck.drawn++
 		}
 		for !set.seed(atom) {
 			for i := range atom {
@@ -135,27 +136,20 @@ func (l *learner) begin(ctx context.Context, store *checkpoint.Store) error {
 	return nil
 }
 
-// codeBatch draws one. It fails only if ctx ends, and then leaves the state as it was.
+// codeBatch codes the next rows, and leaves them in the deck. It fails only if ctx ends.
 func (l *learner) codeBatch(ctx context.Context) error {
 	b := l.batch
-	for i := range b.which {
-		b.which[i] = l.deck.draw()
-	}
-	l.fill(b, l.opts.Threads, func(i int) int { return l.deck.row(b.which[i]) })
+	l.fill(b, l.opts.Threads, l.deck.peek)
 	l.engine.Retarget(l.opts.goal(b.form))
-	err := l.engine.Solve(ctx, b.rows, b.codes, nil)
-	if err != nil {
-		l.deck.drawn -= len(b.which)
-	}
-	return err
+	return l.engine.Solve(ctx, b.rows, b.codes, nil)
 }
 
-// step fails as codeBatch does.
+// step fails only if ctx ends, and then leaves the state as it was.
 func (l *learner) step(ctx context.Context) error {
 	if err := errors.Join(l.markHalfway(ctx), l.codeBatch(ctx)); err != nil {
 		return err
 	}
-	l.batches++
+	l.batches, l.deck.drawn = l.batches+1, l.deck.drawn+len(l.batch.which)
 	keep := l.schedule.keep(l.batches)
 	l.updater.update(keep, l.schedule.stretch(l.batches))
 	if l.sums != nil {

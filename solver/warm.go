@@ -15,7 +15,6 @@ func (l *learner) warmStart(ctx context.Context) error {
 	if err := l.codeBatch(ctx); err != nil {
 		return err
 	}
-	l.deck.drawn -= len(l.batch.which)
 	const mostRowsPerAtom = 100
 	u := l.updater
 	signal := min(max(u.signal(), float64(len(l.batch.which))/float64(mostRowsPerAtom*l.Dictionary.Rows)), 1) / l.schedule.stretch(1)
