@@ -11,13 +11,13 @@ import (
 	"github.com/sparselex/sparselex/solver"
 )
 
-// blockRows is fixed, so that no sum depends on how fast rows arrive.
-const blockRows = 1 << 14
+// blockRows is fixed, so that no sum depends on how fast rows arrive. It is whole blocks of the solver's, on up to four threads.
+const blockRows = 15360
 
 // Coder gathers the results of consecutive blocks. It leaves out each row's violation.
 type Coder struct {
 	// Spill, if not nil, takes the entries of each block, while the next is coded. The result then lacks them.
-	Spill func(*solver.Result) error
+	Spill func(indices []int32, values []float32, values64 []float64) error
 	// Wide gives results Values64 in place of their codes' Values.
 	Wide bool
 	// Form is that of all the rows.
@@ -25,12 +25,7 @@ type Coder struct {
 
 	dictionary *solver.Dictionary
 	opts       solver.Options
-	result     solver.Result    // whose means are sums until Finish
-	blocks     []*solver.Result // whose entries are yet to be gathered or spilled
-	indices    []int32
-	values     []float32
-	values64   []float64
-	gathered   int // rows
+	result     solver.Result // whose means are sums until Finish
 }
 
 // NewCoder returns a Coder that has coded nothing. Only Finish reports progress.
@@ -49,34 +44,27 @@ func (c *Coder) FindLambda(ctx context.Context, rows matrix.Floats, nonZeros flo
 
 func (c *Coder) done() int { return c.result.Codes.Rows }
 
-// add codes the next block.
-func (c *Coder) add(ctx context.Context, rows matrix.Floats, progress func(done, total int)) error {
-	opts := c.opts
-	opts.Progress = progress
+// add codes the next block. It leaves room for the entries of so many rows in all.
+func (c *Coder) add(ctx context.Context, rows matrix.Floats, finalRows int, progress func(done, total int)) (err error) {
+	opts, all, first := c.opts, &c.result, c.done()
 	n, _ := rows.Shape()
-	dictionary := c.dictionary.With(c.Form.Part(c.done(), c.done()+n))
-	encode := dictionary.Encode
+	opts.Progress = progress
+	block := solver.Result{Violations: make([]float32, 0, n), Errors: all.Errors}
+	dictionary := c.dictionary.With(c.Form.Part(first, first+n))
 	if c.Wide {
-		encode = dictionary.Encode64
+		err = appendCodes(ctx, dictionary, rows, opts, all.Codes, &all.Values64, finalRows, &block)
+	} else {
+		err = appendCodes(ctx, dictionary, rows, opts, all.Codes, &all.Codes.Values, finalRows, &block)
 	}
-	block, err := encode(ctx, rows, opts)
 	if err != nil {
 		return err
-	}
-	if c.Wide {
-		block.Codes.Values = nil
-	}
-	all, first := &c.result, c.done()
-	for _, offset := range block.Codes.Offsets[1:] {
-		all.Codes.Offsets = append(all.Codes.Offsets, all.Codes.Offsets[first]+offset)
 	}
 	for _, row := range block.Unconverged {
 		all.Unconverged = append(all.Unconverged, first+row)
 	}
-	all.Codes.Rows, all.Objective = first+block.Codes.Rows, all.Objective+block.Objective*float64(block.Codes.Rows)
+	all.Errors, all.Objective = block.Errors, all.Objective+block.Objective*float64(n)
 	all.Violation, all.Excess, all.Refined = max(all.Violation, block.Violation), max(all.Excess, block.Excess), all.Refined+block.Refined
 	all.SquaredError, all.Unmet = all.SquaredError+block.SquaredError*float64(n), all.Unmet+block.Unmet
-	all.Errors, c.blocks = append(all.Errors, block.Errors...), append(c.blocks, block)
 	return nil
 }
 
@@ -84,14 +72,18 @@ func (c *Coder) add(ctx context.Context, rows matrix.Floats, progress func(done,
 func (c *Coder) Finish(ctx context.Context, rows matrix.Floats) (*solver.Result, error) {
 	n, _ := rows.Shape()
 	c.result.Codes.Offsets, c.result.Errors = slices.Grow(c.result.Codes.Offsets, n-c.done()), slices.Grow(c.result.Errors, n-c.done())
+	kept := n
+	if c.Spill != nil {
+		kept = 0
+	}
 	for c.done() < n {
-		first, spilled := c.done(), c.startSpill(n)
-		err := c.add(ctx, rows.Part(first, min(first+blockRows, n)), func(done, _ int) { c.report(first+done, n) })
+		first, spilled := c.done(), c.startSpill()
+		err := c.add(ctx, rows.Part(first, min(first+blockRows, n)), kept, func(done, _ int) { c.report(first+done, n) })
 		if err := cmp.Or(<-spilled, err); err != nil {
 			return nil, err
 		}
 	}
-	if err := <-c.startSpill(n); err != nil {
+	if err := <-c.startSpill(); err != nil {
 		return nil, err
 	}
 	if n > 0 {
@@ -99,7 +91,6 @@ func (c *Coder) Finish(ctx context.Context, rows matrix.Floats) (*solver.Result,
 		c.result.Objective /= float64(n)
 		c.result.SquaredError /= float64(n)
 	}
-	c.result.Codes.Indices, c.result.Codes.Values, c.result.Values64 = c.indices, c.values, c.values64
 	return &c.result, nil
 }
 
@@ -109,22 +100,16 @@ func (c *Coder) report(done, total int) {
 	}
 }
 
-// startSpill passes on the blocks in hand, in the background if there is a thread to spare. The channel gives the outcome.
-func (c *Coder) startSpill(finalRows int) <-chan error {
-	outcome, blocks := make(chan error, 1), c.blocks
-	c.blocks = nil
-	spill := func() {
-		var err error
-		for i := 0; i < len(blocks) && err == nil; i++ {
-			if c.Spill != nil {
-				err = c.Spill(blocks[i])
-			} else {
-				c.gather(blocks[i], finalRows)
-			}
-		}
-		outcome <- err
+// startSpill passes on the entries in hand, in the background if there is a thread to spare. The channel gives the outcome.
+func (c *Coder) startSpill() <-chan error {
+	outcome, all := make(chan error, 1), &c.result
+	if c.Spill == nil {
+		close(outcome)
+		return outcome
 	}
-	if c.opts.Threads == 1 {
+	indices, values, values64 := all.Codes.Indices, all.Codes.Values, all.Values64
+	all.Codes.Indices, all.Codes.Values, all.Values64 = nil, nil, nil
+	if spill := func() { outcome <- c.Spill(indices, values, values64) }; c.opts.Threads == 1 {
 		spill()
 	} else {
 		go spill()
@@ -132,15 +117,22 @@ func (c *Coder) startSpill(finalRows int) <-chan error {
 	return outcome
 }
 
-func (c *Coder) gather(block *solver.Result, finalRows int) {
-	c.gathered += block.Codes.Rows
-	c.indices = extend(c.indices, block.Codes.Indices, c.gathered, finalRows)
-	c.values = extend(c.values, block.Codes.Values, c.gathered, finalRows)
-	c.values64 = extend(c.values64, block.Values64, c.gathered, finalRows)
+// appendCodes has the solver write past the end of the entries, so that none is copied while there is room.
+func appendCodes[T float32 | float64](ctx context.Context, d *solver.Dictionary, rows matrix.Floats, opts solver.Options, all *matrix.CSR, values *[]T, finalRows int, block *solver.Result) error {
+	codes := solver.Sparse[T]{Indices: all.Indices[len(all.Indices):], Values: (*values)[len(*values):]}
+	if err := solver.EncodeInto(ctx, d, rows, opts, &codes, block); err != nil {
+		return err
+	}
+	for _, offset := range codes.Offsets[1:] {
+		all.Offsets = append(all.Offsets, all.Offsets[all.Rows]+offset)
+	}
+	all.Rows = len(all.Offsets) - 1
+	all.Indices, *values = extend(all.Indices, codes.Indices, all.Rows, finalRows), extend(*values, codes.Values, all.Rows, finalRows)
+	return nil
 }
 
 func extend[T memory.Number](all, more []T, rows, finalRows int) []T {
-	all = memory.Extend(all, len(more), rows, finalRows)
+	all = memory.Extend(all, len(more), rows, max(rows, finalRows))
 	copy(all[len(all)-len(more):], more)
 	return all
 }

@@ -38,8 +38,8 @@ func TestRowsAreCodedBeforeTheLastHasArrived(t *testing.T) {
 func TestSpillGetsEveryEntryInOrder(t *testing.T) {
 	rows, coder, want := twoBlocksAndMore(t)
 	var values []float32
-	coder.Spill = func(block *solver.Result) error {
-		values = append(values, block.Codes.Values...)
+	coder.Spill = func(_ []int32, block []float32, _ []float64) error {
+		values = append(values, block...)
 		return nil
 	}
 	got := testkit.Must(coder.Finish(t.Context(), rows))
@@ -48,7 +48,7 @@ func TestSpillGetsEveryEntryInOrder(t *testing.T) {
 	}
 
 	rows, coder, _ = twoBlocksAndMore(t)
-	coder.Spill = func(*solver.Result) error { return errors.New("the disk is full") }
+	coder.Spill = func([]int32, []float32, []float64) error { return errors.New("the disk is full") }
 	_, err := coder.Finish(t.Context(), rows)
 	testkit.WantError(t, err, "disk is full")
 }

@@ -27,7 +27,7 @@ func NewHeadStart(ctx context.Context, coder func(dim int) (*Coder, error), prep
 			}
 			block := rows.RowRange(done, done+blockRows).Clone()
 			preprocess(block)
-			if c.add(ctx, block, nil) != nil {
+			if c.add(ctx, block, 2*(done+blockRows), nil) != nil {
 				return
 			}
 		}

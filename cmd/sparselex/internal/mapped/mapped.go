@@ -68,8 +68,8 @@ func (s *Space) Finish(ctx context.Context, coder *blockwise.Coder, rows matrix.
 	if err = cmp.Or(indicesErr, err); err != nil {
 		return nil, err
 	}
-	coder.Spill = func(block *solver.Result) error { // one of the two kinds of values is empty
-		return cmp.Or(write(indices, block.Codes.Indices), write(values, block.Codes.Values), write(values, block.Values64))
+	coder.Spill = func(atoms []int32, narrow []float32, wide []float64) error { // one of the two kinds of values is empty
+		return cmp.Or(write(indices, atoms), write(values, narrow), write(values, wide))
 	}
 	result, err := coder.Finish(ctx, rows)
 	if err != nil {
