@@ -37,7 +37,7 @@ type Assessment struct {
 	DeadAtoms         int     `json:"dead_atoms"` // that none of these rows uses
 	// LateGain is the share by which the second half of the batches lowered the objective, or nil if that is not known.
 	LateGain *float64 `json:"late_gain,omitempty"`
-	// MoreBatches says that twice as many should lower the objective by some tenths of a percent at least.
+	// MoreBatches says that twice as many should lower the objective by about half a percent or more.
 	MoreBatches bool `json:"more_batches_would_help"`
 }
 
@@ -110,7 +110,7 @@ func (l *learner) assess(ctx context.Context, learned *Learned) (err error) {
 			return err
 		}
 	}
-	const worthwhile = 0.01
+	const worthwhile = 0.04 // twice the batches gain under a third of the late gain, most of which is noise that settles
 	a.LateGain = new(1 - result.Objective/l.halfway.Objective)
 	a.MoreBatches = *a.LateGain > worthwhile
 	return nil
