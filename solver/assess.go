@@ -53,7 +53,7 @@ func (l *learner) rowsToHoldOut() int {
 		return 0
 	}
 	coded := float64(l.schedule.batches) * float64(l.opts.BatchSize)
-	return min(l.rows.Rows/oneIn, max(assessedRows, int(min(float64(l.opts.Atoms), coded/100))))
+	return min(max(l.rows.Rows/(2*oneIn), least), max(assessedRows, int(min(float64(l.opts.Atoms), coded/100))))
 }
 
 func (l *learner) assessed() *batch {

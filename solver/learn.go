@@ -19,7 +19,7 @@ type LearnOptions struct {
 	Atoms     int
 	Batches   int // how many times the dictionary is updated
 	BatchSize int // the rows coded for each update, or all of them if there are fewer
-	// MoreBatches raises Batches for many atoms, to one for every 16, as far as that takes no more than ten passes over the rows.
+	// MoreBatches raises Batches for many atoms, to one for every 15, as far as that takes no more than ten passes over the rows.
 	MoreBatches bool
 	Seed        uint64
 	Seconds     float64 // if positive, no batch starts after this long, and so runs differ
@@ -52,7 +52,7 @@ type LearnOptions struct {
 // DefaultLearnOptions returns the MAMUS paper's 1,200 atoms, and an effort that
 // matches its objective. The cost does not depend on the number of rows.
 func DefaultLearnOptions() LearnOptions {
-	return LearnOptions{Options: DefaultOptions(), Atoms: 1200, Batches: 75, BatchSize: 2048, Seed: 1}
+	return LearnOptions{Options: DefaultOptions(), Atoms: 1200, Batches: 80, BatchSize: 2048, Seed: 1}
 }
 
 // Check reports what is wrong with the options, if anything.

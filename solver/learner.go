@@ -28,7 +28,6 @@ type learner struct {
 	deck     deck
 	batch    *batch
 	atoms    *Dictionary
-	engine   *engine.Engine
 	updater  *updater
 	schedule schedule
 	seeder   reseeder
@@ -77,7 +76,7 @@ func newLearner(rows *matrix.Dense, opts LearnOptions) (_ *learner, err error) {
 		return nil, err
 	}
 	l.batch, l.atoms = l.newBatch(min(opts.BatchSize, l.deck.size())), Borrow(l.Dictionary, opts.Threads)
-	l.engine, l.updater = engine.NewEngine(l.atoms.prepared, opts.goal(l.batch.form)), newUpdater(l.Dictionary, l.batch, opts.Threads, opts.constraint())
+	l.updater = newUpdater(l.Dictionary, l.batch, opts.Threads, opts.constraint())
 	l.seeder = newReseeder(opts.Atoms, l.deck.size())
 	// So few rows cannot show that a given atom is of no use.
 	l.seeder.off = opts.KeepUnused || opts.Initial != nil && rows.Rows < opts.Atoms
@@ -140,8 +139,7 @@ func (l *learner) begin(ctx context.Context, store *checkpoint.Store) error {
 func (l *learner) codeBatch(ctx context.Context) error {
 	b := l.batch
 	l.fill(b, l.opts.Threads, l.deck.peek)
-	l.engine.Retarget(l.opts.goal(b.form))
-	return l.engine.Solve(ctx, b.rows, b.codes, nil)
+	return l.atoms.prepared.Solve(ctx, b.rows, l.opts.goal(b.form), b.codes)
 }
 
 // step fails only if ctx ends, and then leaves the state as it was.

@@ -19,7 +19,7 @@ type schedule struct {
 }
 
 func newSchedule(opts LearnOptions, rows int) schedule {
-	const atomsPerBatch, mostPasses = 16, 10
+	const atomsPerBatch, mostPasses = 15, 10
 	s, size := schedule{batches: opts.Batches, seconds: opts.Seconds, start: time.Now(), forgetsAll: opts.FullBatches}, min(opts.BatchSize, rows)
 	s.isPlain = opts.FullBatches || opts.Sums != nil && opts.Sums.A != nil
 	if opts.MoreBatches {

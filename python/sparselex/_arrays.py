@@ -38,7 +38,7 @@ def learn_dictionary(
     """Learns k×m atoms, each of length at most 1, for the codes that encode gives with the same keywords.
 
     initial gives the atoms to start from, and so their number. With nonzeros, the lasso's λ follows the atoms as they improve.
-    There are 75 batches by default, and more for over 1,200 atoms. No rows are held out; learn_model does that.
+    There are 80 batches by default, and more for over 1,200 atoms. No rows are held out; learn_model does that.
     """
     if isinstance(rows, np.ma.MaskedArray):
         rows, mask = unmask(rows, mask)

@@ -88,12 +88,7 @@ func (d *Dictionary) Encode(ctx context.Context, rows matrix.Floats, goal Goal, 
 	if err := e.tryStop(ctx, rows); err != nil {
 		return err
 	}
-	const usualSteps = 32
-	if goal.IsGreedy() {
-		d.ExpectSteps(n * min(goal.NonZeros, usualSteps))
-	} else if e.route == byPath {
-		d.ExpectSteps(n * min(goal.stop().NonZeros, usualSteps))
-	}
+	e.expect(n)
 	for first, block := 0, goal.blockRows(); first == 0 || first < n; first += block {
 		e.codes = memory.Resize(e.codes, min(block, n-first))
 		if err := e.solvePart(ctx, rows, first, e.codes, progressFrom(first, n, progress)); err != nil {
@@ -104,6 +99,27 @@ func (d *Dictionary) Encode(ctx context.Context, rows matrix.Floats, goal Goal, 
 	e.goal.Weights, e.goal.Mask = nil, nil // they are the caller's
 	d.idle.Store(e)                        // never one that has panicked
 	return nil
+}
+
+// Solve is Encode for finite rows that fit a goal other than Simplex. The codes' entries are valid until d next codes.
+func (d *Dictionary) Solve(ctx context.Context, rows *matrix.Dense, goal Goal, codes []certificate.Code) error {
+	e := d.takeEngine(goal)
+	e.expect(rows.Rows)
+	err := e.Solve(ctx, rows, codes, nil)
+	if err == nil {
+		d.idle.Store(e)
+	}
+	return err
+}
+
+func (e *Engine) expect(n int) {
+	const usualSteps = 32
+	d, goal := e.problem.Dictionary, &e.goal
+	if goal.IsGreedy() {
+		d.ExpectSteps(n * min(goal.NonZeros, usualSteps))
+	} else if e.route == byPath {
+		d.ExpectSteps(n * min(goal.stop().NonZeros, usualSteps))
+	}
 }
 
 // ExpectSteps tells of so many more steps, greedy or along a path, for which it may pay to prepare more.
