@@ -70,7 +70,7 @@ func newLearner(rows *matrix.Dense, opts LearnOptions) (_ *learner, err error) {
 	if err := opts.checkRows(rows); err != nil {
 		return nil, err
 	}
-	l := &learner{source: source{rows, opts.Form}, opts: opts, deck: deck{rows: rows.Rows, seed: opts.Seed}, schedule: newSchedule(opts, rows.Rows)}
+	l := &learner{source: source{rows, opts.Form}, opts: opts, deck: deck{rows: rows.Rows, seed: opts.Seed}, schedule: newSchedule(opts, rows.Rows, rows.Cols)}
 	l.deck.held, l.usual = measure.Spread(rows.Rows, l.rowsToHoldOut()), measure.UsualLength(l.sample(measure.SampleRows).rows)
 	if l.Dictionary, err = l.initialDictionary(); err != nil {
 		return nil, err

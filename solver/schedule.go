@@ -8,6 +8,7 @@ import (
 // schedule says how far each batch moves the atoms.
 type schedule struct {
 	batches    int
+	furthest   float64 // stretch
 	seconds    float64
 	start      time.Time
 	isPlain    bool // it is one stretch of a longer run, or must lower the objective at every batch
@@ -18,13 +19,16 @@ type schedule struct {
 	}
 }
 
-func newSchedule(opts LearnOptions, rows int) schedule {
+func newSchedule(opts LearnOptions, rows, dim int) schedule {
 	const atomsPerBatch, mostPasses = 15, 10
 	s, size := schedule{batches: opts.Batches, seconds: opts.Seconds, start: time.Now(), forgetsAll: opts.FullBatches}, min(opts.BatchSize, rows)
 	s.isPlain = opts.FullBatches || opts.Sums != nil && opts.Sums.A != nil
 	if opts.MoreBatches {
 		s.batches = max(s.batches, min(opts.Atoms/atomsPerBatch, mostPasses*rows/size))
 	}
+	// A stretch adds noise, so it grows with the rows that are coded for each of the dictionary's values.
+	// The rule was fitted to word vectors, which have about one and do best near 3, and to activations with 1/25.
+	s.furthest = min(max(2.85*math.Pow(float64(s.batches)*float64(size)/float64(opts.Atoms*dim), 1.0/6), 1), 3)
 	if opts.Form.IsGreedy() { // nothing shrinks such codes, so atoms would follow the noise of a few batches
 		const rowsPerAtom = 10
 		s.Memory.LeastKept = 1 - float64(size)/(rowsPerAtom*float64(opts.Atoms))
@@ -52,6 +56,5 @@ func (s *schedule) stretch(t int) float64 {
 	if s.seconds > 0 {
 		share = min(share, max(1-time.Since(s.start).Seconds()/s.seconds, 1/float64(t)))
 	}
-	const most = 2.5
-	return min(most*min(2*share, 1), left)
+	return min(s.furthest*min(2*share, 1), left)
 }

@@ -135,7 +135,7 @@ func (u *updater) steps() int {
 			used, tightness = used+1, tightness+min((l.stiffness+u.inertia[j])/(l.bound+u.inertia[j]), 1)
 		}
 	}
-	return max(least, int(min(0.5+2*math.Sqrt(used/tightness), most)))
+	return max(least, int(min(0.5+2.5*math.Sqrt(used/tightness), most)))
 }
 
 // weigh sets an atom's load, but for the part that needs its pull.

@@ -17,7 +17,8 @@ func (l *learner) warmStart(ctx context.Context) error {
 	}
 	const mostRowsPerAtom = 100
 	u := l.updater
-	signal := min(max(u.signal(), float64(len(l.batch.which))/float64(mostRowsPerAtom*l.Dictionary.Rows)), 1) / l.schedule.stretch(1)
+	signal := min(max(u.signal(), float64(len(l.batch.which))/float64(mostRowsPerAtom*l.Dictionary.Rows)), 1)
+	signal /= (l.schedule.stretch(1) + 1) / 2 // which is about the run's mean stretch
 	l.schedule.Memory.LeastKept, l.schedule.Memory.StartedWith = max(l.schedule.Memory.LeastKept, 1-signal), 1/signal
 	mean := 0.0
 	for _, own := range u.loads {
