@@ -9,22 +9,13 @@ import (
 
 	"github.com/sparselex/sparselex/eval/internal/network"
 	"github.com/sparselex/sparselex/internal/algebra/search"
-	"github.com/sparselex/sparselex/internal/formats/files"
 	"github.com/sparselex/sparselex/internal/formats/table"
 )
 
 // File is one language's data for an evaluation.
 type File struct{ Language, Path string }
 
-// eachLine visits a file's lines, blank ones too, and puts the place in front of an error.
-func (s *Subject) eachLine(path string, visit func(line string) error) error {
-	lines, err := files.ReadLines(path, s.opts.Warn)
-	if err != nil {
-		return err
-	}
-	return visitLines(path, lines, visit)
-}
-
+// visitLines puts the place in front of an error.
 func visitLines(path string, lines []string, visit func(line string) error) error {
 	for i, line := range lines {
 		if err := visit(line); err != nil {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/sparselex/sparselex/internal/algebra/cca"
 	"github.com/sparselex/sparselex/internal/algebra/norm"
+	"github.com/sparselex/sparselex/internal/formats/files"
 )
 
 // QVEC says how well rows line up with linguistic features. CCA rises with
@@ -44,7 +45,11 @@ func (s *Subject) readOracle(file File) (a annotated, err error) {
 	if err != nil {
 		return a, err
 	}
-	err = s.eachLine(file.Path, func(line string) error {
+	lines, err := files.ReadLines(file.Path, s.opts.Warn)
+	if err != nil {
+		return a, err
+	}
+	err = visitLines(file.Path, lines, func(line string) error {
 		if isBlank(line) {
 			return nil
 		}

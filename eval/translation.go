@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -42,12 +43,13 @@ func (s *Subject) Translation(ctx context.Context, from, to string, lexicon *vec
 	if from == to || s.names == nil || metric != model.Cosine && metric != model.CSLS {
 		return nil, fmt.Errorf("translation needs cosine or csls, and two languages of a model or of a file with words such as en:dog; got %s, %s and %s of %s", metric, from, to, s.path)
 	}
-	sides, err := s.shared(from, to)
-	if err != nil {
+	left, leftErr := s.language(from)
+	right, err := s.language(to)
+	if err := cmp.Or(leftErr, err, s.checkShared(from, to)); err != nil {
 		return nil, err
 	}
 	cased := casedWords(lexicon)
-	source, target := newWordList(sides[0], cased), newWordList(sides[1], cased)
+	source, target := newWordList(left, cased), newWordList(right, cased)
 	matching, err := s.match(lexicon, order, source, target)
 	if err != nil {
 		return nil, err
@@ -79,18 +81,6 @@ func (s *Subject) Translation(ctx context.Context, from, to string, lexicon *vec
 	}
 	_, result.Interval = percentage(s.opts.Seed, hits, nil)
 	return result, err
-}
-
-// shared loads languages that must share a space.
-func (s *Subject) shared(names ...string) (languages []*language, err error) {
-	for _, name := range names {
-		l, err := s.language(name)
-		if err != nil {
-			return nil, err
-		}
-		languages = append(languages, l)
-	}
-	return languages, s.checkShared(slices.Clone(names)...)
 }
 
 // match leaves out the pairs with a word that is not ranked.

@@ -188,7 +188,7 @@ func (c *encodeCommand) describe(e *environment, words []string, dim int, lambda
 func (c *encodeCommand) coderOnce(e *environment, opts solver.Options, form solver.Form) func(dim int) (*blockwise.Coder, error) {
 	var dim int
 	load := sync.OnceValues(func() (*blockwise.Coder, error) {
-		atoms, err := e.reporter().LoadAtomsAsGiven(c.Dictionary, dim)
+		atoms, err := e.reporter().LoadAtoms(c.Dictionary, dim, true)
 		if err != nil {
 			return nil, err
 		}

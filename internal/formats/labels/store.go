@@ -62,12 +62,9 @@ func fitInLines(labels []string) bool {
 	return files.StartsAsText(labels[0]) && labels[len(labels)-1] != "" && !slices.ContainsFunc(labels, breaksLine)
 }
 
-// WriteLines writes one label a line.
+// WriteLines writes one label a line, whatever it holds.
 func WriteLines(w io.Writer, labels []string) error {
 	for _, label := range labels {
-		if strings.Contains(label, "\n") {
-			return fmt.Errorf("the word %q holds a line break", label)
-		}
 		if _, err := io.WriteString(w, label+"\n"); err != nil {
 			return err
 		}

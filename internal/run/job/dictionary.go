@@ -11,19 +11,15 @@ import (
 
 // LoadDictionary reads atoms of dim numbers from a .npy file, which may hold them as columns, as SPAMS does.
 func (r Reporter) LoadDictionary(path string, dim int) (*matrix.Dense, error) {
-	atoms, err := r.loadAtoms(path, dim, false)
+	atoms, err := r.LoadAtoms(path, dim, false)
 	if err != nil {
 		return nil, err
 	}
 	return atoms.(*matrix.Dense), nil
 }
 
-// LoadAtomsAsGiven is LoadDictionary, but that it keeps float64.
-func (r Reporter) LoadAtomsAsGiven(path string, dim int) (matrix.Floats, error) {
-	return r.loadAtoms(path, dim, true)
-}
-
-func (r Reporter) loadAtoms(path string, dim int, keep64 bool) (matrix.Floats, error) {
+// LoadAtoms is LoadDictionary, but that it can keep float64.
+func (r Reporter) LoadAtoms(path string, dim int, keep64 bool) (matrix.Floats, error) {
 	source, err := files.Open(path)
 	if err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/sparselex/sparselex/internal/formats/files"
+	"github.com/sparselex/sparselex/internal/formats/labels"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/vectors"
@@ -78,18 +79,8 @@ func Describe(role, path string, content func(io.Writer) error) model.Input {
 // DescribeVectors is Describe for words and their rows.
 func DescribeVectors(path string, words []string, rows *matrix.Dense) model.Input {
 	return Describe("vectors", path, func(w io.Writer) error {
-		return errors.Join(writeLines(w, words), rows.WriteNPY(w))
+		return errors.Join(labels.WriteLines(w, words), rows.WriteNPY(w))
 	})
-}
-
-// writeLines, unlike labels.WriteLines, takes any label, as only its checksum is kept.
-func writeLines(w io.Writer, lines []string) error {
-	for _, line := range lines {
-		if _, err := io.WriteString(w, line+"\n"); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // DescribeLexicon is Describe for a lexicon.

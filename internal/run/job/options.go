@@ -11,6 +11,7 @@ import (
 
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/checkpoint"
+	"github.com/sparselex/sparselex/internal/formats/labels"
 	"github.com/sparselex/sparselex/matrix"
 )
 
@@ -136,7 +137,7 @@ func (w *walk) whole(name string, value reflect.Value) bool {
 }
 
 func (w *walk) lines(name string, lines []string) {
-	w.run.AddContent(name, func(to io.Writer) error { return writeLines(to, lines) })
+	w.run.AddContent(name, func(to io.Writer) error { return labels.WriteLines(to, lines) })
 }
 
 func (w *walk) file(name, path string) {

@@ -84,4 +84,3 @@ func (c Chart) names() (names []string) {
 	}
 	return names
 }
-
