@@ -14,7 +14,7 @@ import sys
 import tempfile
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -139,7 +139,8 @@ def main() -> None:
     origin["cpu"] = info["cpu"] + cpu_model()
     sections = json.loads(saved.read_text(encoding="utf-8"))["sections"] if args.only and saved.exists() else {}
     names.sort(key=lambda name: name in SIDE_BY_SIDE)
-    start, pool, started = time.monotonic(), ThreadPoolExecutor(min(info["threads"], 2)), {}
+    start, pool = time.monotonic(), ThreadPoolExecutor(min(info["threads"], 2))
+    started: dict[str, Future[dict[str, Any]]] = {}
     for each in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
         signal.signal(each, lambda *_: STOPPED.set())
     for n, name in enumerate(names):

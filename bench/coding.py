@@ -32,7 +32,7 @@ class Job:
     headline: str = ""
 
 
-def spread(signals: Columns, atoms: Columns, count: int, *more: NDArray[Any]) -> list[Call]:
+def spread(signals: NDArray[Any], atoms: NDArray[Any], count: int, *more: NDArray[Any]) -> list[Call]:
     return [(signals[:, :: max(1, signals.shape[1] // count)][:, :count], atoms, *more)]
 
 

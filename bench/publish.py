@@ -28,7 +28,7 @@ def processor(section: Section) -> str:
 
 def origin(section: Section) -> str:
     machine = "{}; {threads} CPUs, {go}; commit {commit}".format(processor(section), **section)
-    return machine + "; at the quick size, so the figures mean little" * section["quick"]
+    return machine + "; at the quick size, so the figures mean little" * bool(section["quick"])
 
 
 def label(bar: dict[str, Any]) -> str:

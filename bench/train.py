@@ -75,7 +75,7 @@ def main() -> None:
     ]
     for rival, theirs, flags in rivals:
         with attempt(rival):
-            trainers = [theirs, *(partial(run_ours, bench, level, flags) for level in bench.levels)]
+            trainers: list[Trainer] = [theirs, *(partial(run_ours, bench, level, flags) for level in bench.levels)]
             outputs = [bench.folder / f"{i}.vec" for i in range(len(trainers))]
             seeds = range(1, 2 if args.quick else 3)
             rounds = [
