@@ -35,11 +35,10 @@ LONG = {"scale": ("Scale", 200), "penalties": ("Groups, logistic losses and arch
 NEED_DATA = {
     "quality": ("Quality", 240),
     "autoencoder": ("Against a sparse autoencoder", 180),
-    "lockstep": ("Training on many cores, simulated", 180),
-    "links": ("Trans-gram", 150),
+    "links": ("Trans-gram", 170),
     "alignment": ("Alignment", 120),
 }
-SIDE_BY_SIDE = ("autoencoder", "lockstep", "links", "alignment")  # each has one thread
+SIDE_BY_SIDE = ("autoencoder", "links", "alignment")  # each has one thread
 SECTIONS = USUAL | LONG | NEED_DATA
 HEADLINE = re.compile(r"^<!-- headline: (.*) \| (.*) \| (.*) -->\n", re.MULTILINE)
 STOPPED = threading.Event()

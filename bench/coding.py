@@ -1,6 +1,7 @@
 """Time sparselex.spams against SPAMS, call against call: on word vectors, in other fields, and in other forms."""
 
 import importlib
+import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -90,6 +91,7 @@ def form_jobs(name: str, words: Callable[..., list[Call]]) -> Iterator[Job]:
 
 
 def run(name: str, function: str, calls: list[Call], options: dict[str, Any]) -> tuple[float, list[Any]]:
+    warnings.filterwarnings("ignore", "no code brings")  # SPAMS misses those bounds too, in silence
     module = importlib.import_module(name)
     module.lasso(np.ones((1, 1)), D=np.ones((1, 1)), lambda1=0.1)  # so that no dictionary is prepared already
     return timed(lambda: [getattr(module, function)(*call, **{"numThreads": 1} | options) for call in calls])

@@ -94,7 +94,8 @@ def documents(name: str, section: Section, folder: Path) -> None:
     names: dict[str, list[str]] = {}
     for each, kept in marks.items():
         names.setdefault(kept["origin"], []).append(f"`{each}`")
-    lines = [f"**{', '.join(some) if len(names) > 1 else 'Every figure'}: {place}.**\n" for place, some in names.items()]
+    usual, *others = sorted(names, key=lambda place: -len(names[place]))
+    lines = [f"**{usual}.**\n", *(f"But for {', '.join(names[place])}: {place}.\n" for place in others)]
     path.write_text(replace(text, r"(?<=<!-- origins -->\n).*?(?=<!-- end -->)", "".join(lines)), encoding="utf-8")
     if bars := [bar for kept in marks.values() for bar in kept["bars"]]:
         draw_headlines(bars, {kept["cpu"] for kept in marks.values() if kept["bars"]}, ROOT / "docs/speed.svg")
