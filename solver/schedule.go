@@ -9,6 +9,7 @@ import (
 type schedule struct {
 	batches    int
 	furthest   float64 // stretch
+	least      float64 // likewise
 	seconds    float64
 	start      time.Time
 	isPlain    bool // it is one stretch of a longer run, or must lower the objective at every batch
@@ -28,9 +29,11 @@ func newSchedule(opts LearnOptions, rows, dim int) schedule {
 	}
 	// A stretch adds noise, so it grows with the rows that are coded for each of the dictionary's values.
 	// The rule was fitted to word vectors, which have about one and do best near 3, and to activations with 1/25.
-	s.furthest = min(max(2.85*math.Pow(float64(s.batches)*float64(size)/float64(opts.Atoms*dim), 1.0/6), 1), 3)
+	plenty := float64(s.batches) * float64(size) / float64(opts.Atoms*dim)
+	s.furthest = min(max(2.85*math.Pow(plenty, 1.0/6), 1), 3)
 	if opts.Form.IsGreedy() { // nothing shrinks such codes, so atoms would follow the noise of a few batches
 		const rowsPerAtom = 10
+		s.furthest, s.least = min(3*math.Sqrt(plenty), 3), 1
 		s.Memory.LeastKept = 1 - float64(size)/(rowsPerAtom*float64(opts.Atoms))
 	}
 	return s
@@ -56,5 +59,5 @@ func (s *schedule) stretch(t int) float64 {
 	if s.seconds > 0 {
 		share = min(share, max(1-time.Since(s.start).Seconds()/s.seconds, 1/float64(t)))
 	}
-	return min(s.furthest*min(2*share, 1), left)
+	return max(min(s.furthest*min(2*share, 1), left), s.least)
 }
