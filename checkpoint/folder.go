@@ -41,7 +41,7 @@ func hasRecord(folder string) bool {
 }
 
 // runFile matches what a run writes, which its record lists only afterwards.
-var runFile = regexp.MustCompile(`^(model\.json|dictionary\.npy|checkpoint\.npz|[\w-]+\.(words\.(txt|json)|codes\.npz|(vectors|map|contexts|dictionary)\.npy))$`)
+var runFile = regexp.MustCompile(`^(model\.json|dictionary\.npy|checkpoint\.npz|[\w-]+\.(words\.(txt|json)|codes\.npz|(vectors|map|contexts|dictionary|ngrams|buckets)\.npy))$`)
 
 // checkOurs rejects a folder that has content but no record of a run, or a file that no run writes.
 func checkOurs(folder string) error {
