@@ -93,37 +93,43 @@ def tabulate(bench: Workbench, path: Path, quick: bool) -> None:
             row([name, *sizes, *(figure(products) for _, products, _ in results)])
 
 
-def every_form(path: Path, k: int) -> tuple[dict[str, float], float]:
-    """The seconds of a row in each form, and this process's peak in MB. A slow form gets few rows."""
-    seconds = {}
-    for name, options in FORMS.items():
-        code(path, k, options, 1)
-        each = code(path, k, options, 1)[0]
-        if each < 0.25:
-            each = code(path, k, options, 8)[0]
-        count = min(int(1 / each), ROWS // 2)
-        if count > 8 and k <= 4096:
-            code(path, k, options, count)  # fills the table
-        seconds[name] = code(path, k, options, count)[0] if count > 8 else each
+def peak_megabytes() -> float:
     status = Path("/proc/self/status")
     peak = re.search(r"VmHWM:\s*(\d+)", status.read_text()) if status.exists() else None
-    return seconds, int(peak[1]) / 1000 if peak else np.nan
+    return int(peak[1]) / 1000 if peak else np.nan
+
+
+def time_forms(path: Path, k: int, names: list[str]) -> dict[str, tuple[float, float]]:
+    """The seconds of a row in each form, and this process's peak so far. Rows share their passes, so each size has as many."""
+    measured = {}
+    for name in names:
+        options = FORMS[name]
+        count = 12 if "mask" in options else 48 if options.keys() & {"solver", "simplex", "groups"} else 96
+        code(path, k, options, count if k <= 4096 else 1)  # which also fills a table
+        rounds = 3 if k <= 4096 else 1
+        measured[name] = min(code(path, k, options, count)[0] for _ in range(rounds)), peak_megabytes()
+    return measured
 
 
 def sweep(bench: Workbench, path: Path, sizes: list[int]) -> None:
-    times, peaks = zip(*(own_worker(bench.levels[0])(every_form, path, k) for k in sizes), strict=True)
+    apart = ["The simplex", "A mask", "Groups of 4"]  # each keeps its own copies of the atoms, so it gets a process
+    measured: list[dict[str, tuple[float, float]]] = [{} for _ in sizes]
+    for k, forms in zip(sizes, measured, strict=True):
+        for names in [name for name in FORMS if name not in apart], *([name] for name in apart):
+            forms.update(own_worker(bench.levels[0])(time_forms, path, k, names))
     plot = Figure(figsize=(10, 4), layout="constrained")
     speed, memory = plot.subplots(1, 2, width_ratios=[3, 2])
     growth = {}
     for n, name in enumerate(FORMS):
-        micros = np.array([1e6 * each[name] for each in times])
+        micros = np.array([1e6 * each[name][0] for each in measured])
         speed.loglog(sizes, micros, ".-" if n < 10 else ".--", label=name)
         growth[name] = 2 ** (np.diff(np.log(micros)) / np.diff(np.log(sizes)))
-    memory.loglog(sizes, peaks, ".-", color="black", label="Peak of a process that runs every form")
+    memory.loglog(sizes, [max(peak for _, peak in each.values()) for each in measured], ".-k", label="The highest peak")
+    memory.loglog(sizes, [each["Lasso"][1] for each in measured], ".-", label="The lasso's peak")
     memory.loglog(sizes, [4e-6 * DIM * k for k in sizes], ":", color="grey", label="The atoms alone")
     speed.set(xlabel="Atoms", ylabel="µs a row, one thread")
     memory.set(xlabel="Atoms", ylabel="MB")
-    memory.legend(fontsize="small", loc="lower right")
+    memory.legend(fontsize="small", loc="upper left")
     plot.legend(*speed.get_legend_handles_labels(), loc="outside left center", fontsize="small")
     save_plot(plot, "wide", "The time of every form, and memory, against the number of atoms")
     heading("Twice the atoms cost, on the way to", *(f"{k:,}" for k in sizes[1:]))
