@@ -15,7 +15,7 @@ Results = list[dict[str, Any]]
 # Each column's task, the key of its score, the key of its interval, and its decimals.
 COLUMNS = {
     "P@1": ("translation", "p_at_1", "p_at_1_interval", 1),
-    "QVEC-CCA, held out": ("qvec", "qvec_cca_held_out", "interval", 2),
+    "English QVEC-CCA, held out": ("qvec", "qvec_cca_held_out", "interval", 2),
     "MEN": ("men", "spearman", "interval", 2),
     "WS-353 en-it": ("ws353", "spearman", "interval", 2),
     "Topics": ("classify", "score", "interval", 1),
@@ -58,8 +58,7 @@ def evaluate(bench: Workbench, data: Path, model: Path) -> dict[str, Results]:
 
     return {
         "translation": run("translation", "--lexicon", data / "lexicons/{lang}-en.test.txt.gz"),
-        # One language at a time, as pooling them would double the cost.
-        "qvec": [run("qvec", f"--oracle={name}={files}/qvec/supersenses.{name}.gz")[0] for name in ("en", "da", "it")],
+        "qvec": run("qvec", f"--oracle=en={files}/qvec/supersenses.en.gz"),
         "men": run("similarity", "--pairs", files / "wordsim/en-men-tr-3k.txt.gz"),
         "ws353": run("similarity", "--pairs", files / "wordsim/en-it-mws353-test.txt.gz"),
         "classify": transfer("classify", "sib200/en.tsv.gz", "sib200/{}.tsv.gz", TARGETS),
