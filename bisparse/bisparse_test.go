@@ -148,7 +148,7 @@ func TestTranslationsShareAtoms(t *testing.T) {
 }
 
 func TestARisingObjectiveIsNotConvergence(t *testing.T) {
-	const setback = 5
+	const setback = 3
 	opts := smallOptions()
 	opts.Iterations, opts.Tolerance = 200, 1e-3
 	r, source, target := startedPair(t, opts, sample(t))
