@@ -24,19 +24,19 @@ from harness import ROOT, Workbench, arguments, listed
 
 # Each script's title, and its seconds on two cores.
 USUAL = {
-    "coding": ("Sparse coding", 90),
+    "coding": ("Sparse coding", 75),
     "learn": ("Learning a dictionary", 130),
     "wide": ("Wide dictionaries", 150),
     "train": ("Training", 70),
     "threads": ("Threads", 90),
     "race": ("MAMUS against MultiSparse and BiSparse", 150),
 }
-LONG = {"scale": ("Scale", 200), "penalties": ("Groups, logistic losses and archetypes", 150)}
+LONG = {"scale": ("Scale", 200), "penalties": ("Groups, logistic losses and archetypes", 110)}
 NEED_DATA = {
-    "quality": ("Quality", 240),
+    "quality": ("Quality", 330),
     "autoencoder": ("Against a sparse autoencoder", 180),
     "links": ("Trans-gram", 170),
-    "alignment": ("Alignment", 120),
+    "alignment": ("Alignment", 170),
 }
 SIDE_BY_SIDE = ("autoencoder", "links", "alignment")  # each has one thread
 SECTIONS = USUAL | LONG | NEED_DATA

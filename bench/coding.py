@@ -129,7 +129,8 @@ class Contest:
         cast = {key: np.asfortranarray(a, bool if a.dtype == bool else f"float{job.bits}") for key, a in arrays.items()}
         calls = [tuple(cast[id(array)] for array in call) for call in originals]
         task, count = (job.function, calls, job.options), sum(call[0].shape[1] for call in calls)
-        peer, theirs = min(spams_workers(), key=lambda worker: worker(run, "spams", *task)[0]), []
+        peers, theirs = spams_workers(), []
+        peer = min(peers, key=lambda worker: worker(run, "spams", *task)[0]) if len(peers) > 1 else peers[0]
         ours: list[list[float]] = [[] for _ in self.ours]
         for _ in range(self.rounds if count > 100 else 5 * self.rounds):
             seconds, their_codes = peer(run, "spams", *task)

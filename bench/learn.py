@@ -91,7 +91,7 @@ def main() -> None:
     atoms = 100 if args.quick else 1200
     note(f"{atoms:,} atoms for {name}, at λ = 0.1, on one thread.")
     with attempt("Learning"):
-        if speed := Learners(bench.levels, rows, atoms, lambda1=0.1, signed=False, threads=1).race(1 if args.quick else 36):
+        if speed := Learners(bench.levels, rows, atoms, lambda1=0.1, signed=False, threads=1).race(1 if args.quick else 32):
             headline(f"Learning {atoms:,} atoms", "spams.trainDL", speed)
 
 

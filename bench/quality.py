@@ -35,13 +35,12 @@ def recipes(folder: Path, data: Path) -> dict[str, list[object]]:
         "multiCCA": ["align", *mapped, "--preprocess=unit,center,unit", "--map=cca"],
         "multiCluster": ["multicluster", *linked, "--mono", texts / "{lang}.txt.gz", "--epochs=15"],
         "Self-learning": ["align", *mapped, "--self-learn"],
-        "Trans-gram as published": [*transgram, "--preset=paper"],
         "Trans-gram": transgram,
         "MultiSparse": ["multisparse", *mapped, "--lambda=0.25"],
         "MAMUS": ["mamus", *mapped],
         "Its preset, without the blend": ["mamus", *mapped, "--preset=aligned", "--blend=0"],
         "Its preset": ["mamus", *mapped, "--preset=aligned"],
-        "Its preset, from Trans-gram": ["mamus", "--from", folder / "Trans-gram", "--preset=aligned"],
+        "MAMUS, from Trans-gram": ["mamus", "--from", folder / "Trans-gram"],
     }
 
 
