@@ -27,7 +27,7 @@ USUAL = {
     "coding": ("Sparse coding", 75),
     "learn": ("Learning a dictionary", 130),
     "wide": ("Wide dictionaries", 150),
-    "train": ("Training", 70),
+    "train": ("Training", 90),
     "threads": ("Threads", 90),
     "race": ("MAMUS against MultiSparse and BiSparse", 150),
 }
@@ -87,15 +87,13 @@ def run_script(name: str, args: argparse.Namespace, show: bool) -> tuple[str, st
     return text, f"It ended with status {status}; `bench/run {name}` shows why" * bool(status)
 
 
-def tables(markdown: str) -> list[list[dict[str, Any]]]:
-    """Each table's rows, by its headings."""
-
+def tables(markdown: str) -> list[dict[str, Any]]:
     def cells(line: str) -> list[Any]:
         texts = [cell.strip() for cell in line.strip("|").split("|")]
         return [float(text.replace(",", "").rstrip("×")) if NUMBER.fullmatch(text) else text for text in texts]
 
     found = (block.splitlines() for block in re.findall(r"(?:^\|.*\n?)+", markdown, re.MULTILINE))
-    return [[dict(zip(cells(lines[0]), cells(line), strict=False)) for line in lines[2:]] for lines in found]
+    return [{"columns": cells(lines[0]), "rows": list(map(cells, lines[2:]))} for lines in found]
 
 
 def measure(name: str, args: argparse.Namespace, show: bool) -> dict[str, Any]:

@@ -38,8 +38,7 @@ def recipes(folder: Path, data: Path) -> dict[str, list[object]]:
         "Trans-gram": transgram,
         "MultiSparse": ["multisparse", *mapped, "--lambda=0.25"],
         "MAMUS": ["mamus", *mapped],
-        "Its preset, without the blend": ["mamus", *mapped, "--preset=aligned", "--blend=0"],
-        "Its preset": ["mamus", *mapped, "--preset=aligned"],
+        "MAMUS, `--preset aligned`": ["mamus", *mapped, "--preset=aligned"],
         "MAMUS, from Trans-gram": ["mamus", "--from", folder / "Trans-gram"],
     }
 

@@ -33,10 +33,10 @@ class Job:
 def jobs(bench: Workbench, data: Path | None, scale: float) -> list[Job]:
     folder, (vectors, rows), (text, *sides) = bench.folder, inputs.word_vectors(data), inputs.parallel_text(data)
     note(f"The inputs are {vectors}, {text}, and four generated languages. sparselex is timed as a whole process.")
-    np.save(path := folder / "rows.npy", np.resize(rows, (int(300_000 * scale), rows.shape[1])))
+    np.save(path := folder / "rows.npy", np.resize(rows, (int(200_000 * scale), rows.shape[1])))
     bench.run("learn", path, "-o", folder / "atoms.npy", "--batches=10")
     calls = [(np.resize(rows, (int(4000 * scale), rows.shape[1])).T, np.load(folder / "atoms.npy").T)]
-    inputs.write_languages(folder, "abcd", int(30_000 * scale), pairs=1000)
+    inputs.write_languages(folder, "abcd", int(20_000 * scale), pairs=1000)
     for name, lines in zip("ab", sides, strict=True):
         repeated = np.resize(np.array(lines, object), int(len(lines) * scale))
         (folder / f"{name}.txt").write_text(re.sub(r"[^\w\n]+", " ", "\n".join(repeated).lower()) + "\n", encoding="utf-8")
@@ -101,7 +101,7 @@ def main() -> None:
     axes = plot.subplots()
     for n, job in enumerate(chosen):
         with attempt(f"`{job.command[0]}`"):
-            measured = measure(bench, job, counts, 1 if args.quick else 3 if cpus <= 4 else 2)
+            measured = measure(bench, job, counts, 1 if args.quick else 2)
             for times, label, style in zip(measured, (job.command[0], job.peer_name), ("o-", "o:"), strict=True):
                 if times:
                     axes.loglog(counts, [ratio(times[1], times[count]) for count in counts], style, color=f"C{n}", label=label)

@@ -7,8 +7,9 @@ from functools import partial
 from pathlib import Path
 from statistics import mean, median
 
-from harness import Workbench, arguments, attempt, figure, heading, headline, median_ratio, note, peer, ratio, row, timed
+from harness import Workbench, arguments, attempt, figure, heading, headline, install, median_ratio, note, peer, ratio, row, timed
 from inputs import parallel_text
+from workers import Worker
 
 EPOCHS = 5
 BUCKETS = 200_000  # ample for this text; fastText would spend seconds on filling its usual 2,000,000
@@ -26,7 +27,7 @@ def run_gensim(text: Path, output: Path, threads: int, seed: int) -> float:
     return float(EPOCHS * model.corpus_total_words / seconds)
 
 
-def run_fasttext(text: Path, output: Path, threads: int, seed: int, subwords: bool = False) -> float:
+def train_fasttext(text: Path, output: Path, threads: int, seed: int, subwords: bool) -> float:
     settings = {"dim": 100, "ws": 5, "neg": 5, "minCount": 5, "t": 1e-3, "lr": 0.025, "epoch": EPOCHS}  # it takes no seed
     ngrams = {"minn": 3, "maxn": 6, "bucket": BUCKETS} if subwords else {"minn": 0, "maxn": 0, "bucket": 0}
     seconds, model = timed(
@@ -34,6 +35,12 @@ def run_fasttext(text: Path, output: Path, threads: int, seed: int, subwords: bo
     )
     output.write_text("".join(f"{word} {' '.join(map(str, model[word]))}\n" for word in model.words), encoding="utf-8")
     return EPOCHS * len(text.read_bytes().split()) / seconds
+
+
+def run_fasttext(*given: object, subwords: bool = False) -> float:
+    """On under ten threads it leaves part of its matrix unset, and stale memory there gives NaN. Fresh pages hold zeros."""
+    install("fasttext")
+    return Worker(MALLOC_MMAP_THRESHOLD_="65536")(train_fasttext, *given, subwords)
 
 
 def run_ours(bench: Workbench, level: str, flags: list[str], text: Path, output: Path, threads: int, seed: int) -> float:
@@ -66,7 +73,7 @@ def main() -> None:
         + f" P@1 is by Procrustes from ready vectors of {PARTNERS.replace(',', ', ')}."
         * bool(args.data)
     )
-    quality = ["The peer's P@1", "Ours"] * bool(args.data)
+    quality = ["Its P@1", "Our P@1"] * bool(args.data)
     heading("Peer", "Its words/s", "Ours", "Ratio", *["Held to AVX2"] * (len(bench.levels) - 1), *quality)
     rivals: list[tuple[str, Trainer, list[str]]] = [
         ("gensim", run_gensim, []),
