@@ -18,6 +18,7 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
@@ -38,6 +39,13 @@ def arguments(description: str | None, needs_data: bool = False) -> argparse.Arg
     return parser
 
 
+@cache
+def pip_installs(package: str) -> bool:
+    print(f"Installing {package}", file=sys.stderr)
+    pip = [sys.executable, "-m", "pip", "--disable-pip-version-check", "install", "-q", "-c", f"{ROOT}/bench/requirements.txt"]
+    return subprocess.run([*pip, package], stdout=sys.stderr, check=False).returncode == 0
+
+
 def install(name: str) -> None:
     """Install a peer on its first use, but only into the environment that bench/run made."""
     if importlib.util.find_spec(name):
@@ -45,18 +53,7 @@ def install(name: str) -> None:
     package = PACKAGES.get(name, name)
     if Path(sys.prefix).resolve() != ROOT / "bench/.venv":
         raise ImportError(f"{package} is not installed")
-    print(f"Installing {package}", file=sys.stderr)
-    pip = [
-        sys.executable,
-        "-m",
-        "pip",
-        "install",
-        "-q",
-        "--disable-pip-version-check",
-        "-c",
-        str(ROOT / "bench/requirements.txt"),
-    ]
-    if subprocess.run([*pip, package], stdout=sys.stderr, check=False).returncode:
+    if not pip_installs(package):
         raise ImportError(f"{package} would not install")
     importlib.invalidate_caches()
 

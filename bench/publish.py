@@ -45,7 +45,9 @@ def draw_headlines(bars: list[dict[str, Any]], machines: set[str], path: Path) -
     axes.tick_params(length=0)
     for spine in axes.spines.values():
         spine.set_visible(False)
-    plot.suptitle("Speed at an equal result; the line is the peer's", fontsize="medium", fontweight="bold")
+    plot.suptitle(
+        "Speed at an equal objective, quality or sparsity; the line is the peer's", fontsize="medium", fontweight="bold"
+    )
     plot.supxlabel("; ".join(sorted(machines)), fontsize="small", color="#555555")
     write_svg(plot, path)
 
