@@ -86,7 +86,7 @@ func lambdaFactor(ratio float64) float64 { return math.Pow(min(max(ratio, 0.4), 
 
 // chooseLambda finds the first λ for NonZeros, or checks a guarded one, on a few rows.
 func (l *learner) chooseLambda(ctx context.Context) (err error) {
-	const trialRows, guardRows, mostNonZeros = 128, 24, 256
+	const trialRows, guardRows, mostNonZeros = 128, 8, 256
 	opts := l.opts.Options
 	if l.opts.NonZeros > 0 {
 		trial := l.upcoming(trialRows)
@@ -97,7 +97,9 @@ func (l *learner) chooseLambda(ctx context.Context) (err error) {
 		return nil
 	}
 	// Coming from above, no try has codes much longer than those that would be refused.
+	// The first atoms may fill a narrow cone. Codes that cannot be negative then start short, and grow to the length of signed ones.
 	trial := l.upcoming(guardRows)
+	opts.Signed = opts.Signed || !l.opts.PositiveAtoms
 	for opts.Progress, opts.Lambda = nil, l.usual/20; opts.Lambda > l.opts.Lambda; {
 		opts.Lambda = max(opts.Lambda/2, l.opts.Lambda)
 		found, err := l.atoms.With(trial.form).meanNonZeros(ctx, trial.rows, opts)
@@ -105,7 +107,7 @@ func (l *learner) chooseLambda(ctx context.Context) (err error) {
 			return err
 		}
 		if found > mostNonZeros {
-			return option.Errorf("the default λ of %g is far too small for rows of length %.3g: their codes would have over %.0f non-zeros, and take very long to find; "+
+			return option.Errorf("the default λ of %g is far too small for rows of length %.3g: their codes would come to over %.0f non-zeros, and take very long to find; "+
 				"ask for a number of non-zeros, as with {nonzeros=32}, or try {lambda=%.2g}", l.opts.Lambda, l.usual, found, l.usual/20)
 		}
 	}

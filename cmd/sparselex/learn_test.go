@@ -49,7 +49,12 @@ func TestLearnFindsLambdaAndReportsOnOrdinaryHeldOutRows(t *testing.T) {
 
 func TestLearnRefusesADefaultLambdaThatIsFarTooSmall(t *testing.T) {
 	inActivations(t, 700, 320)
-	fail(t, 1, "learn rows.npy -o D.npy --atoms 600 --signed", "far too small", "--nonzeros")
+	rows := testkit.Must(matrix.LoadNPY("rows.npy"))
+	for i := range rows.Rows {
+		rows.Row(i)[0] += 100 // a common direction, which keeps the first codes short
+	}
+	testkit.Check(t, rows.SaveNPY("rows.npy"))
+	fail(t, 1, "learn rows.npy -o D.npy --atoms 600 --batches 1 --batch-size 8", "far too small", "--nonzeros")
 }
 
 func TestAModelOfSomeRowsCodesAllAndTellsRepeatedLabelsApart(t *testing.T) {
