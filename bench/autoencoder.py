@@ -38,7 +38,7 @@ class Autoencoder:
             gradients = self.gradients(rows[rng.integers(len(rows), size=batch)])
             for at in range(0, atoms, 64):  # a piece at a time stays in cache
                 for values, gradient, (mean, square) in zip(parameters, gradients, moments, strict=True):
-                    adam(*(each[at : at + 64] for each in (values, gradient, mean, square)), size)
+                    adam(size, *(each[at : at + 64] for each in (values, gradient, mean, square)))
             self.atoms /= np.sqrt(np.einsum("ij,ij->i", self.atoms, self.atoms))[:, None]
 
     def encode(self, rows: Rows) -> scipy.sparse.csr_matrix:
@@ -58,7 +58,7 @@ class Autoencoder:
         return of_atoms, back.T.tocsr() @ rows, np.asarray(back.sum(axis=0))[0]
 
 
-def adam(values: Rows, gradient: Rows, mean: Rows, square: Rows, size: float) -> None:
+def adam(size: float, values: Rows, gradient: Rows, mean: Rows, square: Rows) -> None:
     mean += 0.1 * (gradient - mean)
     square += 0.001 * (gradient * gradient - square)
     values -= size * mean / (np.sqrt(square) + 1e-9)
