@@ -26,8 +26,8 @@ def residual_stream(weights: dict[str, Array], ids: NDArray[np.int64]) -> Array:
         return x @ weights[f"{name}.weight"] + weights[f"{name}.bias"]
 
     def normalise(x: Array, name: str) -> Array:
-        centred = x - x.mean(axis=1, keepdims=True)
-        return centred / np.sqrt(x.var(axis=1, keepdims=True) + 1e-5) * weights[f"{name}.weight"] + weights[f"{name}.bias"]
+        standard: Array = (x - x.mean(axis=1, keepdims=True)) / np.sqrt(x.var(axis=1, keepdims=True) + 1e-5)
+        return standard * weights[f"{name}.weight"] + weights[f"{name}.bias"]
 
     stream = np.concatenate(weights["wte.weight"][ids] + weights["wpe.weight"][:CONTEXT])
     for block in range(BLOCKS):
