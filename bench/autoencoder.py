@@ -38,7 +38,8 @@ class Autoencoder:
             gradients = self.gradients(rows[rng.integers(len(rows), size=batch)])
             for at in range(0, atoms, 64):  # a piece at a time stays in cache
                 for values, gradient, (mean, square) in zip(parameters, gradients, moments, strict=True):
-                    adam(size, *(each[at : at + 64] for each in (values, gradient, mean, square)))
+                    piece = slice(at, at + 64)
+                    adam(size, values[piece], gradient[piece], mean[piece], square[piece])
             self.atoms /= np.sqrt(np.einsum("ij,ij->i", self.atoms, self.atoms))[:, None]
 
     def encode(self, rows: Rows) -> scipy.sparse.csr_matrix:

@@ -27,7 +27,9 @@ def residual_stream(weights: dict[str, Array], ids: NDArray[np.int64]) -> Array:
 
     def normalise(x: Array, name: str) -> Array:
         standard: Array = (x - x.mean(axis=1, keepdims=True)) / np.sqrt(x.var(axis=1, keepdims=True) + 1e-5)
-        return standard * weights[f"{name}.weight"] + weights[f"{name}.bias"]
+        standard *= weights[f"{name}.weight"]
+        standard += weights[f"{name}.bias"]
+        return standard
 
     stream = np.concatenate(weights["wte.weight"][ids] + weights["wpe.weight"][:CONTEXT])
     for block in range(BLOCKS):
