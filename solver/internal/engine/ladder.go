@@ -28,6 +28,7 @@ type ladder struct {
 	tabled               *tabled // if passes read a table
 	products             *pivoting.Rows
 	sweeping             []*scan.Probe
+	usualTableau         int          // the bytes of a screened one, once a row has ended
 	taken                matrix.Dense // the rows that were taken last, in float32
 	narrowed             []float32
 	slots                []slot

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"slices"
 )
@@ -14,11 +15,13 @@ type stalled struct {
 // solveScreened is the first rung over too many atoms for a table. Each row in flight has a tableau, and one product serves
 // all their passes. The rows that stall come afterwards, so that they too can share their passes.
 func (w *worker) solveScreened(ctx context.Context, j *job) {
-	live := 0
-	for live < len(w.slots) && w.startScreened(ctx, j, &w.slots[live]) {
-		live++
-	}
-	for live > 0 && ctx.Err() == nil {
+	for live := 0; ctx.Err() == nil; {
+		for live < w.tableausThatFit() && w.startScreened(ctx, j, &w.slots[live]) {
+			live++
+		}
+		if live == 0 {
+			break
+		}
 		w.sweeping = slices.Grow(w.sweeping[:0], len(w.slots))
 		for i := range live {
 			w.sweeping = append(w.sweeping, &w.slots[i].tabled.screened.List.Probe)
@@ -26,9 +29,12 @@ func (w *worker) solveScreened(ctx context.Context, j *job) {
 		w.problem.rounded().Sweep(w.sweeping, &w.rounded)
 		kept := 0
 		for i := range live {
-			if s := &w.slots[i]; w.resume(ctx, j, s) || w.startScreened(ctx, j, s) {
+			if s := &w.slots[i]; w.resume(ctx, j, s) {
 				w.slots[kept], w.slots[i] = w.slots[i], w.slots[kept]
 				kept++
+			} else {
+				size := s.tabled.tableau.Bytes()
+				w.usualTableau = (15*cmp.Or(w.usualTableau, size) + size) / 16
 			}
 		}
 		live = kept
@@ -40,6 +46,12 @@ func (w *worker) solveScreened(ctx context.Context, j *job) {
 		w.climb(ctx, j)
 	}
 	w.redoing, w.stalled, w.hint, w.taken.Data = nil, w.stalled[:0], nil, nil
+}
+
+// tableausThatFit is fewer for long codes, whose tableaus are large, and whose passes are a small part of their time.
+func (w *worker) tableausThatFit() int {
+	const least, mostBytes = 24, 48 << 20
+	return min(len(w.slots), max(least, mostBytes/cmp.Or(w.usualTableau, mostBytes)))
 }
 
 func (w *worker) takeStalled() bool {

@@ -131,6 +131,9 @@ func (t *Tableau) grow(stride int) {
 	}
 }
 
+// Bytes returns the size of what grows with the lanes.
+func (t *Tableau) Bytes() int { return 4*len(t.vectors) + 2*len(t.own.entries) }
+
 // pivotBudget is over twice what rows take, unless they cycle.
 func pivotBudget(lanes int) int { return min(2*lanes+group, maxPivots) }
 
