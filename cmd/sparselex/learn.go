@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 
 	"github.com/sparselex/sparselex/checkpoint"
 	"github.com/sparselex/sparselex/cmd/internal/flags"
@@ -117,7 +118,7 @@ func (c *learnCommand) learnModel(ctx context.Context, e *environment, space *ma
 			return nil, err
 		}
 	}
-	m, err := mamus.Learn(ctx, c.Model, vectors.Language{Name: c.Language, Set: set, SetPath: c.Rows, Owned: true}, opts)
+	m, err := mamus.Learn(ctx, c.Model, vectors.Language{Name: c.Language, Set: set, SetPath: c.name(), Owned: true}, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -173,10 +174,10 @@ func (c *learnCommand) learnDictionary(ctx context.Context, e *environment, spac
 	return described, nil
 }
 
-// name is that of the input, in messages.
+// name is that of the input, in messages and in a model.
 func (c *learnCommand) name() string {
 	if len(c.More) == 0 {
 		return c.Rows
 	}
-	return c.Rows + " to " + c.More[len(c.More)-1]
+	return c.Rows + " to " + filepath.Base(c.More[len(c.More)-1])
 }

@@ -62,6 +62,7 @@ func TestAModelOfSomeRowsCodesAllAndTellsRepeatedLabelsApart(t *testing.T) {
 	write(t, "labels.txt", strings.Repeat("the\ncat\nsat\n", 200))
 	const line = "learn a.npy b.npy --words labels.txt --atoms 12 --batches 5 --nonzeros 3 --preprocess center --model "
 	succeed(t, line+"whole")
+	testkit.WantText(t, content("whole/model.json"), "a.npy to b.npy")
 	testkit.WantNear(t, "the rows kept", succeed(t, line+"some --json --keep-rows 30").number("rows"), 30, 0)
 	succeed(t, "encode rows.npy --model whole -o whole.npz")
 	if succeed(t, "encode rows.npy --model some -o some.npz"); content("whole.npz") != content("some.npz") {
