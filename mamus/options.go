@@ -60,6 +60,7 @@ func (o Options) Check() error {
 	return errors.Join(o.Solver.Check(), unstorable, o.mapping().Check(), o.Blend.Check(), option.AtLeast("nonzeros", o.NonZeros, 0), option.AtLeast("keep-rows", o.KeepRows, 0))
 }
 
-func (o Options) mapping() align.Mapping {
+// mapping copies no other field, as a target is mapped while the source's step settles λ and the atoms' names.
+func (o *Options) mapping() align.Mapping {
 	return align.Mapping{Method: o.Map, Refine: o.Refine, Supervision: o.Supervision, Seed: o.Solver.Seed}
 }
