@@ -94,7 +94,7 @@ class Workbench:
         start = time.perf_counter()
         done = subprocess.run(line, capture_output=True, text=True, env=env, check=False)
         seconds = time.perf_counter() - start
-        if done.returncode:
+        if done.returncode and not done.stdout:  # a failed alignment is still written and reported
             raise RuntimeError(done.stderr.strip())
         return Run(seconds, json.loads(done.stdout))
 

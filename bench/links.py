@@ -9,7 +9,6 @@ import subprocess
 import sys
 import unicodedata
 import zlib
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -173,8 +172,7 @@ class Experiment:
                 "3,000 verses, shifted by a line": (foreign[1:3001], english[:3000]),
             }.items():
                 self.place(texts := dict(zip((target, "en"), sides, strict=True)))
-                with suppress(RuntimeError):  # a failed alignment is still written
-                    self.train(target)
+                self.train(target)
                 agreement = json.loads((self.model / "model.json").read_text())["languages"][target]["statistics"]["agreement"]
                 baseline = self.precision(target, {target: foreign, "en": english} if sides is joined else texts)
                 row([target, name, baseline, self.precision(target), f"{100 * agreement:.0f}"])

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from statistics import mean, median
@@ -54,8 +53,7 @@ def precision(bench: Workbench, data: Path, english: Path) -> float:
     inputs = ["--source=en", "--targets", PARTNERS, "--vectors", data / "vectors/bible.{lang}.vec.gz", f"--vectors=en={english}"]
     scores = []
     for fitted, tested in lexicons, lexicons[::-1]:
-        with suppress(RuntimeError):  # a failed alignment is still written
-            bench.run("align", *inputs, "--lexicon", fitted, "-o", model, "--force", "--threads=1")
+        bench.run("align", *inputs, "--lexicon", fitted, "-o", model, "--force", "--threads=1")
         report = bench.run("eval", "translation", model, "--lexicon", tested, "--threads=1").report
         scores += [figures["p_at_1"] for figures in report["languages"].values()]
     return float(mean(scores))

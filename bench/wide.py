@@ -105,7 +105,7 @@ def time_forms(path: Path, k: int, names: list[str]) -> dict[str, tuple[float, f
     for name in names:
         options = FORMS[name]
         count = 12 if "mask" in options else 48 if options.keys() & {"solver", "simplex", "groups"} else 96
-        code(path, k, options, count if k <= 4096 else 1)  # which also fills a table
+        code(path, k, options, count if k <= 16_384 else 1)  # fills a table, or makes room for the rows in flight
         rounds = 3 if k <= 4096 else 1
         measured[name] = min(code(path, k, options, count)[0] for _ in range(rounds)), peak_megabytes()
     return measured
