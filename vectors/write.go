@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sparselex/sparselex/internal/formats/files"
+	"github.com/sparselex/sparselex/internal/formats/labels"
 	"github.com/sparselex/sparselex/internal/formats/npy"
 	"github.com/sparselex/sparselex/internal/machine/parallel"
 )
@@ -45,7 +46,7 @@ func (s *Set) Save(ctx context.Context, path string, format Format, threads int)
 		return err
 	}
 	if format == NPY {
-		return SaveWithWords(path, s.Rows.WriteNPY, s.Words)
+		return labels.SaveWith(files.Output{Path: path, Content: s.Rows.WriteNPY}, s.Words)
 	}
 	if s.Words == nil {
 		return fmt.Errorf("cannot write %s: the rows have no words; for X.npy, put them in X.words.txt", path)

@@ -16,13 +16,13 @@ import (
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/mapped"
 	"github.com/sparselex/sparselex/internal/fitting/measure"
 	"github.com/sparselex/sparselex/internal/formats/files"
+	"github.com/sparselex/sparselex/internal/formats/labels"
 	"github.com/sparselex/sparselex/internal/formats/npy"
 	"github.com/sparselex/sparselex/internal/run/job"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/solver"
 	"github.com/sparselex/sparselex/solver/problem"
-	"github.com/sparselex/sparselex/vectors"
 )
 
 type encodeCommand struct {
@@ -35,6 +35,8 @@ type encodeCommand struct {
 	flags.Form
 	ExcludeSelf bool `help:"Keep row i from using atom i. With the rows as their own dictionary, that is sparse subspace clustering."`
 	Precision   int  `help:"Bits of the codes' values: ${enum}. A .npy of float64 is solved as it is either way." enum:"32,64" default:"32"`
+
+	guess *files.Draft // the indices, which go to disk while rows are coded; may be nil
 }
 
 func (c *encodeCommand) Help() string {
@@ -130,6 +132,10 @@ func (c *encodeCommand) encode(ctx context.Context, e *environment, space *mappe
 			return nil, fmt.Errorf("%s: %w", c.Dictionary, err)
 		}
 	}
+	if c.guess = files.Guess(c.Output, npy.IndicesAt); c.guess != nil {
+		defer c.guess.Discard()
+		coder.Ahead = c.guess
+	}
 	result, err := space.Finish(ctx, coder, rows)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", c.Dictionary, err)
@@ -164,7 +170,7 @@ func (c *encodeCommand) save(space *mapped.Space, array func(io.Writer) error, w
 	if err := space.Check(); err != nil {
 		return err
 	}
-	return vectors.SaveWithWords(c.Output, array, words)
+	return labels.SaveWith(files.Output{Path: c.Output, Content: array, Guess: c.guess}, words)
 }
 
 // describe takes the share of the variance that is explained.

@@ -12,22 +12,23 @@ import (
 // it. That takes a copy of the file. It waits for others who append to path.
 func Append(ctx context.Context, path string, content func(io.Writer) error) error {
 	if IsStream(path) {
-		return writeAll(Output{path, func(w io.Writer) error { return buffer(w, content) }})
+		return writeAll(Output{Path: path, Content: func(w io.Writer) error { return buffer(w, content) }})
 	}
 	unlock, err := Lock(ctx, Resolve(path))
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	return writeAll(Output{path, func(w io.Writer) error {
-		if err := copyIfAny(w, path); err != nil {
+	return writeAll(Output{Path: path, Content: func(w io.Writer) error {
+		if err := w.(*Draft).copyIfAny(path); err != nil {
 			return err
 		}
 		return buffer(w, content)
 	}})
 }
 
-func copyIfAny(w io.Writer, path string) error {
+// copyIfAny starts the draft as a copy, which some file systems make without moving the data.
+func (d *Draft) copyIfAny(path string) error {
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -35,6 +36,6 @@ func copyIfAny(w io.Writer, path string) error {
 		return err
 	}
 	defer file.Close()
-	_, err = io.Copy(w, file)
+	d.at, err = io.Copy(d.file, file)
 	return err
 }

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -24,11 +23,12 @@ import (
 type Output struct {
 	Path    string
 	Content func(io.Writer) error
+	Guess   *Draft // may be nil
 }
 
 // Write is WriteAll for one file.
 func Write(path string, content func(io.Writer) error) error {
-	return WriteAll(Output{path, content})
+	return WriteAll(Output{Path: path, Content: content})
 }
 
 // WriteAll writes the outputs at once, each to a temporary file beside its path, and renames
@@ -37,7 +37,7 @@ func Write(path string, content func(io.Writer) error) error {
 func WriteAll(outputs ...Output) error {
 	packed := make([]Output, len(outputs))
 	for i, output := range outputs {
-		packed[i] = Output{output.Path, func(w io.Writer) error { return encode(w, output) }}
+		packed[i] = Output{output.Path, func(w io.Writer) error { return encode(w, output) }, output.Guess}
 	}
 	return writeAll(packed...)
 }
@@ -50,18 +50,8 @@ func Writing() bool { return staging.Load() > 0 }
 
 // writeAll hands each output its file as it is, without buffer or packing.
 func writeAll(outputs ...Output) error {
-	type draft struct {
-		Output
-		file   *os.File
-		target string
-	}
-	var staged []draft
-	defer func() {
-		for _, d := range staged {
-			_, _ = d.file.Close(), os.Remove(d.file.Name()) // done already, unless something failed
-			staging.Add(-1)
-		}
-	}()
+	var staged []Output
+	var drafts []*Draft
 	for _, output := range outputs {
 		if IsStream(output.Path) {
 			if err := writeStream(output.Path, output.Content); err != nil {
@@ -69,34 +59,31 @@ func writeAll(outputs ...Output) error {
 			}
 			continue
 		}
-		file, target, err := create(output.Path)
+		draft, err := output.Guess.reopen(output.Path)
 		if err != nil {
 			return err
 		}
-		staged = append(staged, draft{output, file, target})
 		staging.Add(1)
+		defer staging.Add(-1)
+		defer draft.Discard()
+		staged, drafts = append(staged, output), append(drafts, draft)
 	}
 	faults := make([]error, len(staged))
 	_ = parallel.Ranges(context.Background(), len(staged), len(staged), 1, func(_, i, _ int) {
-		d := staged[i]
-		err := d.Content(d.file)
-		if err == nil {
-			err = syncFile(d.file)
-		}
-		if err = errors.Join(err, d.file.Close()); err != nil {
-			faults[i] = cannotWrite(d.Path, err)
+		if err := drafts[i].fill(staged[i].Content); err != nil {
+			faults[i] = cannotWrite(staged[i].Path, err)
 		}
 	})
 	if err := cmp.Or(faults...); err != nil {
 		return err
 	}
-	for _, d := range staged {
+	for _, d := range drafts {
 		if err := os.Rename(d.file.Name(), d.target); err != nil {
 			return err
 		}
 	}
-	for i, d := range staged {
-		if i == 0 || filepath.Dir(d.target) != filepath.Dir(staged[i-1].target) {
+	for i, d := range drafts {
+		if i == 0 || filepath.Dir(d.target) != filepath.Dir(drafts[i-1].target) {
 			syncEntry(d.target)
 		}
 	}
@@ -114,40 +101,10 @@ func syncEntry(path string) {
 	}
 }
 
-// create opens a temporary file that is to become target.
-func create(path string) (file *os.File, target string, err error) {
-	target = Resolve(path)
-	mode := fs.FileMode(0o666)
-	if old, err := os.Stat(target); err == nil {
-		mode = old.Mode().Perm()
-	}
-	temporary := filepath.Join(filepath.Dir(target), ".sparselex-"+rand.Text()[:12]+".tmp")
-	if file, err = os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode); err != nil {
-		return nil, "", cannotWrite(path, err)
-	}
-	CopyMode(temporary, target) // the umask may have narrowed it
-	return file, target, nil
-}
-
 // CopyMode gives path the mode of original, if that exists and the file system has modes.
 func CopyMode(path, original string) {
 	if info, err := os.Stat(original); err == nil {
 		_ = os.Chmod(path, info.Mode())
-	}
-}
-
-// IsTemporary reports whether a file's name is that of an output still being written.
-func IsTemporary(name string) bool {
-	return strings.HasPrefix(name, ".sparselex-") && strings.HasSuffix(name, ".tmp")
-}
-
-// RemoveTemporary removes what killed writers left in a folder whose lock the caller holds.
-func RemoveTemporary(folder string) {
-	entries, _ := os.ReadDir(folder)
-	for _, entry := range entries {
-		if IsTemporary(entry.Name()) {
-			_ = os.Remove(filepath.Join(folder, entry.Name()))
-		}
 	}
 }
 
@@ -199,9 +156,7 @@ func CheckOutput(path string) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return fmt.Errorf("cannot write %s: it is a folder; name a file", path)
 	}
-	file, _, err := create(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(file.Close(), os.Remove(file.Name()))
+	draft, err := newDraft(path, os.OpenFile)
+	draft.Discard()
+	return err
 }

@@ -5,6 +5,7 @@ package labels
 import (
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 
@@ -52,6 +53,28 @@ func Output(stem string, labels []string) files.Output {
 		return files.Output{Path: stem + "." + AsLines, Content: func(w io.Writer) error { return WriteLines(w, labels) }}
 	}
 	return files.Output{Path: stem + "." + AsJSON, Content: func(w io.Writer) error { return writeJSON(w, labels) }}
+}
+
+// SaveWith writes an array, and its labels beside it. Neither file appears until both are complete,
+// and a list in the other form goes, unless it already holds them. If labels is nil,
+// the list of the array that is replaced goes too, unless another array shares it.
+// A pipe or device gets the array alone.
+func SaveWith(array files.Output, labels []string) error {
+	if files.IsStream(array.Path) {
+		return files.WriteAll(array)
+	}
+	old, list := Beside(array.Path), Output(files.Stem(array.Path), labels)
+	outputs, stale := []files.Output{array}, false
+	switch {
+	case labels == nil:
+		stale = files.Exists(old) && files.Exists(array.Path) && files.Namesakes(array.Path) == nil
+	case list.Path == old || !AreIn(old, labels):
+		outputs, stale = append(outputs, list), list.Path != old && files.Exists(old)
+	}
+	if err := files.WriteAll(outputs...); err != nil || !stale {
+		return err
+	}
+	return os.Remove(old)
 }
 
 func fitInLines(labels []string) bool {

@@ -7,6 +7,9 @@ import (
 	"unsafe"
 )
 
+// IndicesAt is where WriteSparse puts the first index: after a zip entry's header and name, and the array's own header.
+const IndicesAt = 30 + 11 + 128
+
 // WriteSparse writes the arrays of a CSR matrix, without compression, for scipy.sparse.load_npz.
 func WriteSparse[T float32 | float64](w io.Writer, cols int, offsets []int, indices []int32, values []T) error {
 	indexKind, valueKind := "i4", "f4"

@@ -4,6 +4,7 @@ package blockwise
 import (
 	"cmp"
 	"context"
+	"io"
 	"slices"
 
 	"github.com/sparselex/sparselex/internal/machine/memory"
@@ -18,6 +19,8 @@ const blockRows = 15360
 type Coder struct {
 	// Spill, if not nil, takes the entries of each block, while the next is coded. The result then lacks them.
 	Spill func(indices []int32, values []float32, values64 []float64) error
+	// Ahead, if not nil, gets the bytes of the indices in the same way, and the result keeps them.
+	Ahead io.Writer
 	// Wide gives results Values64 in place of their codes' Values.
 	Wide bool
 	// Form is that of all the rows.
@@ -26,6 +29,7 @@ type Coder struct {
 	dictionary *solver.Dictionary
 	opts       solver.Options
 	result     solver.Result // whose means are sums until Finish
+	passed     int           // how many of its entries have been passed on
 }
 
 // NewCoder returns a Coder that has coded nothing. Only Finish reports progress.
@@ -100,16 +104,25 @@ func (c *Coder) report(done, total int) {
 	}
 }
 
-// startSpill passes on the entries in hand, in the background if there is a thread to spare. The channel gives the outcome.
+// startSpill passes on the new entries, in the background if there is a thread to spare. The channel gives the outcome.
 func (c *Coder) startSpill() <-chan error {
 	outcome, all := make(chan error, 1), &c.result
-	if c.Spill == nil {
-		close(outcome)
-		return outcome
+	indices, values, values64 := all.Codes.Indices[c.passed:], all.Codes.Values, all.Values64
+	if c.Spill != nil {
+		all.Codes.Indices, all.Codes.Values, all.Values64 = nil, nil, nil
 	}
-	indices, values, values64 := all.Codes.Indices, all.Codes.Values, all.Values64
-	all.Codes.Indices, all.Codes.Values, all.Values64 = nil, nil, nil
-	if spill := func() { outcome <- c.Spill(indices, values, values64) }; c.opts.Threads == 1 {
+	c.passed = len(all.Codes.Indices)
+	spill := func() {
+		var err error
+		if c.Ahead != nil {
+			_, err = c.Ahead.Write(memory.Bytes(indices))
+		}
+		if c.Spill != nil && err == nil {
+			err = c.Spill(indices, values, values64)
+		}
+		outcome <- err
+	}
+	if c.opts.Threads == 1 {
 		spill()
 	} else {
 		go spill()

@@ -1,11 +1,13 @@
 package blockwise
 
 import (
+	"bytes"
 	"errors"
 	"reflect"
 	"slices"
 	"testing"
 
+	"github.com/sparselex/sparselex/internal/formats/npy"
 	"github.com/sparselex/sparselex/internal/testing/testkit"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/solver"
@@ -51,4 +53,16 @@ func TestSpillGetsEveryEntryInOrder(t *testing.T) {
 	coder.Spill = func([]int32, []float32, []float64) error { return errors.New("the disk is full") }
 	_, err := coder.Finish(t.Context(), rows)
 	testkit.WantError(t, err, "disk is full")
+}
+
+func TestAheadGetsTheBytesThatTheFileWillHave(t *testing.T) {
+	rows, coder, want := twoBlocksAndMore(t)
+	var ahead, file bytes.Buffer
+	coder.Ahead = &ahead
+	if err := testkit.Must(coder.Finish(t.Context(), rows)).Codes.WriteNPZ(&file); err != nil {
+		t.Fatal(err)
+	}
+	if ahead.Len() != 4*len(want.Codes.Indices) || !bytes.HasPrefix(file.Bytes()[npy.IndicesAt:], ahead.Bytes()) {
+		t.Errorf("the %d bytes would have to be written again", ahead.Len())
+	}
 }

@@ -27,7 +27,8 @@ func NewHeadStart(ctx context.Context, coder func(dim int) (*Coder, error), prep
 			}
 			block := rows.RowRange(done, done+blockRows).Clone()
 			preprocess(block)
-			if c.add(ctx, block, 2*(done+blockRows), nil) != nil {
+			room := cap(rows.Data) / rows.Cols // that the reader has left for the rest
+			if c.add(ctx, block, room, nil) != nil {
 				return
 			}
 		}
