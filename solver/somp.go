@@ -9,6 +9,7 @@ import (
 
 	"github.com/sparselex/sparselex/internal/algebra/double"
 	"github.com/sparselex/sparselex/internal/algebra/norm"
+	"github.com/sparselex/sparselex/internal/algebra/scan"
 	"github.com/sparselex/sparselex/internal/machine/memory"
 	"github.com/sparselex/sparselex/internal/machine/parallel"
 	"github.com/sparselex/sparselex/matrix"
@@ -19,7 +20,6 @@ import (
 // PursueTogether is simultaneous orthogonal matching pursuit, in float64. Each run of rows, which firsts gives by its first,
 // gains the atom that lowers its squared error most, up to nonZeros atoms or until that is at most maxError a row.
 func PursueTogether(ctx context.Context, rows, atoms matrix.Floats, firsts []int, nonZeros int, maxError float64, threads int) (codes Sparse[float64], _ error) {
-	const mostForGram = 4096
 	n, dim := rows.Shape()
 	runs, err := problem.Runs(firsts, n)
 	if err = errors.Join(err, engine.CheckShapes(atoms, dim), parallel.CheckThreads(threads), engine.CheckFinite(rows, 1)); err != nil {
@@ -35,7 +35,7 @@ func PursueTogether(ctx context.Context, rows, atoms matrix.Floats, firsts []int
 	for j := range count {
 		shared.squares = append(shared.squares, shared.atoms.Squared(j))
 	}
-	if count <= mostForGram && (len(runs)-1)*shared.most > count/4 {
+	if count <= scan.MaxGramAtoms && (len(runs)-1)*shared.most > count/4 {
 		shared.gram.Reset(count, shared.width)
 		_ = parallel.Ranges(ctx, threads, count, 96, func(_, from, to int) {
 			shared.atoms.Mul(shared.gram.From(from, 0), shared.atoms.From(from, 0), to-from)

@@ -2,18 +2,18 @@ package main
 
 // The kernels of the solver's activeset64 and enumeration, which choose among float64 values.
 
-// keepKeys keeps the best key of each lane in a leaders struct. score sets its vector to the values at an offset, none of them NaN.
+// keepKeys keeps the best key of each lane in a Leaders struct. score sets its vector to the values at an offset, none of them NaN.
 func (m *machine) keepKeys(l gp, size gp, score func(v vec, off gp)) {
 	const atOnce = 4 // vectors of keys
-	keep, step, v, number := m.vecOf64(field(l, "leaders_keep")), m.vecOf64(field(l, "leaders_number").plus(m.bytes)), m.vec(), m.vec()
-	stride := m.vecOf64(field(l, "leaders_number").plus(8 * block))
+	keep, step, v, number := m.vecOf64(field(l, "Leaders_keep")), m.vecOf64(field(l, "Leaders_number").plus(m.bytes)), m.vec(), m.vec()
+	stride := m.vecOf64(field(l, "Leaders_number").plus(8 * block))
 	for first := 0; first < 8*block/m.bytes; first += atOnce {
 		m.scope(func() {
 			best, off, leading := m.vecs(atOnce), m.gpOf(first*m.bytes), m.vec()
 			for _, key := range best {
-				m.splat64(key, field(l, "leaders_least"))
+				m.splat64(key, field(l, "Leaders_Least"))
 			}
-			m.load(leading, m.nth(field(l, "leaders_number"), first))
+			m.load(leading, m.nth(field(l, "Leaders_number"), first))
 			m.countUp(off, size, 8*block-atOnce*m.bytes, func() {
 				m.load(number, leading)
 				for _, key := range best {
@@ -27,16 +27,16 @@ func (m *machine) keepKeys(l gp, size gp, score func(v vec, off gp)) {
 				m.do(add64, leading, leading, stride)
 			})
 			for i, key := range best {
-				m.store(m.nth(field(l, "leaders_key"), first+i), key)
+				m.store(m.nth(field(l, "Leaders_key"), first+i), key)
 			}
 		})
 	}
 	m.leave()
 }
 
-var price = kernel{name: "price", parameters: "l *leaders, correlations, weights []float64, level float64", body: func(m *machine) {
+var price = kernel{name: "price", parameters: "l *Leaders, correlations, weights []float64, level float64", body: func(m *machine) {
 	l, correlations, weights := m.gpOf(m.argument("l")), m.gpOf(m.argument("correlations")), m.gpOf(m.argument("weights"))
-	level, mirror, least, sign := m.vecOf64(m.argument("level")), m.vecOf64(field(l, "leaders_mirror")), m.vecOf64(field(l, "leaders_least")), m.vec()
+	level, mirror, least, sign := m.vecOf64(m.argument("level")), m.vecOf64(field(l, "Leaders_mirror")), m.vecOf64(field(l, "Leaders_Least")), m.vec()
 	m.keepKeys(l, m.bytesOf64(m.argument("correlations_len")), func(v vec, off gp) {
 		m.load(v, at(correlations).by(off, 1))
 		m.do(and, sign, v, mirror)
@@ -46,10 +46,10 @@ var price = kernel{name: "price", parameters: "l *leaders, correlations, weights
 	})
 }}
 
-var gain = kernel{name: "gain", parameters: "l *leaders, correlations, weights, distances []float64, level, threshold, floor float64", body: func(m *machine) {
+var gain = kernel{name: "gain", parameters: "l *Leaders, correlations, weights, distances []float64, level, threshold, floor float64", body: func(m *machine) {
 	l, correlations, weights := m.gpOf(m.argument("l")), m.gpOf(m.argument("correlations")), m.gpOf(m.argument("weights"))
 	distances, level, threshold := m.gpOf(m.argument("distances")), m.vecOf64(m.argument("level")), m.vecOf64(m.argument("threshold"))
-	floor, mirror, spare := m.vecOf64(m.argument("floor")), m.vecOf64(field(l, "leaders_mirror")), m.vec()
+	floor, mirror, spare := m.vecOf64(m.argument("floor")), m.vecOf64(field(l, "Leaders_mirror")), m.vec()
 	m.keepKeys(l, m.bytesOf64(m.argument("correlations_len")), func(v vec, off gp) {
 		m.load(v, at(correlations).by(off, 1))
 		m.do(and, spare, v, mirror)
@@ -60,15 +60,15 @@ var gain = kernel{name: "gain", parameters: "l *leaders, correlations, weights, 
 		m.do(mulDouble, v, v, v)
 		m.do(maxDouble, spare, floor, at(distances).by(off, 1))
 		m.do(divDouble, v, v, spare)
-		m.splat64(spare, field(l, "leaders_least"))
+		m.splat64(spare, field(l, "Leaders_Least"))
 		m.do(maxDouble, v, v, spare)
 	})
 }}
 
-var crossing = kernel{name: "crossing", parameters: "l *leaders, ends, falls, earlier, weights []float64, level float64", body: func(m *machine) {
+var crossing = kernel{name: "crossing", parameters: "l *Leaders, ends, falls, earlier, weights []float64, level float64", body: func(m *machine) {
 	l, ends, weights := m.gpOf(m.argument("l")), m.gpOf(m.argument("ends")), m.gpOf(m.argument("weights"))
 	falls, earlier := m.gpOf(m.argument("falls")), m.gpOf(m.argument("earlier"))
-	level, mirror, zero, fall, spare := m.vecOf64(m.argument("level")), m.vecOf64(field(l, "leaders_mirror")), m.vecOf(0), m.vec(), m.vec()
+	level, mirror, zero, fall, spare := m.vecOf64(m.argument("level")), m.vecOf64(field(l, "Leaders_mirror")), m.vecOf(0), m.vec(), m.vec()
 	m.keepKeys(l, m.bytesOf64(m.argument("ends_len")), func(v vec, off gp) {
 		m.load(fall, at(falls).by(off, 1))
 		m.do(subDouble, spare, fall, at(earlier).by(off, 1))
@@ -81,14 +81,14 @@ var crossing = kernel{name: "crossing", parameters: "l *leaders, ends, falls, ea
 		m.do(addDouble, fall, fall, at(weights).by(off, 1))
 		m.do(maxDouble, v, v, zero)
 		m.do(divDouble, v, v, fall)
-		m.splat64(spare, field(l, "leaders_least"))
+		m.splat64(spare, field(l, "Leaders_Least"))
 		m.do(maxDouble, v, v, spare)
 		m.do(minDouble, v, v, level)
 	})
 }}
 
-var highest = kernel{name: "highest", parameters: "l *leaders", result: "float64", body: func(m *machine) {
-	keys, top := field(m.gpOf(m.argument("l")), "leaders_key"), m.vecs(2)
+var highest = kernel{name: "highest", parameters: "l *Leaders", result: "float64", body: func(m *machine) {
+	keys, top := field(m.gpOf(m.argument("l")), "Leaders_key"), m.vecs(2)
 	for i := range 8 * block / m.bytes {
 		if i < len(top) {
 			m.load(top[i], m.nth(keys, i))

@@ -1,6 +1,6 @@
 package main
 
-// The kernels of the solver's activeset64 that choose atoms in float32.
+// The kernels of the solver's homotopy and greedy, which choose atoms in float32.
 
 // sumGramRows covers the width of a Gram matrix in runs, and gives use the negated sum of some rows, each times its weight.
 func (m *machine) sumGramRows(state gp, gram, weights, width symbol, use func(sum vec, place func(slice symbol) mem)) {
@@ -89,28 +89,28 @@ var scoutSegment = kernel{name: "scoutSegment", parameters: "c *scout, atoms []i
 	m.leave()
 }}
 
-var pursuitStep = kernel{name: "pursuitStep", parameters: "p *pursuer, atoms []int32", body: func(m *machine) {
+var pursuitStep = kernel{name: "pursuitStep", parameters: "p *sketcher, atoms []int32", body: func(m *machine) {
 	p := m.gpOf(m.argument("p"))
-	keys := m.newContest(field(p, "pursuer_least"), field(p, "pursuer_number"))
-	perDistance, step, floor := m.vecOf(field(p, "pursuer_perDistance")), m.vecOf(field(p, "pursuer_step")), m.vecOf(field(p, "pursuer_floor"))
+	keys := m.newContest(field(p, "sketcher_least"), field(p, "sketcher_number"))
+	perDistance, step, floor := m.vecOf(field(p, "sketcher_perDistance")), m.vecOf(field(p, "sketcher_step")), m.vecOf(field(p, "sketcher_floor"))
 	magnitude, v := m.vecOf(^signBit), m.vec()
-	m.sumGramRows(p, "pursuer_coordinates", "pursuer_along", "pursuer_correlations", func(outside vec, place func(symbol) mem) {
-		m.do(addFloat, outside, outside, place("pursuer_entries"))
+	m.sumGramRows(p, "sketcher_coordinates", "sketcher_along", "sketcher_correlations", func(outside vec, place func(symbol) mem) {
+		m.do(addFloat, outside, outside, place("sketcher_entries"))
 		m.do(mulFloat, outside, outside, perDistance)
-		m.store(place("pursuer_out"), outside)
-		m.load(v, place("pursuer_distances"))
+		m.store(place("sketcher_out"), outside)
+		m.load(v, place("sketcher_distances"))
 		m.do(subProduct, v, outside, outside)
-		m.store(place("pursuer_distances"), v)
-		m.load(v, place("pursuer_correlations"))
+		m.store(place("sketcher_distances"), v)
+		m.load(v, place("sketcher_correlations"))
 		m.do(subProduct, v, step, outside)
-		m.store(place("pursuer_correlations"), v)
+		m.store(place("sketcher_correlations"), v)
 		m.do(mulFloat, v, v, v)
-		m.do(and, outside, magnitude, place("pursuer_divisors"))
+		m.do(and, outside, magnitude, place("sketcher_divisors"))
 		m.do(addFloat, outside, outside, floor)
 		m.do(divFloat, v, v, outside)
 		keys.offer(v)
 	})
-	keys.putWinner(field(p, "pursuer_best"))
+	keys.putWinner(field(p, "sketcher_best"))
 	m.leave()
 }}
 

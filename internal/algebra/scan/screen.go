@@ -14,6 +14,10 @@ import (
 
 const rowsPerTile = 6
 
+// MaxGramAtoms is the most atoms that a solver keeps a Gram matrix of: 34 MB in 16 bits, or 134 MB in float64.
+// With more, passes read a Screen, and many rows should share each.
+const MaxGramAtoms = 4096
+
 // Screen is a matrix of atoms in 8-bit integers. It gives their dot products with other rows several
 // times faster than float32, with a bound on the error. It serves the kernel level at which it was Set.
 type Screen struct {

@@ -37,9 +37,6 @@ type Shortlist struct {
 
 // Ask readies the list for a Sweep of a row.
 func (l *Shortlist) Ask(s *Screen, row []float32, wish Wish) {
-	if l.Take == nil {
-		l.Take = l.take
-	}
 	s.Round(&l.Probe, row)
 	l.start(s, s.bound(l.Length, l.Loss, s.usualLoss), wish)
 }
@@ -48,12 +45,13 @@ func (l *Shortlist) Ask(s *Screen, row []float32, wish Wish) {
 func (l *Shortlist) Fill(s *Screen, estimates []float32, bound float32, wish Wish) {
 	l.Length = 0
 	l.start(s, bound, wish)
-	for first := 0; first < len(estimates); first += SweepBand {
-		l.take(first, estimates[first:min(first+SweepBand, len(estimates))])
-	}
+	l.TakeAll(estimates)
 }
 
 func (l *Shortlist) start(s *Screen, bound float32, wish Wish) {
+	if l.Take == nil {
+		l.Take = l.take
+	}
 	l.wish, l.Bound, l.extraLoss, l.magnitude = wish, bound, s.extraLoss, math.MaxUint32
 	if wish.Signed {
 		l.magnitude >>= 1

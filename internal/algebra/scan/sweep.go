@@ -18,6 +18,13 @@ type Probe struct {
 	chunks []chunk
 }
 
+// TakeAll gives the probe estimates from elsewhere, as a Sweep would.
+func (p *Probe) TakeAll(estimates []float32) {
+	for first := 0; first < len(estimates); first += SweepBand {
+		p.Take(first, estimates[first:min(first+SweepBand, len(estimates))])
+	}
+}
+
 // Round makes a row the probe's.
 func (s *Screen) Round(p *Probe, row []float32) {
 	s.check(len(row))

@@ -8,31 +8,32 @@ import (
 	"github.com/sparselex/sparselex/internal/machine/memory"
 )
 
-// spanFloor is what rounding leaves of an atom's square outside a span that holds it, for each unit of the square of its coordinates there.
-const spanFloor = 0x1p-46
+// SpanFloor is what rounding leaves of an atom's square outside a span that holds it, for each unit of the square of its coordinates there.
+const SpanFloor = 0x1p-46
 
 // active is a row's code so far, with the factor of its atoms' Gram matrix.
 type active struct {
 	*Problem
-	level               float64   // λ, for the row at unit length
-	cost                []float64 // each atom's penalty at level 1, or NaN
-	leastCost, mostCost float64
-	free                bool // signs do not matter
-	changes             int  // how many times an atom came or went
+	Level               float64   // λ, for the row at unit length
+	Cost                []float64 // each atom's penalty at level 1, or NaN
+	LeastCost, mostCost float64
+	Free                bool // signs do not matter
+	Changes             int  // how many times an atom came or went
 
-	atoms      []int32
-	coef, sign []float64
-	factor     double.Factor
-	open       []float64 // the costs, with NaN for each atom that cannot enter now
-	spanned    []int32   // atoms that cannot, because the active ones span them
+	Support    []int32
+	Coef, Sign []float64
+	Factor     double.Factor
+	Open       []float64 // the costs, with NaN for each atom that cannot enter now
+	Spanned    []int32   // atoms that cannot, because the active ones span them
 	stiffened  bool      // the factor has a pivot that was raised to the floor
 	fromGram   bool      // the active atoms have their rows in the Gram matrix
 
-	entries, row, direction []float64 // of an atom that is to enter
+	// Of an atom that is to enter: its products with the active ones, its row of the factor, and its coordinates in their span.
+	Cross, Row, Direction []float64
 
-	tracking          bool      // distances are kept up
-	distances, change []float64 // of all atoms
-	outside           []float64 // a vector like a row
+	Tracking          bool      // distances are kept up
+	Distances, Change []float64 // of all atoms
+	Outside           []float64 // a vector like a row
 
 	request request
 	await   func(*request) bool // nil outside a Crew
@@ -40,128 +41,133 @@ type active struct {
 }
 
 func (a *active) reset(level float64, fromGram bool) {
-	a.level, a.fromGram, a.stiffened, a.tracking = level, fromGram, false, false
-	a.free = a.Signed && level == 0
-	a.atoms, a.coef, a.sign, a.spanned, a.factor.Size = a.atoms[:0], a.coef[:0], a.sign[:0], a.spanned[:0], 0
-	copy(a.open, a.cost)
+	a.Level, a.fromGram, a.stiffened, a.Tracking = level, fromGram, false, false
+	a.Free = a.Signed && level == 0
+	a.Support, a.Coef, a.Sign, a.Spanned, a.Factor.Size = a.Support[:0], a.Coef[:0], a.Sign[:0], a.Spanned[:0], 0
+	copy(a.Open, a.Cost)
 }
 
-func (a *active) mass() float64 { return sumOfSizes(a.coef) }
+// Mass returns the sum of the coefficients' sizes.
+func (a *active) Mass() float64 { return SumOfSizes(a.Coef) }
 
-func sumOfSizes(values []float64) (sum float64) {
+// SumOfSizes returns the L1 norm.
+func SumOfSizes(values []float64) (sum float64) {
 	for _, v := range values {
 		sum += math.Abs(v)
 	}
 	return sum
 }
 
-// meet sets entries to an atom's dot products with the active ones.
-func (a *active) meet(atom int32) {
-	a.entries = memory.Resize(a.entries, len(a.atoms))
+// Meet sets Cross to an atom's dot products with the active ones.
+func (a *active) Meet(atom int32) {
+	a.Cross = memory.Resize(a.Cross, len(a.Support))
 	if !a.fromGram {
 		a.needRows(atom)
-		a.unit.Dots(a.entries, a.unit.Row(int(atom)), a.atoms)
+		a.Unit.Dots(a.Cross, a.Unit.Row(int(atom)), a.Support)
 		return
 	}
-	entries, column, width := a.entries[:len(a.atoms)], a.gram.entries, a.width
-	for i, other := range a.atoms {
+	entries, column, width := a.Cross[:len(a.Support)], a.gram.entries, a.Width
+	for i, other := range a.Support {
 		entries[i] = column[int(other)*width+int(atom)]
 	}
 }
 
-// project follows meet. It sets direction to the atom's coordinates in the span of the
+// Project follows Meet. It sets Direction to the atom's coordinates in the span of the
 // active ones. It returns the atom's square outside that, and the least that can be told from zero.
-func (a *active) project(atom int32) (rest, floor float64) {
-	self := 1 + a.ridge[atom]
-	a.row = append(a.row[:0], a.entries...)
-	rest = self - a.factor.Forward(a.row)
-	a.direction = append(a.direction[:0], a.row...)
-	return rest, spanFloor * (self + a.factor.Backward(a.direction))
+func (a *active) Project(atom int32) (rest, floor float64) {
+	self := 1 + a.Ridge[atom]
+	a.Row = append(a.Row[:0], a.Cross...)
+	rest = self - a.Factor.Forward(a.Row)
+	a.Direction = append(a.Direction[:0], a.Row...)
+	return rest, SpanFloor * (self + a.Factor.Backward(a.Direction))
 }
 
-// add follows project.
-func (a *active) add(atom int32, sign, size, rest float64) {
+// Add follows Project.
+func (a *active) Add(atom int32, sign, size, rest float64) {
 	if a.fromGram {
 		a.needGramRow(atom)
 	}
-	if a.tracking {
+	if a.Tracking {
 		a.noteEntry(atom, rest)
 	}
-	a.factor.Push(a.row, rest)
-	a.changes++
-	a.atoms, a.coef, a.sign, a.open[atom] = append(a.atoms, atom), append(a.coef, sign*size), append(a.sign, sign), math.NaN()
+	a.Factor.Push(a.Row, rest)
+	a.Changes++
+	a.Support, a.Coef, a.Sign, a.Open[atom] = append(a.Support, atom), append(a.Coef, sign*size), append(a.Sign, sign), math.NaN()
 }
 
-// place follows meet. It adds an atom with a given coefficient, unless the active ones span it.
-func (a *active) place(atom int32, sign, size float64) bool {
+// Place follows Meet. It adds an atom with a given coefficient, unless the active ones span it.
+func (a *active) Place(atom int32, sign, size float64) bool {
 	const clearlyOutside = 1e-3
-	a.row = append(a.row[:0], a.entries...)
-	rest, floor := 1+a.ridge[atom]-a.factor.Forward(a.row), 0.0
+	a.Row = append(a.Row[:0], a.Cross...)
+	rest, floor := 1+a.Ridge[atom]-a.Factor.Forward(a.Row), 0.0
 	if rest < clearlyOutside {
-		rest, floor = a.project(atom)
+		rest, floor = a.Project(atom)
 	}
 	if !(rest > floor) {
-		a.holdBack(atom)
+		a.HoldBack(atom)
 		return false
 	}
-	a.add(atom, sign, size, rest)
+	a.Add(atom, sign, size, rest)
 	return true
 }
 
-func (a *active) holdBack(atom int32) { a.spanned, a.open[atom] = append(a.spanned, atom), math.NaN() }
+// HoldBack keeps out an atom that the active ones span, until Release.
+func (a *active) HoldBack(atom int32) { a.Spanned, a.Open[atom] = append(a.Spanned, atom), math.NaN() }
 
-func (a *active) release() {
-	for _, atom := range a.spanned {
-		a.open[atom] = a.cost[atom]
+// Release lets such atoms try again.
+func (a *active) Release() {
+	for _, atom := range a.Spanned {
+		a.Open[atom] = a.Cost[atom]
 	}
-	a.spanned = a.spanned[:0]
+	a.Spanned = a.Spanned[:0]
 }
 
-func (a *active) drop(i int) {
-	if a.tracking {
+// Drop removes the active atom at place i.
+func (a *active) Drop(i int) {
+	if a.Tracking {
 		a.noteExit(i)
 	}
-	a.open[a.atoms[i]] = a.cost[a.atoms[i]]
-	a.factor.Remove(i)
-	a.changes++
-	a.atoms, a.coef, a.sign = slices.Delete(a.atoms, i, i+1), slices.Delete(a.coef, i, i+1), slices.Delete(a.sign, i, i+1)
-	a.release()
+	a.Open[a.Support[i]] = a.Cost[a.Support[i]]
+	a.Factor.Remove(i)
+	a.Changes++
+	a.Support, a.Coef, a.Sign = slices.Delete(a.Support, i, i+1), slices.Delete(a.Coef, i, i+1), slices.Delete(a.Sign, i, i+1)
+	a.Release()
 }
 
-// enter follows meet. It raises an atom until its slack is gone, while the active ones stay
+// Enter follows Meet. It raises an atom until its slack is gone, while the active ones stay
 // optimal, and drops each that reaches zero on the way. It reports whether the code changed.
-func (a *active) enter(atom int32, sign, slack float64) bool {
+func (a *active) Enter(atom int32, sign, slack float64) bool {
 	for size := 0.0; ; {
-		rest, floor := a.project(atom)
+		rest, floor := a.Project(atom)
 		curvature := double.AtLeast(rest, floor)
-		step, blocker := a.reach(-sign, slack/curvature)
+		step, blocker := a.Reach(-sign, slack/curvature)
 		if blocker < 0 && rest < curvature {
 			if size == 0 {
-				a.holdBack(atom)
+				a.HoldBack(atom)
 				return false
 			}
 			a.stiffened = true
 		}
-		a.move(-sign * step)
+		a.Move(-sign * step)
 		size += step
 		if blocker < 0 {
-			a.add(atom, sign, size, curvature)
+			a.Add(atom, sign, size, curvature)
 			return true
 		}
 		slack = double.AtLeast(slack-step*curvature, 0)
-		a.drop(blocker)
-		a.entries = slices.Delete(a.entries, blocker, blocker+1)
+		a.Drop(blocker)
+		a.Cross = slices.Delete(a.Cross, blocker, blocker+1)
 	}
 }
 
-// reach returns how far, up to a limit, the code can move along way·direction, and the atom that stops it, or −1.
-func (a *active) reach(way, limit float64) (step float64, blocker int) {
+// Reach returns how far, up to a limit, the code can move along way·direction, and the atom that stops it, or −1.
+func (a *active) Reach(way, limit float64) (step float64, blocker int) {
 	step, blocker = limit, -1
-	if a.free {
+	if a.Free {
 		return step, blocker
 	}
-	coef, sign := a.coef[:len(a.direction)], a.sign[:len(a.direction)]
-	for i, d := range a.direction {
+	coef, sign := a.Coef[:len(a.Direction)], a.Sign[:len(a.Direction)]
+	for i, d := range a.Direction {
 		if size, fall := math.Abs(coef[i]), -way*sign[i]*d; size < fall*step {
 			step, blocker = size/fall, i
 		}
@@ -169,9 +175,10 @@ func (a *active) reach(way, limit float64) (step float64, blocker int) {
 	return step, blocker
 }
 
-func (a *active) move(step float64) {
-	coef := a.coef[:len(a.direction)]
-	for i, d := range a.direction {
+// Move takes the code along Direction.
+func (a *active) Move(step float64) {
+	coef := a.Coef[:len(a.Direction)]
+	for i, d := range a.Direction {
 		coef[i] += step * d
 	}
 }

@@ -19,8 +19,8 @@ type Atoms struct {
 	// Threads, if more than one, share the work of Set.
 	Threads int
 
-	count, dim, width int
-	unit              double.Matrix
+	Count, Dim, Width int
+	Unit              double.Matrix
 	lengths           []float64
 	packed            sync.Once
 
@@ -33,7 +33,7 @@ type Atoms struct {
 
 // Set takes atoms with their lengths, which it keeps. Later atoms must have the same shape, and reuse the storage.
 func (a *Atoms) Set(atoms matrix.Floats, lengths []float64) {
-	if a.unit.Data == nil {
+	if a.Unit.Data == nil {
 		a.reserve(atoms.Shape())
 	}
 	a.lengths, a.packed, a.squared, a.sketch.made = lengths, sync.Once{}, sync.Once{}, sync.Once{}
@@ -41,16 +41,16 @@ func (a *Atoms) Set(atoms matrix.Floats, lengths []float64) {
 	a.sketch.ranks.Store(false)
 	clear(a.gram.groups)
 	clear(a.sketch.gram.groups)
-	_ = parallel.Ranges(context.Background(), max(a.Threads, 1), a.count, 1+1<<16/a.dim, func(_, from, to int) {
+	_ = parallel.Ranges(context.Background(), max(a.Threads, 1), a.Count, 1+1<<16/a.Dim, func(_, from, to int) {
 		for j := from; j < to; j++ {
-			double.WidenRow(a.unit.Row(j), atoms, j, double.Reciprocal(lengths[j]))
+			double.WidenRow(a.Unit.Row(j), atoms, j, double.Reciprocal(lengths[j]))
 		}
 	})
 }
 
 func (a *Atoms) reserve(count, dim int) {
-	a.count, a.dim, a.width = count, dim, memory.RoundUp(count, Lanes)
-	a.unit.Reset(count, dim)
+	a.Count, a.Dim, a.Width = count, dim, memory.RoundUp(count, Lanes)
+	a.Unit.Reset(count, dim)
 }
 
 // correlate sets count rows of out, each width long, to the dot products of rows, laid out like the atoms, with all atoms.
@@ -59,23 +59,23 @@ func (a *Atoms) correlate(out, rows []float64, count int) {
 		a.correlateMasked(out, rows)
 		return
 	}
-	for first := 0; first < a.width; first += Lanes {
+	for first := 0; first < a.Width; first += Lanes {
 		a.correlateBand(out, rows, count, first)
 	}
 }
 
 // correlateBand is correlate for Lanes atoms.
 func (a *Atoms) correlateBand(out, rows []float64, count, first int) {
-	double.Multiply(double.Block{Data: out[first:], Stride: a.width}, double.Block{Data: rows, Stride: a.unit.Stride}, count, a.bandAt(first))
+	double.Multiply(double.Block{Data: out[first:], Stride: a.Width}, double.Block{Data: rows, Stride: a.Unit.Stride}, count, a.bandAt(first))
 }
 
 func (a *Atoms) bandAt(first int) []float64 {
-	a.packed.Do(a.unit.Pack)
-	return a.unit.Band(first)
+	a.packed.Do(a.Unit.Pack)
+	return a.Unit.Band(first)
 }
 
 func (a *Atoms) useGram() bool {
-	if a.whole != nil || a.count > MaxGramAtoms {
+	if a.whole != nil || a.Count > scan.MaxGramAtoms {
 		return false
 	}
 	a.gram.reserve(a)
@@ -85,8 +85,8 @@ func (a *Atoms) useGram() bool {
 // needGramRow follows useGram.
 func (a *Atoms) needGramRow(atom int32) {
 	a.gram.need(atom, func(out []float64, first, count, band int) {
-		a.correlateBand(out, a.unit.Data[first*a.unit.Stride:], count, band)
+		a.correlateBand(out, a.Unit.Data[first*a.Unit.Stride:], count, band)
 	})
 }
 
-func (a *Atoms) gramRows() double.Block { return double.Block{Data: a.gram.entries, Stride: a.width} }
+func (a *Atoms) gramRows() double.Block { return double.Block{Data: a.gram.entries, Stride: a.Width} }

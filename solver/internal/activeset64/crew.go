@@ -64,12 +64,12 @@ func (c *Crew) serve(a *Atoms) {
 
 func (c *Crew) correlate(a *Atoms) {
 	if len(c.band.Data) < len(c.exact)*Lanes {
-		c.probes, c.band = double.NewBlock(cap(c.exact), a.dim), double.NewBlock(cap(c.exact), Lanes)
+		c.probes, c.band = double.NewBlock(cap(c.exact), a.Dim), double.NewBlock(cap(c.exact), Lanes)
 	}
 	for i, r := range c.exact {
 		copy(c.probes.Row(i), r.probe)
 	}
-	for first := 0; first < a.width; first += Lanes {
+	for first := 0; first < a.Width; first += Lanes {
 		double.Multiply(c.band, c.probes, len(c.exact), a.bandAt(first))
 		for i, r := range c.exact {
 			copy(r.out[first:][:Lanes], c.band.Row(i))
@@ -85,8 +85,8 @@ func (a *active) correlateOne(out, probe []float64) {
 	}
 }
 
-// sweep is correlateOne in 8 bits.
-func (a *active) sweep(probe *scan.Probe) {
+// Sweep is correlateOne in 8 bits.
+func (a *active) Sweep(probe *scan.Probe) {
 	a.request = request{rounded: probe}
 	if a.await == nil || !a.await(&a.request) {
 		a.alone.add(&a.request)

@@ -8,49 +8,50 @@ import (
 // An atom's slack, squared, over its squared distance from the active atoms' span is twice what it would gain by entering.
 // Among atoms that are nearly alike, that is a far better guide than the slack, and worth a pass at each change to keep up.
 
-func (a *active) startDistances() {
-	a.tracking = true
-	for j, ridge := range a.ridge {
-		a.distances[j] = 1 + ridge
+// StartDistances begins to keep them up, for an empty code.
+func (a *active) StartDistances() {
+	a.Tracking = true
+	for j, ridge := range a.Ridge {
+		a.Distances[j] = 1 + ridge
 	}
 }
 
-// noteEntry follows project, and comes before the atom is added.
+// noteEntry follows Project, and comes before the atom is added.
 func (a *active) noteEntry(atom int32, rest float64) {
 	if a.fromGram {
-		a.gramRows().Subtract(a.change, a.gram.entries[int(atom)*a.width:], a.direction, a.atoms)
+		a.gramRows().Subtract(a.Change, a.gram.entries[int(atom)*a.Width:], a.Direction, a.Support)
 	} else {
-		a.unit.Subtract(a.outside, a.unit.Row(int(atom)), a.direction, a.atoms)
-		a.correlateOne(a.change, a.outside)
+		a.Unit.Subtract(a.Outside, a.Unit.Row(int(atom)), a.Direction, a.Support)
+		a.correlateOne(a.Change, a.Outside)
 	}
-	addSquares(a.distances, a.change, -1/rest)
+	addSquares(a.Distances, a.Change, -1/rest)
 }
 
 // noteExit comes before atom i is dropped.
 func (a *active) noteExit(i int) {
-	a.row = memory.Resize(a.row, len(a.atoms))
-	clear(a.row)
-	a.row[i] = 1
-	a.factor.Solve(a.row)
-	a.correlateSum(a.change, a.row)
-	addSquares(a.distances, a.change, 1/a.row[i])
+	a.Row = memory.Resize(a.Row, len(a.Support))
+	clear(a.Row)
+	a.Row[i] = 1
+	a.Factor.Solve(a.Row)
+	a.CorrelateSum(a.Change, a.Row)
+	addSquares(a.Distances, a.Change, 1/a.Row[i])
 }
 
-// correlateSum sets dst to the correlations with all atoms of the negated sum of the active ones, each times its weight.
-func (a *active) correlateSum(dst, weights []float64) {
+// CorrelateSum sets dst to the correlations with all atoms of the negated sum of the active ones, each times its weight.
+func (a *active) CorrelateSum(dst, weights []float64) {
 	if a.fromGram {
-		a.gramRows().Subtract(dst, a.zeros, weights, a.atoms)
+		a.gramRows().Subtract(dst, a.zeros, weights, a.Support)
 		return
 	}
-	clear(a.outside)
-	a.unit.Subtract(a.outside, a.outside, weights, a.atoms)
-	a.correlateOne(dst, a.outside)
+	clear(a.Outside)
+	a.Unit.Subtract(a.Outside, a.Outside, weights, a.Support)
+	a.correlateOne(dst, a.Outside)
 }
 
-// byGain ranks the atoms whose slack is above a threshold.
-func (l *leaders) byGain(correlations, weights, distances []float64, level, threshold float64) {
-	l.least = 0x1p-1000
-	gain(l, correlations, weights[:len(correlations)], distances[:len(correlations)], level, threshold, spanFloor)
+// ByGain ranks the atoms whose slack is above a threshold.
+func (l *Leaders) ByGain(correlations, weights, distances []float64, level, threshold float64) {
+	l.Least = 0x1p-1000
+	gain(l, correlations, weights[:len(correlations)], distances[:len(correlations)], level, threshold, SpanFloor)
 }
 
 func addSquaresGo(sums, x []float64, factor float64) {
@@ -59,9 +60,9 @@ func addSquaresGo(sums, x []float64, factor float64) {
 	}
 }
 
-func gainGo(l *leaders, correlations, weights, distances []float64, level, threshold, floor float64) {
+func gainGo(l *Leaders, correlations, weights, distances []float64, level, threshold, floor float64) {
 	l.rank(len(correlations), func(j int) float64 {
-		slack := double.AtLeast(l.signOf(correlations[j])*correlations[j]-level*weights[j]-threshold, 0)
-		return double.AtLeast(slack*slack/double.AtLeast(distances[j], floor), l.least)
+		slack := double.AtLeast(l.SignOf(correlations[j])*correlations[j]-level*weights[j]-threshold, 0)
+		return double.AtLeast(slack*slack/double.AtLeast(distances[j], floor), l.Least)
 	})
 }

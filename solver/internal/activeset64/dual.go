@@ -39,70 +39,70 @@ type dual struct {
 	factoredFor int // of the problem
 }
 
-// solveDual follows start. Its code may not have converged.
-func (s *Solver) solveDual(ctx context.Context, buffer []certificate.Entry) certificate.Code {
+// solveDual follows Start. Its code may not have converged.
+func (s *Solver) solveDual(ctx context.Context) certificate.Code {
 	const mostSteps = 60
-	r, step := s.mark, s.spare
-	s.needRows(s.unit.All...)
+	r, step := s.mark, s.Spare
+	s.needRows(s.Unit.All...)
 	clear(r)
-	clear(s.now)
+	clear(s.Correlations)
 	for steps, last := 0, math.Inf(1); steps < mostSteps && ctx.Err() == nil; steps++ {
 		s.codeOfResidual()
-		s.unit.Subtract(s.residual, s.x, s.coef, s.atoms)
-		floats.SubTo(step, s.residual, r)
-		descent, isSteady := double.Squared(step), s.hasFactorOf(s.atoms)
+		s.SetResidual()
+		floats.SubTo(step, s.Residual, r)
+		descent, isSteady := double.Squared(step), s.hasFactorOf(s.Support)
 		if descent < 1e-28 || isSteady && !(descent < last/4) && descent < 1e-16 || !isSteady && !s.factorHessian(ctx) {
 			break
 		}
 		last = descent
-		s.hessian.Solve(step[:s.dim])
-		s.correlateOne(s.change, step)
+		s.hessian.Solve(step[:s.Dim])
+		s.correlateOne(s.Change, step)
 		length := s.searchLine(double.Squared(step), double.Dot(step, r)-double.Dot(step, s.x))
 		floats.AddScaled(r, length, step)
-		floats.AddScaled(s.now, length, s.change)
+		floats.AddScaled(s.Correlations, length, s.Change)
 	}
-	for _, atom := range s.atoms {
-		s.open[atom] = math.NaN()
+	for _, atom := range s.Support {
+		s.Open[atom] = math.NaN()
 	}
-	for atom := range int32(s.count) {
-		s.doubtful = append(s.doubtful, atom)
+	for atom := range int32(s.Count) {
+		s.Doubtful = append(s.Doubtful, atom)
 	}
-	s.measure()
-	s.measureDoubtful()
-	return s.finish(certificate.Float64, false, buffer)
+	s.Measure()
+	s.MeasureDoubtful()
+	return s.Finish(certificate.Float64, false)
 }
 
-// codeOfResidual sets the code that the correlations in now stand for. A free atom is in use even where it is zero.
+// codeOfResidual sets the code that the correlations in Correlations stand for. A free atom is in use even where it is zero.
 func (s *Solver) codeOfResidual() {
-	s.atoms, s.coef, s.sign = s.atoms[:0], s.coef[:0], s.sign[:0]
-	for j, correlation := range s.now[:s.count] {
-		sign := s.leaders.signOf(correlation)
-		if slack := sign*correlation - s.level*s.cost[j]; slack > 0 || slack == 0 && s.free {
-			s.atoms, s.coef, s.sign = append(s.atoms, int32(j)), append(s.coef, sign*slack/s.ridge[j]), append(s.sign, sign)
+	s.Support, s.Coef, s.Sign = s.Support[:0], s.Coef[:0], s.Sign[:0]
+	for j, correlation := range s.Correlations[:s.Count] {
+		sign := s.Leaders.SignOf(correlation)
+		if slack := sign*correlation - s.Level*s.Cost[j]; slack > 0 || slack == 0 && s.Free {
+			s.Support, s.Coef, s.Sign = append(s.Support, int32(j)), append(s.Coef, sign*slack/s.Ridge[j]), append(s.Sign, sign)
 		}
 	}
 }
 
 func (s *Solver) hasFactorOf(atoms []int32) bool {
-	return s.factoredFor == s.version && s.hessian.Size == s.dim && slices.Equal(s.used, atoms)
+	return s.factoredFor == s.Version && s.hessian.Size == s.Dim && slices.Equal(s.used, atoms)
 }
 
 // factorHessian fails if a ridge is so small that rounding hides the identity beside it.
 func (s *Solver) factorHessian(ctx context.Context) bool {
-	s.used, s.factoredFor, s.hessian.Size = append(s.used[:0], s.atoms...), s.version, 0
-	s.row = memory.Resize(s.row, len(s.used))
-	for t := 0; t < s.dim && ctx.Err() == nil; t++ {
+	s.used, s.factoredFor, s.hessian.Size = append(s.used[:0], s.Support...), s.Version, 0
+	s.Row = memory.Resize(s.Row, len(s.used))
+	for t := 0; t < s.Dim && ctx.Err() == nil; t++ {
 		for i, atom := range s.used {
-			s.row[i] = -s.unit.Row(int(atom))[t] / s.ridge[atom]
+			s.Row[i] = -s.Unit.Row(int(atom))[t] / s.Ridge[atom]
 		}
-		entries := s.outside[:memory.RoundUp(t+1, double.Line)]
+		entries := s.Outside[:memory.RoundUp(t+1, double.Line)]
 		clear(entries)
-		s.unit.Subtract(entries, entries, s.row, s.used)
-		if !s.hessian.Append(entries[:t], 1+entries[t], spanFloor) {
+		s.Unit.Subtract(entries, entries, s.Row, s.used)
+		if !s.hessian.Append(entries[:t], 1+entries[t], SpanFloor) {
 			break
 		}
 	}
-	return s.hessian.Size == s.dim
+	return s.hessian.Size == s.Dim
 }
 
 // searchLine returns how much of a step to take, given the curvature and the first slope of the terms without atoms.
@@ -111,11 +111,11 @@ func (s *Solver) searchLine(curvature, slope float64) float64 {
 	length, low, high := 1.0, 0.0, math.Inf(1)
 	for range 30 {
 		rise, bend := slope+length*curvature, curvature
-		for j, change := range s.change[:s.count] {
-			correlation := s.now[j] + length*change
-			sign := s.leaders.signOf(correlation)
-			if slack := sign*correlation - s.level*s.cost[j]; slack > 0 {
-				rise, bend = rise+sign*change*slack/s.ridge[j], bend+change*change/s.ridge[j]
+		for j, change := range s.Change[:s.Count] {
+			correlation := s.Correlations[j] + length*change
+			sign := s.Leaders.SignOf(correlation)
+			if slack := sign*correlation - s.Level*s.Cost[j]; slack > 0 {
+				rise, bend = rise+sign*change*slack/s.Ridge[j], bend+change*change/s.Ridge[j]
 			}
 		}
 		next := length - rise/bend

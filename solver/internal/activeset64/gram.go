@@ -9,9 +9,6 @@ import (
 	"github.com/sparselex/sparselex/internal/machine/memory"
 )
 
-// MaxGramAtoms is the most that get a Gram matrix, of 134 MB in float64. With more, each pass reads the atoms, and rows should go as a Crew.
-const MaxGramAtoms = 4096
-
 // gram is a Gram matrix whose rows are worked out, a group at a time, when they are first needed.
 // A group costs little more than one row, as that waits for the atoms to be read.
 type gram[T norm.Float] struct {
@@ -30,8 +27,8 @@ type group struct {
 
 func (g *gram[T]) reserve(a *Atoms) {
 	g.made.Do(func() {
-		g.count, g.width, g.groupSize, g.mirrors = a.count, a.width, double.TileRows, a.dim >= 128
-		if len(a.unit.Data) > 1<<17 {
+		g.count, g.width, g.groupSize, g.mirrors = a.Count, a.Width, double.TileRows, a.Dim >= 128
+		if len(a.Unit.Data) > 1<<17 {
 			g.groupSize = 4 * double.TileRows
 		}
 		g.entries, g.groups = memory.Aligned[T](g.count*g.width), make([]group, g.count/g.groupSize+1)

@@ -27,12 +27,12 @@ func addSquares(sums, x []float64, factor float64) {
 }
 
 //go:noescape
-func priceAVX512(l *leaders, correlations, weights []float64, level float64)
+func priceAVX512(l *Leaders, correlations, weights []float64, level float64)
 
 //go:noescape
-func priceAVX2(l *leaders, correlations, weights []float64, level float64)
+func priceAVX2(l *Leaders, correlations, weights []float64, level float64)
 
-func price(l *leaders, correlations, weights []float64, level float64) {
+func price(l *Leaders, correlations, weights []float64, level float64) {
 	switch {
 	case cpu.Active == cpu.AVX512:
 		priceAVX512(l, correlations, weights, level)
@@ -44,12 +44,12 @@ func price(l *leaders, correlations, weights []float64, level float64) {
 }
 
 //go:noescape
-func gainAVX512(l *leaders, correlations, weights, distances []float64, level, threshold, floor float64)
+func gainAVX512(l *Leaders, correlations, weights, distances []float64, level, threshold, floor float64)
 
 //go:noescape
-func gainAVX2(l *leaders, correlations, weights, distances []float64, level, threshold, floor float64)
+func gainAVX2(l *Leaders, correlations, weights, distances []float64, level, threshold, floor float64)
 
-func gain(l *leaders, correlations, weights, distances []float64, level, threshold, floor float64) {
+func gain(l *Leaders, correlations, weights, distances []float64, level, threshold, floor float64) {
 	switch {
 	case cpu.Active == cpu.AVX512:
 		gainAVX512(l, correlations, weights, distances, level, threshold, floor)
@@ -61,12 +61,12 @@ func gain(l *leaders, correlations, weights, distances []float64, level, thresho
 }
 
 //go:noescape
-func crossingAVX512(l *leaders, ends, falls, earlier, weights []float64, level float64)
+func crossingAVX512(l *Leaders, ends, falls, earlier, weights []float64, level float64)
 
 //go:noescape
-func crossingAVX2(l *leaders, ends, falls, earlier, weights []float64, level float64)
+func crossingAVX2(l *Leaders, ends, falls, earlier, weights []float64, level float64)
 
-func crossing(l *leaders, ends, falls, earlier, weights []float64, level float64) {
+func crossing(l *Leaders, ends, falls, earlier, weights []float64, level float64) {
 	switch {
 	case cpu.Active == cpu.AVX512:
 		crossingAVX512(l, ends, falls, earlier, weights, level)
@@ -78,12 +78,12 @@ func crossing(l *leaders, ends, falls, earlier, weights []float64, level float64
 }
 
 //go:noescape
-func highestAVX512(l *leaders) float64
+func highestAVX512(l *Leaders) float64
 
 //go:noescape
-func highestAVX2(l *leaders) float64
+func highestAVX2(l *Leaders) float64
 
-func highest(l *leaders) float64 {
+func highest(l *Leaders) float64 {
 	switch {
 	case cpu.Active == cpu.AVX512:
 		return highestAVX512(l)
@@ -91,57 +91,6 @@ func highest(l *leaders) float64 {
 		return highestAVX2(l)
 	default:
 		return highestGo(l)
-	}
-}
-
-//go:noescape
-func scoutSegmentAVX512(c *scout, atoms []int32)
-
-//go:noescape
-func scoutSegmentAVX2(c *scout, atoms []int32)
-
-func scoutSegment(c *scout, atoms []int32) {
-	switch {
-	case cpu.Active == cpu.AVX512:
-		scoutSegmentAVX512(c, atoms)
-	case cpu.Active == cpu.AVX2:
-		scoutSegmentAVX2(c, atoms)
-	default:
-		scoutSegmentGo(c, atoms)
-	}
-}
-
-//go:noescape
-func pursuitStepAVX512(p *pursuer, atoms []int32)
-
-//go:noescape
-func pursuitStepAVX2(p *pursuer, atoms []int32)
-
-func pursuitStep(p *pursuer, atoms []int32) {
-	switch {
-	case cpu.Active == cpu.AVX512:
-		pursuitStepAVX512(p, atoms)
-	case cpu.Active == cpu.AVX2:
-		pursuitStepAVX2(p, atoms)
-	default:
-		pursuitStepGo(p, atoms)
-	}
-}
-
-//go:noescape
-func rankBandAVX512(marks []uint32, estimates, correlations, distances, extraLoss []float32, r *ranker)
-
-//go:noescape
-func rankBandAVX2(marks []uint32, estimates, correlations, distances, extraLoss []float32, r *ranker)
-
-func rankBand(marks []uint32, estimates, correlations, distances, extraLoss []float32, r *ranker) {
-	switch {
-	case cpu.Active == cpu.AVX512:
-		rankBandAVX512(marks, estimates, correlations, distances, extraLoss, r)
-	case cpu.Active == cpu.AVX2:
-		rankBandAVX2(marks, estimates, correlations, distances, extraLoss, r)
-	default:
-		rankBandGo(marks, estimates, correlations, distances, extraLoss, r)
 	}
 }
 

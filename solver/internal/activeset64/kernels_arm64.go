@@ -22,9 +22,9 @@ func addSquares(sums, x []float64, factor float64) {
 }
 
 //go:noescape
-func priceNEON(l *leaders, correlations, weights []float64, level float64)
+func priceNEON(l *Leaders, correlations, weights []float64, level float64)
 
-func price(l *leaders, correlations, weights []float64, level float64) {
+func price(l *Leaders, correlations, weights []float64, level float64) {
 	switch {
 	case cpu.Active == cpu.NEON:
 		priceNEON(l, correlations, weights, level)
@@ -34,9 +34,9 @@ func price(l *leaders, correlations, weights []float64, level float64) {
 }
 
 //go:noescape
-func gainNEON(l *leaders, correlations, weights, distances []float64, level, threshold, floor float64)
+func gainNEON(l *Leaders, correlations, weights, distances []float64, level, threshold, floor float64)
 
-func gain(l *leaders, correlations, weights, distances []float64, level, threshold, floor float64) {
+func gain(l *Leaders, correlations, weights, distances []float64, level, threshold, floor float64) {
 	switch {
 	case cpu.Active == cpu.NEON:
 		gainNEON(l, correlations, weights, distances, level, threshold, floor)
@@ -46,9 +46,9 @@ func gain(l *leaders, correlations, weights, distances []float64, level, thresho
 }
 
 //go:noescape
-func crossingNEON(l *leaders, ends, falls, earlier, weights []float64, level float64)
+func crossingNEON(l *Leaders, ends, falls, earlier, weights []float64, level float64)
 
-func crossing(l *leaders, ends, falls, earlier, weights []float64, level float64) {
+func crossing(l *Leaders, ends, falls, earlier, weights []float64, level float64) {
 	switch {
 	case cpu.Active == cpu.NEON:
 		crossingNEON(l, ends, falls, earlier, weights, level)
@@ -58,50 +58,14 @@ func crossing(l *leaders, ends, falls, earlier, weights []float64, level float64
 }
 
 //go:noescape
-func highestNEON(l *leaders) float64
+func highestNEON(l *Leaders) float64
 
-func highest(l *leaders) float64 {
+func highest(l *Leaders) float64 {
 	switch {
 	case cpu.Active == cpu.NEON:
 		return highestNEON(l)
 	default:
 		return highestGo(l)
-	}
-}
-
-//go:noescape
-func scoutSegmentNEON(c *scout, atoms []int32)
-
-func scoutSegment(c *scout, atoms []int32) {
-	switch {
-	case cpu.Active == cpu.NEON:
-		scoutSegmentNEON(c, atoms)
-	default:
-		scoutSegmentGo(c, atoms)
-	}
-}
-
-//go:noescape
-func pursuitStepNEON(p *pursuer, atoms []int32)
-
-func pursuitStep(p *pursuer, atoms []int32) {
-	switch {
-	case cpu.Active == cpu.NEON:
-		pursuitStepNEON(p, atoms)
-	default:
-		pursuitStepGo(p, atoms)
-	}
-}
-
-//go:noescape
-func rankBandNEON(marks []uint32, estimates, correlations, distances, extraLoss []float32, r *ranker)
-
-func rankBand(marks []uint32, estimates, correlations, distances, extraLoss []float32, r *ranker) {
-	switch {
-	case cpu.Active == cpu.NEON:
-		rankBandNEON(marks, estimates, correlations, distances, extraLoss, r)
-	default:
-		rankBandGo(marks, estimates, correlations, distances, extraLoss, r)
 	}
 }
 

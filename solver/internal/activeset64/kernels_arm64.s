@@ -60,28 +60,28 @@ TEXT ·priceNEON(SB), NOSPLIT, $0-64
 	MOVD weights_base+32(FP), R3
 	MOVD level+56(FP), R20
 	VDUP R20, V0.D2
-	ADD $(leaders_mirror+0), R1, R19
+	ADD $(Leaders_mirror+0), R1, R19
 	VLD1R (R19), [V1.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V2.D2]
 	MOVD correlations_len+16(FP), R4
 	LSL $3, R4
-	ADD $(leaders_keep+0), R1, R19
+	ADD $(Leaders_keep+0), R1, R19
 	VLD1R (R19), [V4.D2]
-	ADD $(leaders_number+16), R1, R19
+	ADD $(Leaders_number+16), R1, R19
 	VLD1R (R19), [V5.D2]
-	ADD $(leaders_number+256), R1, R19
+	ADD $(Leaders_number+256), R1, R19
 	VLD1R (R19), [V8.D2]
 	MOVD $0, R5
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V9.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V10.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V11.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V12.D2]
-	FMOVQ leaders_number+0(R1), F13
+	FMOVQ Leaders_number+0(R1), F13
 	CMP R4, R5
 	BGE label1
 label2:
@@ -143,20 +143,20 @@ label2:
 	CMP R4, R5
 	BLT label2
 label1:
-	FMOVQ F9, leaders_key+0(R1)
-	FMOVQ F10, leaders_key+16(R1)
-	FMOVQ F11, leaders_key+32(R1)
-	FMOVQ F12, leaders_key+48(R1)
+	FMOVQ F9, Leaders_key+0(R1)
+	FMOVQ F10, Leaders_key+16(R1)
+	FMOVQ F11, Leaders_key+32(R1)
+	FMOVQ F12, Leaders_key+48(R1)
 	MOVD $64, R5
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V9.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V10.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V11.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V12.D2]
-	FMOVQ leaders_number+64(R1), F13
+	FMOVQ Leaders_number+64(R1), F13
 	CMP R4, R5
 	BGE label3
 label4:
@@ -218,20 +218,20 @@ label4:
 	CMP R4, R5
 	BLT label4
 label3:
-	FMOVQ F9, leaders_key+64(R1)
-	FMOVQ F10, leaders_key+80(R1)
-	FMOVQ F11, leaders_key+96(R1)
-	FMOVQ F12, leaders_key+112(R1)
+	FMOVQ F9, Leaders_key+64(R1)
+	FMOVQ F10, Leaders_key+80(R1)
+	FMOVQ F11, Leaders_key+96(R1)
+	FMOVQ F12, Leaders_key+112(R1)
 	MOVD $128, R5
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V9.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V10.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V11.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V12.D2]
-	FMOVQ leaders_number+128(R1), F13
+	FMOVQ Leaders_number+128(R1), F13
 	CMP R4, R5
 	BGE label5
 label6:
@@ -293,20 +293,20 @@ label6:
 	CMP R4, R5
 	BLT label6
 label5:
-	FMOVQ F9, leaders_key+128(R1)
-	FMOVQ F10, leaders_key+144(R1)
-	FMOVQ F11, leaders_key+160(R1)
-	FMOVQ F12, leaders_key+176(R1)
+	FMOVQ F9, Leaders_key+128(R1)
+	FMOVQ F10, Leaders_key+144(R1)
+	FMOVQ F11, Leaders_key+160(R1)
+	FMOVQ F12, Leaders_key+176(R1)
 	MOVD $192, R5
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V9.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V10.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V11.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V12.D2]
-	FMOVQ leaders_number+192(R1), F13
+	FMOVQ Leaders_number+192(R1), F13
 	CMP R4, R5
 	BGE label7
 label8:
@@ -368,10 +368,10 @@ label8:
 	CMP R4, R5
 	BLT label8
 label7:
-	FMOVQ F9, leaders_key+192(R1)
-	FMOVQ F10, leaders_key+208(R1)
-	FMOVQ F11, leaders_key+224(R1)
-	FMOVQ F12, leaders_key+240(R1)
+	FMOVQ F9, Leaders_key+192(R1)
+	FMOVQ F10, Leaders_key+208(R1)
+	FMOVQ F11, Leaders_key+224(R1)
+	FMOVQ F12, Leaders_key+240(R1)
 	RET
 
 TEXT ·gainNEON(SB), NOSPLIT, $0-104
@@ -385,26 +385,26 @@ TEXT ·gainNEON(SB), NOSPLIT, $0-104
 	VDUP R20, V1.D2
 	MOVD floor+96(FP), R20
 	VDUP R20, V2.D2
-	ADD $(leaders_mirror+0), R1, R19
+	ADD $(Leaders_mirror+0), R1, R19
 	VLD1R (R19), [V3.D2]
 	MOVD correlations_len+16(FP), R5
 	LSL $3, R5
-	ADD $(leaders_keep+0), R1, R19
+	ADD $(Leaders_keep+0), R1, R19
 	VLD1R (R19), [V5.D2]
-	ADD $(leaders_number+16), R1, R19
+	ADD $(Leaders_number+16), R1, R19
 	VLD1R (R19), [V6.D2]
-	ADD $(leaders_number+256), R1, R19
+	ADD $(Leaders_number+256), R1, R19
 	VLD1R (R19), [V9.D2]
 	MOVD $0, R6
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V10.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V11.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V12.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V13.D2]
-	FMOVQ leaders_number+0(R1), F14
+	FMOVQ Leaders_number+0(R1), F14
 	CMP R5, R6
 	BGE label1
 label2:
@@ -423,7 +423,7 @@ label2:
 	FMOVQ 0(R19), F30
 	WORD $0x4e7ec444 // FMAXNM.2D V4, V2, V30
 	WORD $0x6e64fce7 // FDIV.2D V7, V7, V4
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V4.D2]
 	WORD $0x4e64c4e7 // FMAXNM.2D V7, V7, V4
 	WORD $0x4e251ce7 // AND.16B V7, V7, V5
@@ -445,7 +445,7 @@ label2:
 	FMOVQ 0(R19), F30
 	WORD $0x4e7ec444 // FMAXNM.2D V4, V2, V30
 	WORD $0x6e64fce7 // FDIV.2D V7, V7, V4
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V4.D2]
 	WORD $0x4e64c4e7 // FMAXNM.2D V7, V7, V4
 	WORD $0x4e251ce7 // AND.16B V7, V7, V5
@@ -467,7 +467,7 @@ label2:
 	FMOVQ 0(R19), F30
 	WORD $0x4e7ec444 // FMAXNM.2D V4, V2, V30
 	WORD $0x6e64fce7 // FDIV.2D V7, V7, V4
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V4.D2]
 	WORD $0x4e64c4e7 // FMAXNM.2D V7, V7, V4
 	WORD $0x4e251ce7 // AND.16B V7, V7, V5
@@ -489,7 +489,7 @@ label2:
 	FMOVQ 0(R19), F30
 	WORD $0x4e7ec444 // FMAXNM.2D V4, V2, V30
 	WORD $0x6e64fce7 // FDIV.2D V7, V7, V4
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V4.D2]
 	WORD $0x4e64c4e7 // FMAXNM.2D V7, V7, V4
 	WORD $0x4e251ce7 // AND.16B V7, V7, V5
@@ -502,20 +502,20 @@ label2:
 	CMP R5, R6
 	BLT label2
 label1:
-	FMOVQ F10, leaders_key+0(R1)
-	FMOVQ F11, leaders_key+16(R1)
-	FMOVQ F12, leaders_key+32(R1)
-	FMOVQ F13, leaders_key+48(R1)
+	FMOVQ F10, Leaders_key+0(R1)
+	FMOVQ F11, Leaders_key+16(R1)
+	FMOVQ F12, Leaders_key+32(R1)
+	FMOVQ F13, Leaders_key+48(R1)
 	MOVD $64, R6
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V10.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V11.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V12.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V13.D2]
-	FMOVQ leaders_number+64(R1), F14
+	FMOVQ Leaders_number+64(R1), F14
 	CMP R5, R6
 	BGE label3
 label4:
@@ -534,7 +534,7 @@ label4:
 	FMOVQ 0(R19), F30
 	WORD $0x4e7ec444 // FMAXNM.2D V4, V2, V30
 	WORD $0x6e64fce7 // FDIV.2D V7, V7, V4
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V4.D2]
 	WORD $0x4e64c4e7 // FMAXNM.2D V7, V7, V4
 	WORD $0x4e251ce7 // AND.16B V7, V7, V5
@@ -556,7 +556,7 @@ label4:
 	FMOVQ 0(R19), F30
 	WORD $0x4e7ec444 // FMAXNM.2D V4, V2, V30
 	WORD $0x6e64fce7 // FDIV.2D V7, V7, V4
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V4.D2]
 	WORD $0x4e64c4e7 // FMAXNM.2D V7, V7, V4
 	WORD $0x4e251ce7 // AND.16B V7, V7, V5
@@ -578,7 +578,7 @@ label4:
 	FMOVQ 0(R19), F30
 	WORD $0x4e7ec444 // FMAXNM.2D V4, V2, V30
 	WORD $0x6e64fce7 // FDIV.2D V7, V7, V4
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V4.D2]
 	WORD $0x4e64c4e7 // FMAXNM.2D V7, V7, V4
 	WORD $0x4e251ce7 // AND.16B V7, V7, V5
@@ -600,7 +600,7 @@ label4:
 	FMOVQ 0(R19), F30
 	WORD $0x4e7ec444 // FMAXNM.2D V4, V2, V30
 	WORD $0x6e64fce7 // FDIV.2D V7, V7, V4
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V4.D2]
 	WORD $0x4e64c4e7 // FMAXNM.2D V7, V7, V4
 	WORD $0x4e251ce7 // AND.16B V7, V7, V5
@@ -613,20 +613,20 @@ label4:
 	CMP R5, R6
 	BLT label4
 label3:
-	FMOVQ F10, leaders_key+64(R1)
-	FMOVQ F11, leaders_key+80(R1)
-	FMOVQ F12, leaders_key+96(R1)
-	FMOVQ F13, leaders_key+112(R1)
+	FMOVQ F10, Leaders_key+64(R1)
+	FMOVQ F11, Leaders_key+80(R1)
+	FMOVQ F12, Leaders_key+96(R1)
+	FMOVQ F13, Leaders_key+112(R1)
 	MOVD $128, R6
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V10.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V11.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V12.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V13.D2]
-	FMOVQ leaders_number+128(R1), F14
+	FMOVQ Leaders_number+128(R1), F14
 	CMP R5, R6
 	BGE label5
 label6:
@@ -645,7 +645,7 @@ label6:
 	FMOVQ 0(R19), F30
 	WORD $0x4e7ec444 // FMAXNM.2D V4, V2, V30
 	WORD $0x6e64fce7 // FDIV.2D V7, V7, V4
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V4.D2]
 	WORD $0x4e64c4e7 // FMAXNM.2D V7, V7, V4
 	WORD $0x4e251ce7 // AND.16B V7, V7, V5
@@ -667,7 +667,7 @@ label6:
 	FMOVQ 0(R19), F30
 	WORD $0x4e7ec444 // FMAXNM.2D V4, V2, V30
 	WORD $0x6e64fce7 // FDIV.2D V7, V7, V4
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V4.D2]
 	WORD $0x4e64c4e7 // FMAXNM.2D V7, V7, V4
 	WORD $0x4e251ce7 // AND.16B V7, V7, V5
@@ -689,7 +689,7 @@ label6:
 	FMOVQ 0(R19), F30
 	WORD $0x4e7ec444 // FMAXNM.2D V4, V2, V30
 	WORD $0x6e64fce7 // FDIV.2D V7, V7, V4
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V4.D2]
 	WORD $0x4e64c4e7 // FMAXNM.2D V7, V7, V4
 	WORD $0x4e251ce7 // AND.16B V7, V7, V5
@@ -711,7 +711,7 @@ label6:
 	FMOVQ 0(R19), F30
 	WORD $0x4e7ec444 // FMAXNM.2D V4, V2, V30
 	WORD $0x6e64fce7 // FDIV.2D V7, V7, V4
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V4.D2]
 	WORD $0x4e64c4e7 // FMAXNM.2D V7, V7, V4
 	WORD $0x4e251ce7 // AND.16B V7, V7, V5
@@ -724,20 +724,20 @@ label6:
 	CMP R5, R6
 	BLT label6
 label5:
-	FMOVQ F10, leaders_key+128(R1)
-	FMOVQ F11, leaders_key+144(R1)
-	FMOVQ F12, leaders_key+160(R1)
-	FMOVQ F13, leaders_key+176(R1)
+	FMOVQ F10, Leaders_key+128(R1)
+	FMOVQ F11, Leaders_key+144(R1)
+	FMOVQ F12, Leaders_key+160(R1)
+	FMOVQ F13, Leaders_key+176(R1)
 	MOVD $192, R6
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V10.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V11.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V12.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V13.D2]
-	FMOVQ leaders_number+192(R1), F14
+	FMOVQ Leaders_number+192(R1), F14
 	CMP R5, R6
 	BGE label7
 label8:
@@ -756,7 +756,7 @@ label8:
 	FMOVQ 0(R19), F30
 	WORD $0x4e7ec444 // FMAXNM.2D V4, V2, V30
 	WORD $0x6e64fce7 // FDIV.2D V7, V7, V4
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V4.D2]
 	WORD $0x4e64c4e7 // FMAXNM.2D V7, V7, V4
 	WORD $0x4e251ce7 // AND.16B V7, V7, V5
@@ -778,7 +778,7 @@ label8:
 	FMOVQ 0(R19), F30
 	WORD $0x4e7ec444 // FMAXNM.2D V4, V2, V30
 	WORD $0x6e64fce7 // FDIV.2D V7, V7, V4
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V4.D2]
 	WORD $0x4e64c4e7 // FMAXNM.2D V7, V7, V4
 	WORD $0x4e251ce7 // AND.16B V7, V7, V5
@@ -800,7 +800,7 @@ label8:
 	FMOVQ 0(R19), F30
 	WORD $0x4e7ec444 // FMAXNM.2D V4, V2, V30
 	WORD $0x6e64fce7 // FDIV.2D V7, V7, V4
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V4.D2]
 	WORD $0x4e64c4e7 // FMAXNM.2D V7, V7, V4
 	WORD $0x4e251ce7 // AND.16B V7, V7, V5
@@ -822,7 +822,7 @@ label8:
 	FMOVQ 0(R19), F30
 	WORD $0x4e7ec444 // FMAXNM.2D V4, V2, V30
 	WORD $0x6e64fce7 // FDIV.2D V7, V7, V4
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V4.D2]
 	WORD $0x4e64c4e7 // FMAXNM.2D V7, V7, V4
 	WORD $0x4e251ce7 // AND.16B V7, V7, V5
@@ -835,10 +835,10 @@ label8:
 	CMP R5, R6
 	BLT label8
 label7:
-	FMOVQ F10, leaders_key+192(R1)
-	FMOVQ F11, leaders_key+208(R1)
-	FMOVQ F12, leaders_key+224(R1)
-	FMOVQ F13, leaders_key+240(R1)
+	FMOVQ F10, Leaders_key+192(R1)
+	FMOVQ F11, Leaders_key+208(R1)
+	FMOVQ F12, Leaders_key+224(R1)
+	FMOVQ F13, Leaders_key+240(R1)
 	RET
 
 TEXT ·crossingNEON(SB), NOSPLIT, $0-112
@@ -849,27 +849,27 @@ TEXT ·crossingNEON(SB), NOSPLIT, $0-112
 	MOVD earlier_base+56(FP), R5
 	MOVD level+104(FP), R20
 	VDUP R20, V0.D2
-	ADD $(leaders_mirror+0), R1, R19
+	ADD $(Leaders_mirror+0), R1, R19
 	VLD1R (R19), [V1.D2]
 	WORD $0x6e221c42 // EOR.16B V2, V2, V2
 	MOVD ends_len+16(FP), R6
 	LSL $3, R6
-	ADD $(leaders_keep+0), R1, R19
+	ADD $(Leaders_keep+0), R1, R19
 	VLD1R (R19), [V5.D2]
-	ADD $(leaders_number+16), R1, R19
+	ADD $(Leaders_number+16), R1, R19
 	VLD1R (R19), [V6.D2]
-	ADD $(leaders_number+256), R1, R19
+	ADD $(Leaders_number+256), R1, R19
 	VLD1R (R19), [V9.D2]
 	MOVD $0, R7
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V10.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V11.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V12.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V13.D2]
-	FMOVQ leaders_number+0(R1), F14
+	FMOVQ Leaders_number+0(R1), F14
 	CMP R6, R7
 	BGE label1
 label2:
@@ -892,7 +892,7 @@ label2:
 	WORD $0x4e7ed463 // FADD.2D V3, V3, V30
 	WORD $0x4e62c4e7 // FMAXNM.2D V7, V7, V2
 	WORD $0x6e63fce7 // FDIV.2D V7, V7, V3
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V4.D2]
 	WORD $0x4e64c4e7 // FMAXNM.2D V7, V7, V4
 	WORD $0x4ee0c4e7 // FMINNM.2D V7, V7, V0
@@ -919,7 +919,7 @@ label2:
 	WORD $0x4e7ed463 // FADD.2D V3, V3, V30
 	WORD $0x4e62c4e7 // FMAXNM.2D V7, V7, V2
 	WORD $0x6e63fce7 // FDIV.2D V7, V7, V3
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V4.D2]
 	WORD $0x4e64c4e7 // FMAXNM.2D V7, V7, V4
 	WORD $0x4ee0c4e7 // FMINNM.2D V7, V7, V0
@@ -946,7 +946,7 @@ label2:
 	WORD $0x4e7ed463 // FADD.2D V3, V3, V30
 	WORD $0x4e62c4e7 // FMAXNM.2D V7, V7, V2
 	WORD $0x6e63fce7 // FDIV.2D V7, V7, V3
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V4.D2]
 	WORD $0x4e64c4e7 // FMAXNM.2D V7, V7, V4
 	WORD $0x4ee0c4e7 // FMINNM.2D V7, V7, V0
@@ -973,7 +973,7 @@ label2:
 	WORD $0x4e7ed463 // FADD.2D V3, V3, V30
 	WORD $0x4e62c4e7 // FMAXNM.2D V7, V7, V2
 	WORD $0x6e63fce7 // FDIV.2D V7, V7, V3
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V4.D2]
 	WORD $0x4e64c4e7 // FMAXNM.2D V7, V7, V4
 	WORD $0x4ee0c4e7 // FMINNM.2D V7, V7, V0
@@ -987,20 +987,20 @@ label2:
 	CMP R6, R7
 	BLT label2
 label1:
-	FMOVQ F10, leaders_key+0(R1)
-	FMOVQ F11, leaders_key+16(R1)
-	FMOVQ F12, leaders_key+32(R1)
-	FMOVQ F13, leaders_key+48(R1)
+	FMOVQ F10, Leaders_key+0(R1)
+	FMOVQ F11, Leaders_key+16(R1)
+	FMOVQ F12, Leaders_key+32(R1)
+	FMOVQ F13, Leaders_key+48(R1)
 	MOVD $64, R7
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V10.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V11.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V12.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V13.D2]
-	FMOVQ leaders_number+64(R1), F14
+	FMOVQ Leaders_number+64(R1), F14
 	CMP R6, R7
 	BGE label3
 label4:
@@ -1023,7 +1023,7 @@ label4:
 	WORD $0x4e7ed463 // FADD.2D V3, V3, V30
 	WORD $0x4e62c4e7 // FMAXNM.2D V7, V7, V2
 	WORD $0x6e63fce7 // FDIV.2D V7, V7, V3
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V4.D2]
 	WORD $0x4e64c4e7 // FMAXNM.2D V7, V7, V4
 	WORD $0x4ee0c4e7 // FMINNM.2D V7, V7, V0
@@ -1050,7 +1050,7 @@ label4:
 	WORD $0x4e7ed463 // FADD.2D V3, V3, V30
 	WORD $0x4e62c4e7 // FMAXNM.2D V7, V7, V2
 	WORD $0x6e63fce7 // FDIV.2D V7, V7, V3
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V4.D2]
 	WORD $0x4e64c4e7 // FMAXNM.2D V7, V7, V4
 	WORD $0x4ee0c4e7 // FMINNM.2D V7, V7, V0
@@ -1077,7 +1077,7 @@ label4:
 	WORD $0x4e7ed463 // FADD.2D V3, V3, V30
 	WORD $0x4e62c4e7 // FMAXNM.2D V7, V7, V2
 	WORD $0x6e63fce7 // FDIV.2D V7, V7, V3
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V4.D2]
 	WORD $0x4e64c4e7 // FMAXNM.2D V7, V7, V4
 	WORD $0x4ee0c4e7 // FMINNM.2D V7, V7, V0
@@ -1104,7 +1104,7 @@ label4:
 	WORD $0x4e7ed463 // FADD.2D V3, V3, V30
 	WORD $0x4e62c4e7 // FMAXNM.2D V7, V7, V2
 	WORD $0x6e63fce7 // FDIV.2D V7, V7, V3
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V4.D2]
 	WORD $0x4e64c4e7 // FMAXNM.2D V7, V7, V4
 	WORD $0x4ee0c4e7 // FMINNM.2D V7, V7, V0
@@ -1118,20 +1118,20 @@ label4:
 	CMP R6, R7
 	BLT label4
 label3:
-	FMOVQ F10, leaders_key+64(R1)
-	FMOVQ F11, leaders_key+80(R1)
-	FMOVQ F12, leaders_key+96(R1)
-	FMOVQ F13, leaders_key+112(R1)
+	FMOVQ F10, Leaders_key+64(R1)
+	FMOVQ F11, Leaders_key+80(R1)
+	FMOVQ F12, Leaders_key+96(R1)
+	FMOVQ F13, Leaders_key+112(R1)
 	MOVD $128, R7
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V10.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V11.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V12.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V13.D2]
-	FMOVQ leaders_number+128(R1), F14
+	FMOVQ Leaders_number+128(R1), F14
 	CMP R6, R7
 	BGE label5
 label6:
@@ -1154,7 +1154,7 @@ label6:
 	WORD $0x4e7ed463 // FADD.2D V3, V3, V30
 	WORD $0x4e62c4e7 // FMAXNM.2D V7, V7, V2
 	WORD $0x6e63fce7 // FDIV.2D V7, V7, V3
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V4.D2]
 	WORD $0x4e64c4e7 // FMAXNM.2D V7, V7, V4
 	WORD $0x4ee0c4e7 // FMINNM.2D V7, V7, V0
@@ -1181,7 +1181,7 @@ label6:
 	WORD $0x4e7ed463 // FADD.2D V3, V3, V30
 	WORD $0x4e62c4e7 // FMAXNM.2D V7, V7, V2
 	WORD $0x6e63fce7 // FDIV.2D V7, V7, V3
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V4.D2]
 	WORD $0x4e64c4e7 // FMAXNM.2D V7, V7, V4
 	WORD $0x4ee0c4e7 // FMINNM.2D V7, V7, V0
@@ -1208,7 +1208,7 @@ label6:
 	WORD $0x4e7ed463 // FADD.2D V3, V3, V30
 	WORD $0x4e62c4e7 // FMAXNM.2D V7, V7, V2
 	WORD $0x6e63fce7 // FDIV.2D V7, V7, V3
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V4.D2]
 	WORD $0x4e64c4e7 // FMAXNM.2D V7, V7, V4
 	WORD $0x4ee0c4e7 // FMINNM.2D V7, V7, V0
@@ -1235,7 +1235,7 @@ label6:
 	WORD $0x4e7ed463 // FADD.2D V3, V3, V30
 	WORD $0x4e62c4e7 // FMAXNM.2D V7, V7, V2
 	WORD $0x6e63fce7 // FDIV.2D V7, V7, V3
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V4.D2]
 	WORD $0x4e64c4e7 // FMAXNM.2D V7, V7, V4
 	WORD $0x4ee0c4e7 // FMINNM.2D V7, V7, V0
@@ -1249,20 +1249,20 @@ label6:
 	CMP R6, R7
 	BLT label6
 label5:
-	FMOVQ F10, leaders_key+128(R1)
-	FMOVQ F11, leaders_key+144(R1)
-	FMOVQ F12, leaders_key+160(R1)
-	FMOVQ F13, leaders_key+176(R1)
+	FMOVQ F10, Leaders_key+128(R1)
+	FMOVQ F11, Leaders_key+144(R1)
+	FMOVQ F12, Leaders_key+160(R1)
+	FMOVQ F13, Leaders_key+176(R1)
 	MOVD $192, R7
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V10.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V11.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V12.D2]
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V13.D2]
-	FMOVQ leaders_number+192(R1), F14
+	FMOVQ Leaders_number+192(R1), F14
 	CMP R6, R7
 	BGE label7
 label8:
@@ -1285,7 +1285,7 @@ label8:
 	WORD $0x4e7ed463 // FADD.2D V3, V3, V30
 	WORD $0x4e62c4e7 // FMAXNM.2D V7, V7, V2
 	WORD $0x6e63fce7 // FDIV.2D V7, V7, V3
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V4.D2]
 	WORD $0x4e64c4e7 // FMAXNM.2D V7, V7, V4
 	WORD $0x4ee0c4e7 // FMINNM.2D V7, V7, V0
@@ -1312,7 +1312,7 @@ label8:
 	WORD $0x4e7ed463 // FADD.2D V3, V3, V30
 	WORD $0x4e62c4e7 // FMAXNM.2D V7, V7, V2
 	WORD $0x6e63fce7 // FDIV.2D V7, V7, V3
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V4.D2]
 	WORD $0x4e64c4e7 // FMAXNM.2D V7, V7, V4
 	WORD $0x4ee0c4e7 // FMINNM.2D V7, V7, V0
@@ -1339,7 +1339,7 @@ label8:
 	WORD $0x4e7ed463 // FADD.2D V3, V3, V30
 	WORD $0x4e62c4e7 // FMAXNM.2D V7, V7, V2
 	WORD $0x6e63fce7 // FDIV.2D V7, V7, V3
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V4.D2]
 	WORD $0x4e64c4e7 // FMAXNM.2D V7, V7, V4
 	WORD $0x4ee0c4e7 // FMINNM.2D V7, V7, V0
@@ -1366,7 +1366,7 @@ label8:
 	WORD $0x4e7ed463 // FADD.2D V3, V3, V30
 	WORD $0x4e62c4e7 // FMAXNM.2D V7, V7, V2
 	WORD $0x6e63fce7 // FDIV.2D V7, V7, V3
-	ADD $(leaders_least+0), R1, R19
+	ADD $(Leaders_Least+0), R1, R19
 	VLD1R (R19), [V4.D2]
 	WORD $0x4e64c4e7 // FMAXNM.2D V7, V7, V4
 	WORD $0x4ee0c4e7 // FMINNM.2D V7, V7, V0
@@ -1380,664 +1380,48 @@ label8:
 	CMP R6, R7
 	BLT label8
 label7:
-	FMOVQ F10, leaders_key+192(R1)
-	FMOVQ F11, leaders_key+208(R1)
-	FMOVQ F12, leaders_key+224(R1)
-	FMOVQ F13, leaders_key+240(R1)
+	FMOVQ F10, Leaders_key+192(R1)
+	FMOVQ F11, Leaders_key+208(R1)
+	FMOVQ F12, Leaders_key+224(R1)
+	FMOVQ F13, Leaders_key+240(R1)
 	RET
 
 TEXT ·highestNEON(SB), NOSPLIT, $0-16
 	MOVD l+0(FP), R1
-	FMOVQ leaders_key+0(R1), F0
-	FMOVQ leaders_key+16(R1), F1
-	FMOVQ leaders_key+32(R1), F30
+	FMOVQ Leaders_key+0(R1), F0
+	FMOVQ Leaders_key+16(R1), F1
+	FMOVQ Leaders_key+32(R1), F30
 	WORD $0x4e7ec400 // FMAXNM.2D V0, V0, V30
-	FMOVQ leaders_key+48(R1), F30
+	FMOVQ Leaders_key+48(R1), F30
 	WORD $0x4e7ec421 // FMAXNM.2D V1, V1, V30
-	FMOVQ leaders_key+64(R1), F30
+	FMOVQ Leaders_key+64(R1), F30
 	WORD $0x4e7ec400 // FMAXNM.2D V0, V0, V30
-	FMOVQ leaders_key+80(R1), F30
+	FMOVQ Leaders_key+80(R1), F30
 	WORD $0x4e7ec421 // FMAXNM.2D V1, V1, V30
-	FMOVQ leaders_key+96(R1), F30
+	FMOVQ Leaders_key+96(R1), F30
 	WORD $0x4e7ec400 // FMAXNM.2D V0, V0, V30
-	FMOVQ leaders_key+112(R1), F30
+	FMOVQ Leaders_key+112(R1), F30
 	WORD $0x4e7ec421 // FMAXNM.2D V1, V1, V30
-	FMOVQ leaders_key+128(R1), F30
+	FMOVQ Leaders_key+128(R1), F30
 	WORD $0x4e7ec400 // FMAXNM.2D V0, V0, V30
-	FMOVQ leaders_key+144(R1), F30
+	FMOVQ Leaders_key+144(R1), F30
 	WORD $0x4e7ec421 // FMAXNM.2D V1, V1, V30
-	FMOVQ leaders_key+160(R1), F30
+	FMOVQ Leaders_key+160(R1), F30
 	WORD $0x4e7ec400 // FMAXNM.2D V0, V0, V30
-	FMOVQ leaders_key+176(R1), F30
+	FMOVQ Leaders_key+176(R1), F30
 	WORD $0x4e7ec421 // FMAXNM.2D V1, V1, V30
-	FMOVQ leaders_key+192(R1), F30
+	FMOVQ Leaders_key+192(R1), F30
 	WORD $0x4e7ec400 // FMAXNM.2D V0, V0, V30
-	FMOVQ leaders_key+208(R1), F30
+	FMOVQ Leaders_key+208(R1), F30
 	WORD $0x4e7ec421 // FMAXNM.2D V1, V1, V30
-	FMOVQ leaders_key+224(R1), F30
+	FMOVQ Leaders_key+224(R1), F30
 	WORD $0x4e7ec400 // FMAXNM.2D V0, V0, V30
-	FMOVQ leaders_key+240(R1), F30
+	FMOVQ Leaders_key+240(R1), F30
 	WORD $0x4e7ec421 // FMAXNM.2D V1, V1, V30
 	WORD $0x4e61c400 // FMAXNM.2D V0, V0, V1
 	VEXT $8, V0.B16, V0.B16, V31.B16
 	WORD $0x4e7fc400 // FMAXNM.2D V0, V0, V31
 	FMOVD F0, ret+8(FP)
-	RET
-
-TEXT ·scoutSegmentNEON(SB), NOSPLIT, $0-32
-	MOVD c+0(FP), R1
-	ADD $(scout_least+0), R1, R19
-	VLD1R (R19), [V0.S4]
-	MOVD $-1, R2
-	VDUP R2, V1.S4
-	MOVD $4, R2
-	VDUP R2, V3.S4
-	FMOVQ scout_number+0(R1), F2
-	ADD $(scout_level+0), R1, R19
-	VLD1R (R19), [V4.S4]
-	ADD $(scout_mirror+0), R1, R19
-	VLD1R (R19), [V5.S4]
-	WORD $0x6e261cc6 // EOR.16B V6, V6, V6
-	MOVD atoms_base+8(FP), R2
-	MOVD atoms_len+16(FP), R3
-	MOVD scout_ends+8(R1), R4
-	LSL $2, R4
-	MOVD $0, R5
-	CMP R4, R5
-	BGE label1
-label2:
-	WORD $0x6e2a1d4a // EOR.16B V10, V10, V10
-	WORD $0x6e2b1d6b // EOR.16B V11, V11, V11
-	WORD $0x6e2c1d8c // EOR.16B V12, V12, V12
-	WORD $0x6e2d1dad // EOR.16B V13, V13, V13
-	MOVD $0, R6
-	MOVD scout_gram+0(R1), R8
-	MOVD scout_direction+0(R1), R9
-	ADD R5, R8
-	CMP R3, R6
-	BGE label3
-label4:
-	ADD R6<<2, R9, R19
-	VLD1R (R19), [V9.S4]
-	ADD R6<<2, R2, R19
-	MOVW 0(R19), R7
-	MUL R4, R7
-	ADD R8, R7
-	FMOVQ 0(R7), F30
-	WORD $0x4ebecd2a // FMLS.4S V10, V9, V30
-	FMOVQ 16(R7), F30
-	WORD $0x4ebecd2b // FMLS.4S V11, V9, V30
-	FMOVQ 32(R7), F30
-	WORD $0x4ebecd2c // FMLS.4S V12, V9, V30
-	FMOVQ 48(R7), F30
-	WORD $0x4ebecd2d // FMLS.4S V13, V9, V30
-	ADD $1, R6
-	CMP R3, R6
-	BLT label4
-label3:
-	MOVD scout_falls+0(R1), R6
-	ADD R5, R6
-	FMOVQ 0(R6), F30
-	WORD $0x4ebed548 // FSUB.4S V8, V10, V30
-	FMOVQ F10, 0(R6)
-	MOVD scout_ends+0(R1), R7
-	ADD R5, R7
-	FMOVQ 0(R7), F7
-	WORD $0x4e28cc87 // FMLA.4S V7, V4, V8
-	FMOVQ F7, 0(R7)
-	WORD $0x4e251ce8 // AND.16B V8, V7, V5
-	WORD $0x6e281ce7 // EOR.16B V7, V7, V8
-	WORD $0x6e281d4a // EOR.16B V10, V10, V8
-	MOVD scout_weights+0(R1), R8
-	ADD R5, R8
-	FMOVQ 0(R8), F30
-	WORD $0x4e3ed54a // FADD.4S V10, V10, V30
-	WORD $0x4e26c4e7 // FMAXNM.4S V7, V7, V6
-	WORD $0x6e2afce7 // FDIV.4S V7, V7, V10
-	WORD $0x6ea0e4ff // FCMGT.4S V31, V7, V0
-	WORD $0x6ebf1c41 // BIT.16B V1, V2, V31
-	WORD $0x4e20c4e0 // FMAXNM.4S V0, V7, V0
-	WORD $0x4ea38442 // ADD.4S V2, V2, V3
-	FMOVQ 16(R6), F30
-	WORD $0x4ebed568 // FSUB.4S V8, V11, V30
-	FMOVQ F11, 16(R6)
-	FMOVQ 16(R7), F7
-	WORD $0x4e28cc87 // FMLA.4S V7, V4, V8
-	FMOVQ F7, 16(R7)
-	WORD $0x4e251ce8 // AND.16B V8, V7, V5
-	WORD $0x6e281ce7 // EOR.16B V7, V7, V8
-	WORD $0x6e281d6b // EOR.16B V11, V11, V8
-	FMOVQ 16(R8), F30
-	WORD $0x4e3ed56b // FADD.4S V11, V11, V30
-	WORD $0x4e26c4e7 // FMAXNM.4S V7, V7, V6
-	WORD $0x6e2bfce7 // FDIV.4S V7, V7, V11
-	WORD $0x6ea0e4ff // FCMGT.4S V31, V7, V0
-	WORD $0x6ebf1c41 // BIT.16B V1, V2, V31
-	WORD $0x4e20c4e0 // FMAXNM.4S V0, V7, V0
-	WORD $0x4ea38442 // ADD.4S V2, V2, V3
-	FMOVQ 32(R6), F30
-	WORD $0x4ebed588 // FSUB.4S V8, V12, V30
-	FMOVQ F12, 32(R6)
-	FMOVQ 32(R7), F7
-	WORD $0x4e28cc87 // FMLA.4S V7, V4, V8
-	FMOVQ F7, 32(R7)
-	WORD $0x4e251ce8 // AND.16B V8, V7, V5
-	WORD $0x6e281ce7 // EOR.16B V7, V7, V8
-	WORD $0x6e281d8c // EOR.16B V12, V12, V8
-	FMOVQ 32(R8), F30
-	WORD $0x4e3ed58c // FADD.4S V12, V12, V30
-	WORD $0x4e26c4e7 // FMAXNM.4S V7, V7, V6
-	WORD $0x6e2cfce7 // FDIV.4S V7, V7, V12
-	WORD $0x6ea0e4ff // FCMGT.4S V31, V7, V0
-	WORD $0x6ebf1c41 // BIT.16B V1, V2, V31
-	WORD $0x4e20c4e0 // FMAXNM.4S V0, V7, V0
-	WORD $0x4ea38442 // ADD.4S V2, V2, V3
-	FMOVQ 48(R6), F30
-	WORD $0x4ebed5a8 // FSUB.4S V8, V13, V30
-	FMOVQ F13, 48(R6)
-	FMOVQ 48(R7), F7
-	WORD $0x4e28cc87 // FMLA.4S V7, V4, V8
-	FMOVQ F7, 48(R7)
-	WORD $0x4e251ce8 // AND.16B V8, V7, V5
-	WORD $0x6e281ce7 // EOR.16B V7, V7, V8
-	WORD $0x6e281dad // EOR.16B V13, V13, V8
-	FMOVQ 48(R8), F30
-	WORD $0x4e3ed5ad // FADD.4S V13, V13, V30
-	WORD $0x4e26c4e7 // FMAXNM.4S V7, V7, V6
-	WORD $0x6e2dfce7 // FDIV.4S V7, V7, V13
-	WORD $0x6ea0e4ff // FCMGT.4S V31, V7, V0
-	WORD $0x6ebf1c41 // BIT.16B V1, V2, V31
-	WORD $0x4e20c4e0 // FMAXNM.4S V0, V7, V0
-	WORD $0x4ea38442 // ADD.4S V2, V2, V3
-	ADD $64, R5
-	CMP R4, R5
-	BLT label2
-label1:
-	WORD $0x4ea01c03 // ORR.16B V3, V0, V0
-	VEXT $8, V3.B16, V3.B16, V31.B16
-	WORD $0x4e3fc463 // FMAXNM.4S V3, V3, V31
-	VEXT $4, V3.B16, V3.B16, V31.B16
-	WORD $0x4e3fc463 // FMAXNM.4S V3, V3, V31
-	VDUP V3.S[0], V3.S4
-	MOVD $-1, R6
-	VDUP R6, V2.S4
-	WORD $0x4e23e41f // FCMEQ.4S V31, V0, V3
-	WORD $0x6ebf1c22 // BIT.16B V2, V1, V31
-	VEXT $8, V2.B16, V2.B16, V31.B16
-	WORD $0x4ebf6442 // SMAX.4S V2, V2, V31
-	VEXT $4, V2.B16, V2.B16, V31.B16
-	WORD $0x4ebf6442 // SMAX.4S V2, V2, V31
-	FMOVS F2, scout_best+0(R1)
-	RET
-
-TEXT ·pursuitStepNEON(SB), NOSPLIT, $0-32
-	MOVD p+0(FP), R1
-	ADD $(pursuer_least+0), R1, R19
-	VLD1R (R19), [V0.S4]
-	MOVD $-1, R2
-	VDUP R2, V1.S4
-	MOVD $4, R2
-	VDUP R2, V3.S4
-	FMOVQ pursuer_number+0(R1), F2
-	ADD $(pursuer_perDistance+0), R1, R19
-	VLD1R (R19), [V4.S4]
-	ADD $(pursuer_step+0), R1, R19
-	VLD1R (R19), [V5.S4]
-	ADD $(pursuer_floor+0), R1, R19
-	VLD1R (R19), [V6.S4]
-	MOVD $2147483647, R2
-	VDUP R2, V7.S4
-	MOVD atoms_base+8(FP), R2
-	MOVD atoms_len+16(FP), R3
-	MOVD pursuer_correlations+8(R1), R4
-	LSL $2, R4
-	MOVD $0, R5
-	CMP R4, R5
-	BGE label1
-label2:
-	WORD $0x6e2a1d4a // EOR.16B V10, V10, V10
-	WORD $0x6e2b1d6b // EOR.16B V11, V11, V11
-	WORD $0x6e2c1d8c // EOR.16B V12, V12, V12
-	WORD $0x6e2d1dad // EOR.16B V13, V13, V13
-	MOVD $0, R6
-	MOVD pursuer_coordinates+0(R1), R8
-	MOVD pursuer_along+0(R1), R9
-	ADD R5, R8
-	CMP R3, R6
-	BGE label3
-label4:
-	ADD R6<<2, R9, R19
-	VLD1R (R19), [V9.S4]
-	ADD R6<<2, R2, R19
-	MOVW 0(R19), R7
-	MUL R4, R7
-	ADD R8, R7
-	FMOVQ 0(R7), F30
-	WORD $0x4ebecd2a // FMLS.4S V10, V9, V30
-	FMOVQ 16(R7), F30
-	WORD $0x4ebecd2b // FMLS.4S V11, V9, V30
-	FMOVQ 32(R7), F30
-	WORD $0x4ebecd2c // FMLS.4S V12, V9, V30
-	FMOVQ 48(R7), F30
-	WORD $0x4ebecd2d // FMLS.4S V13, V9, V30
-	ADD $1, R6
-	CMP R3, R6
-	BLT label4
-label3:
-	MOVD pursuer_entries+0(R1), R6
-	ADD R5, R6
-	FMOVQ 0(R6), F30
-	WORD $0x4e3ed54a // FADD.4S V10, V10, V30
-	WORD $0x6e24dd4a // FMUL.4S V10, V10, V4
-	MOVD pursuer_out+0(R1), R7
-	ADD R5, R7
-	FMOVQ F10, 0(R7)
-	MOVD pursuer_distances+0(R1), R8
-	ADD R5, R8
-	FMOVQ 0(R8), F8
-	WORD $0x4eaacd48 // FMLS.4S V8, V10, V10
-	FMOVQ F8, 0(R8)
-	MOVD pursuer_correlations+0(R1), R9
-	ADD R5, R9
-	FMOVQ 0(R9), F8
-	WORD $0x4eaacca8 // FMLS.4S V8, V5, V10
-	FMOVQ F8, 0(R9)
-	WORD $0x6e28dd08 // FMUL.4S V8, V8, V8
-	MOVD pursuer_divisors+0(R1), R10
-	ADD R5, R10
-	FMOVQ 0(R10), F30
-	WORD $0x4e3e1cea // AND.16B V10, V7, V30
-	WORD $0x4e26d54a // FADD.4S V10, V10, V6
-	WORD $0x6e2afd08 // FDIV.4S V8, V8, V10
-	WORD $0x6ea0e51f // FCMGT.4S V31, V8, V0
-	WORD $0x6ebf1c41 // BIT.16B V1, V2, V31
-	WORD $0x4e20c500 // FMAXNM.4S V0, V8, V0
-	WORD $0x4ea38442 // ADD.4S V2, V2, V3
-	FMOVQ 16(R6), F30
-	WORD $0x4e3ed56b // FADD.4S V11, V11, V30
-	WORD $0x6e24dd6b // FMUL.4S V11, V11, V4
-	FMOVQ F11, 16(R7)
-	FMOVQ 16(R8), F8
-	WORD $0x4eabcd68 // FMLS.4S V8, V11, V11
-	FMOVQ F8, 16(R8)
-	FMOVQ 16(R9), F8
-	WORD $0x4eabcca8 // FMLS.4S V8, V5, V11
-	FMOVQ F8, 16(R9)
-	WORD $0x6e28dd08 // FMUL.4S V8, V8, V8
-	FMOVQ 16(R10), F30
-	WORD $0x4e3e1ceb // AND.16B V11, V7, V30
-	WORD $0x4e26d56b // FADD.4S V11, V11, V6
-	WORD $0x6e2bfd08 // FDIV.4S V8, V8, V11
-	WORD $0x6ea0e51f // FCMGT.4S V31, V8, V0
-	WORD $0x6ebf1c41 // BIT.16B V1, V2, V31
-	WORD $0x4e20c500 // FMAXNM.4S V0, V8, V0
-	WORD $0x4ea38442 // ADD.4S V2, V2, V3
-	FMOVQ 32(R6), F30
-	WORD $0x4e3ed58c // FADD.4S V12, V12, V30
-	WORD $0x6e24dd8c // FMUL.4S V12, V12, V4
-	FMOVQ F12, 32(R7)
-	FMOVQ 32(R8), F8
-	WORD $0x4eaccd88 // FMLS.4S V8, V12, V12
-	FMOVQ F8, 32(R8)
-	FMOVQ 32(R9), F8
-	WORD $0x4eaccca8 // FMLS.4S V8, V5, V12
-	FMOVQ F8, 32(R9)
-	WORD $0x6e28dd08 // FMUL.4S V8, V8, V8
-	FMOVQ 32(R10), F30
-	WORD $0x4e3e1cec // AND.16B V12, V7, V30
-	WORD $0x4e26d58c // FADD.4S V12, V12, V6
-	WORD $0x6e2cfd08 // FDIV.4S V8, V8, V12
-	WORD $0x6ea0e51f // FCMGT.4S V31, V8, V0
-	WORD $0x6ebf1c41 // BIT.16B V1, V2, V31
-	WORD $0x4e20c500 // FMAXNM.4S V0, V8, V0
-	WORD $0x4ea38442 // ADD.4S V2, V2, V3
-	FMOVQ 48(R6), F30
-	WORD $0x4e3ed5ad // FADD.4S V13, V13, V30
-	WORD $0x6e24ddad // FMUL.4S V13, V13, V4
-	FMOVQ F13, 48(R7)
-	FMOVQ 48(R8), F8
-	WORD $0x4eadcda8 // FMLS.4S V8, V13, V13
-	FMOVQ F8, 48(R8)
-	FMOVQ 48(R9), F8
-	WORD $0x4eadcca8 // FMLS.4S V8, V5, V13
-	FMOVQ F8, 48(R9)
-	WORD $0x6e28dd08 // FMUL.4S V8, V8, V8
-	FMOVQ 48(R10), F30
-	WORD $0x4e3e1ced // AND.16B V13, V7, V30
-	WORD $0x4e26d5ad // FADD.4S V13, V13, V6
-	WORD $0x6e2dfd08 // FDIV.4S V8, V8, V13
-	WORD $0x6ea0e51f // FCMGT.4S V31, V8, V0
-	WORD $0x6ebf1c41 // BIT.16B V1, V2, V31
-	WORD $0x4e20c500 // FMAXNM.4S V0, V8, V0
-	WORD $0x4ea38442 // ADD.4S V2, V2, V3
-	ADD $64, R5
-	CMP R4, R5
-	BLT label2
-label1:
-	WORD $0x4ea01c03 // ORR.16B V3, V0, V0
-	VEXT $8, V3.B16, V3.B16, V31.B16
-	WORD $0x4e3fc463 // FMAXNM.4S V3, V3, V31
-	VEXT $4, V3.B16, V3.B16, V31.B16
-	WORD $0x4e3fc463 // FMAXNM.4S V3, V3, V31
-	VDUP V3.S[0], V3.S4
-	MOVD $-1, R6
-	VDUP R6, V2.S4
-	WORD $0x4e23e41f // FCMEQ.4S V31, V0, V3
-	WORD $0x6ebf1c22 // BIT.16B V2, V1, V31
-	VEXT $8, V2.B16, V2.B16, V31.B16
-	WORD $0x4ebf6442 // SMAX.4S V2, V2, V31
-	VEXT $4, V2.B16, V2.B16, V31.B16
-	WORD $0x4ebf6442 // SMAX.4S V2, V2, V31
-	FMOVS F2, pursuer_best+0(R1)
-	RET
-
-TEXT ·rankBandNEON(SB), NOSPLIT, $0-128
-	MOVD estimates_base+24(FP), R1
-	MOVD correlations_base+48(FP), R2
-	MOVD distances_base+72(FP), R3
-	MOVD extraLoss_base+96(FP), R4
-	MOVD r+120(FP), R5
-	ADD $(ranker_step+0), R5, R19
-	VLD1R (R19), [V0.S4]
-	ADD $(ranker_share+0), R5, R19
-	VLD1R (R19), [V1.S4]
-	ADD $(ranker_length+0), R5, R19
-	VLD1R (R19), [V2.S4]
-	ADD $(ranker_margin+0), R5, R19
-	VLD1R (R19), [V3.S4]
-	ADD $(ranker_floor+0), R5, R19
-	VLD1R (R19), [V4.S4]
-	ADD $(ranker_slope+0), R5, R19
-	VLD1R (R19), [V5.S4]
-	ADD $(ranker_bar+0), R5, R19
-	VLD1R (R19), [V6.S4]
-	ADD $(ranker_magnitude+0), R5, R19
-	VLD1R (R19), [V7.S4]
-	WORD $0x6e281d08 // EOR.16B V8, V8, V8
-	MOVD marks_base+0(FP), R6
-	MOVD marks_len+8(FP), R7
-	LSL $2, R7
-	LSL $5, R7
-	MOVD $0, R8
-	CMP R7, R8
-	BGE label1
-label2:
-	ADD R8<<0, R1, R19
-	FMOVQ 0(R19), F9
-	ADD R8<<0, R2, R19
-	FMOVQ 0(R19), F11
-	WORD $0x4ea9cc0b // FMLS.4S V11, V0, V9
-	ADD R8<<0, R2, R19
-	FMOVQ F11, 0(R19)
-	WORD $0x6e29dd29 // FMUL.4S V9, V9, V9
-	ADD R8<<0, R3, R19
-	FMOVQ 0(R19), F10
-	WORD $0x4ea9cc2a // FMLS.4S V10, V1, V9
-	ADD R8<<0, R3, R19
-	FMOVQ F10, 0(R19)
-	WORD $0x4e271d6b // AND.16B V11, V11, V7
-	WORD $0x4e23d56b // FADD.4S V11, V11, V3
-	ADD R8<<0, R4, R19
-	FMOVQ 0(R19), F30
-	WORD $0x4e3ecc4b // FMLA.4S V11, V2, V30
-	WORD $0x4e28c56b // FMAXNM.4S V11, V11, V8
-	ADD R8<<0, R1, R19
-	FMOVQ F11, 0(R19)
-	WORD $0x6e2bdd6b // FMUL.4S V11, V11, V11
-	WORD $0x6e25dd4a // FMUL.4S V10, V10, V5
-	WORD $0x4e24d54a // FADD.4S V10, V10, V4
-	WORD $0x4eaacccb // FMLS.4S V11, V6, V10
-	WORD $0x6ea8e57f // FCMGT.4S V31, V11, V8
-	WORD $0x0e612bff // XTN.4H V31, V31, V0
-	VMOV V31.D[0], R9
-	AND $0x8000400020001, R9
-	MOVD $0x1000100010001, R20
-	MUL R20, R9
-	LSR $48, R9
-	ADD R8<<0, R1, R19
-	FMOVQ 16(R19), F9
-	ADD R8<<0, R2, R19
-	FMOVQ 16(R19), F11
-	WORD $0x4ea9cc0b // FMLS.4S V11, V0, V9
-	ADD R8<<0, R2, R19
-	FMOVQ F11, 16(R19)
-	WORD $0x6e29dd29 // FMUL.4S V9, V9, V9
-	ADD R8<<0, R3, R19
-	FMOVQ 16(R19), F10
-	WORD $0x4ea9cc2a // FMLS.4S V10, V1, V9
-	ADD R8<<0, R3, R19
-	FMOVQ F10, 16(R19)
-	WORD $0x4e271d6b // AND.16B V11, V11, V7
-	WORD $0x4e23d56b // FADD.4S V11, V11, V3
-	ADD R8<<0, R4, R19
-	FMOVQ 16(R19), F30
-	WORD $0x4e3ecc4b // FMLA.4S V11, V2, V30
-	WORD $0x4e28c56b // FMAXNM.4S V11, V11, V8
-	ADD R8<<0, R1, R19
-	FMOVQ F11, 16(R19)
-	WORD $0x6e2bdd6b // FMUL.4S V11, V11, V11
-	WORD $0x6e25dd4a // FMUL.4S V10, V10, V5
-	WORD $0x4e24d54a // FADD.4S V10, V10, V4
-	WORD $0x4eaacccb // FMLS.4S V11, V6, V10
-	WORD $0x6ea8e57f // FCMGT.4S V31, V11, V8
-	WORD $0x0e612bff // XTN.4H V31, V31, V0
-	VMOV V31.D[0], R10
-	AND $0x8000400020001, R10
-	MOVD $0x1000100010001, R20
-	MUL R20, R10
-	LSR $48, R10
-	LSL $4, R10
-	ORR R10, R9
-	ADD R8<<0, R1, R19
-	FMOVQ 32(R19), F9
-	ADD R8<<0, R2, R19
-	FMOVQ 32(R19), F11
-	WORD $0x4ea9cc0b // FMLS.4S V11, V0, V9
-	ADD R8<<0, R2, R19
-	FMOVQ F11, 32(R19)
-	WORD $0x6e29dd29 // FMUL.4S V9, V9, V9
-	ADD R8<<0, R3, R19
-	FMOVQ 32(R19), F10
-	WORD $0x4ea9cc2a // FMLS.4S V10, V1, V9
-	ADD R8<<0, R3, R19
-	FMOVQ F10, 32(R19)
-	WORD $0x4e271d6b // AND.16B V11, V11, V7
-	WORD $0x4e23d56b // FADD.4S V11, V11, V3
-	ADD R8<<0, R4, R19
-	FMOVQ 32(R19), F30
-	WORD $0x4e3ecc4b // FMLA.4S V11, V2, V30
-	WORD $0x4e28c56b // FMAXNM.4S V11, V11, V8
-	ADD R8<<0, R1, R19
-	FMOVQ F11, 32(R19)
-	WORD $0x6e2bdd6b // FMUL.4S V11, V11, V11
-	WORD $0x6e25dd4a // FMUL.4S V10, V10, V5
-	WORD $0x4e24d54a // FADD.4S V10, V10, V4
-	WORD $0x4eaacccb // FMLS.4S V11, V6, V10
-	WORD $0x6ea8e57f // FCMGT.4S V31, V11, V8
-	WORD $0x0e612bff // XTN.4H V31, V31, V0
-	VMOV V31.D[0], R10
-	AND $0x8000400020001, R10
-	MOVD $0x1000100010001, R20
-	MUL R20, R10
-	LSR $48, R10
-	LSL $8, R10
-	ORR R10, R9
-	ADD R8<<0, R1, R19
-	FMOVQ 48(R19), F9
-	ADD R8<<0, R2, R19
-	FMOVQ 48(R19), F11
-	WORD $0x4ea9cc0b // FMLS.4S V11, V0, V9
-	ADD R8<<0, R2, R19
-	FMOVQ F11, 48(R19)
-	WORD $0x6e29dd29 // FMUL.4S V9, V9, V9
-	ADD R8<<0, R3, R19
-	FMOVQ 48(R19), F10
-	WORD $0x4ea9cc2a // FMLS.4S V10, V1, V9
-	ADD R8<<0, R3, R19
-	FMOVQ F10, 48(R19)
-	WORD $0x4e271d6b // AND.16B V11, V11, V7
-	WORD $0x4e23d56b // FADD.4S V11, V11, V3
-	ADD R8<<0, R4, R19
-	FMOVQ 48(R19), F30
-	WORD $0x4e3ecc4b // FMLA.4S V11, V2, V30
-	WORD $0x4e28c56b // FMAXNM.4S V11, V11, V8
-	ADD R8<<0, R1, R19
-	FMOVQ F11, 48(R19)
-	WORD $0x6e2bdd6b // FMUL.4S V11, V11, V11
-	WORD $0x6e25dd4a // FMUL.4S V10, V10, V5
-	WORD $0x4e24d54a // FADD.4S V10, V10, V4
-	WORD $0x4eaacccb // FMLS.4S V11, V6, V10
-	WORD $0x6ea8e57f // FCMGT.4S V31, V11, V8
-	WORD $0x0e612bff // XTN.4H V31, V31, V0
-	VMOV V31.D[0], R10
-	AND $0x8000400020001, R10
-	MOVD $0x1000100010001, R20
-	MUL R20, R10
-	LSR $48, R10
-	LSL $12, R10
-	ORR R10, R9
-	ADD R8<<0, R1, R19
-	FMOVQ 64(R19), F9
-	ADD R8<<0, R2, R19
-	FMOVQ 64(R19), F11
-	WORD $0x4ea9cc0b // FMLS.4S V11, V0, V9
-	ADD R8<<0, R2, R19
-	FMOVQ F11, 64(R19)
-	WORD $0x6e29dd29 // FMUL.4S V9, V9, V9
-	ADD R8<<0, R3, R19
-	FMOVQ 64(R19), F10
-	WORD $0x4ea9cc2a // FMLS.4S V10, V1, V9
-	ADD R8<<0, R3, R19
-	FMOVQ F10, 64(R19)
-	WORD $0x4e271d6b // AND.16B V11, V11, V7
-	WORD $0x4e23d56b // FADD.4S V11, V11, V3
-	ADD R8<<0, R4, R19
-	FMOVQ 64(R19), F30
-	WORD $0x4e3ecc4b // FMLA.4S V11, V2, V30
-	WORD $0x4e28c56b // FMAXNM.4S V11, V11, V8
-	ADD R8<<0, R1, R19
-	FMOVQ F11, 64(R19)
-	WORD $0x6e2bdd6b // FMUL.4S V11, V11, V11
-	WORD $0x6e25dd4a // FMUL.4S V10, V10, V5
-	WORD $0x4e24d54a // FADD.4S V10, V10, V4
-	WORD $0x4eaacccb // FMLS.4S V11, V6, V10
-	WORD $0x6ea8e57f // FCMGT.4S V31, V11, V8
-	WORD $0x0e612bff // XTN.4H V31, V31, V0
-	VMOV V31.D[0], R10
-	AND $0x8000400020001, R10
-	MOVD $0x1000100010001, R20
-	MUL R20, R10
-	LSR $48, R10
-	LSL $16, R10
-	ORR R10, R9
-	ADD R8<<0, R1, R19
-	FMOVQ 80(R19), F9
-	ADD R8<<0, R2, R19
-	FMOVQ 80(R19), F11
-	WORD $0x4ea9cc0b // FMLS.4S V11, V0, V9
-	ADD R8<<0, R2, R19
-	FMOVQ F11, 80(R19)
-	WORD $0x6e29dd29 // FMUL.4S V9, V9, V9
-	ADD R8<<0, R3, R19
-	FMOVQ 80(R19), F10
-	WORD $0x4ea9cc2a // FMLS.4S V10, V1, V9
-	ADD R8<<0, R3, R19
-	FMOVQ F10, 80(R19)
-	WORD $0x4e271d6b // AND.16B V11, V11, V7
-	WORD $0x4e23d56b // FADD.4S V11, V11, V3
-	ADD R8<<0, R4, R19
-	FMOVQ 80(R19), F30
-	WORD $0x4e3ecc4b // FMLA.4S V11, V2, V30
-	WORD $0x4e28c56b // FMAXNM.4S V11, V11, V8
-	ADD R8<<0, R1, R19
-	FMOVQ F11, 80(R19)
-	WORD $0x6e2bdd6b // FMUL.4S V11, V11, V11
-	WORD $0x6e25dd4a // FMUL.4S V10, V10, V5
-	WORD $0x4e24d54a // FADD.4S V10, V10, V4
-	WORD $0x4eaacccb // FMLS.4S V11, V6, V10
-	WORD $0x6ea8e57f // FCMGT.4S V31, V11, V8
-	WORD $0x0e612bff // XTN.4H V31, V31, V0
-	VMOV V31.D[0], R10
-	AND $0x8000400020001, R10
-	MOVD $0x1000100010001, R20
-	MUL R20, R10
-	LSR $48, R10
-	LSL $20, R10
-	ORR R10, R9
-	ADD R8<<0, R1, R19
-	FMOVQ 96(R19), F9
-	ADD R8<<0, R2, R19
-	FMOVQ 96(R19), F11
-	WORD $0x4ea9cc0b // FMLS.4S V11, V0, V9
-	ADD R8<<0, R2, R19
-	FMOVQ F11, 96(R19)
-	WORD $0x6e29dd29 // FMUL.4S V9, V9, V9
-	ADD R8<<0, R3, R19
-	FMOVQ 96(R19), F10
-	WORD $0x4ea9cc2a // FMLS.4S V10, V1, V9
-	ADD R8<<0, R3, R19
-	FMOVQ F10, 96(R19)
-	WORD $0x4e271d6b // AND.16B V11, V11, V7
-	WORD $0x4e23d56b // FADD.4S V11, V11, V3
-	ADD R8<<0, R4, R19
-	FMOVQ 96(R19), F30
-	WORD $0x4e3ecc4b // FMLA.4S V11, V2, V30
-	WORD $0x4e28c56b // FMAXNM.4S V11, V11, V8
-	ADD R8<<0, R1, R19
-	FMOVQ F11, 96(R19)
-	WORD $0x6e2bdd6b // FMUL.4S V11, V11, V11
-	WORD $0x6e25dd4a // FMUL.4S V10, V10, V5
-	WORD $0x4e24d54a // FADD.4S V10, V10, V4
-	WORD $0x4eaacccb // FMLS.4S V11, V6, V10
-	WORD $0x6ea8e57f // FCMGT.4S V31, V11, V8
-	WORD $0x0e612bff // XTN.4H V31, V31, V0
-	VMOV V31.D[0], R10
-	AND $0x8000400020001, R10
-	MOVD $0x1000100010001, R20
-	MUL R20, R10
-	LSR $48, R10
-	LSL $24, R10
-	ORR R10, R9
-	ADD R8<<0, R1, R19
-	FMOVQ 112(R19), F9
-	ADD R8<<0, R2, R19
-	FMOVQ 112(R19), F11
-	WORD $0x4ea9cc0b // FMLS.4S V11, V0, V9
-	ADD R8<<0, R2, R19
-	FMOVQ F11, 112(R19)
-	WORD $0x6e29dd29 // FMUL.4S V9, V9, V9
-	ADD R8<<0, R3, R19
-	FMOVQ 112(R19), F10
-	WORD $0x4ea9cc2a // FMLS.4S V10, V1, V9
-	ADD R8<<0, R3, R19
-	FMOVQ F10, 112(R19)
-	WORD $0x4e271d6b // AND.16B V11, V11, V7
-	WORD $0x4e23d56b // FADD.4S V11, V11, V3
-	ADD R8<<0, R4, R19
-	FMOVQ 112(R19), F30
-	WORD $0x4e3ecc4b // FMLA.4S V11, V2, V30
-	WORD $0x4e28c56b // FMAXNM.4S V11, V11, V8
-	ADD R8<<0, R1, R19
-	FMOVQ F11, 112(R19)
-	WORD $0x6e2bdd6b // FMUL.4S V11, V11, V11
-	WORD $0x6e25dd4a // FMUL.4S V10, V10, V5
-	WORD $0x4e24d54a // FADD.4S V10, V10, V4
-	WORD $0x4eaacccb // FMLS.4S V11, V6, V10
-	WORD $0x6ea8e57f // FCMGT.4S V31, V11, V8
-	WORD $0x0e612bff // XTN.4H V31, V31, V0
-	VMOV V31.D[0], R10
-	AND $0x8000400020001, R10
-	MOVD $0x1000100010001, R20
-	MUL R20, R10
-	LSR $48, R10
-	LSL $28, R10
-	ORR R10, R9
-	MOVW R9, 0(R6)
-	ADD $4, R6
-	ADD $128, R8
-	CMP R7, R8
-	BLT label2
-label1:
 	RET
 
 TEXT ·weighNEON(SB), NOSPLIT, $0-56

@@ -11,32 +11,20 @@ func addSquares(sums, x []float64, factor float64) {
 	addSquaresGo(sums, x, factor)
 }
 
-func price(l *leaders, correlations, weights []float64, level float64) {
+func price(l *Leaders, correlations, weights []float64, level float64) {
 	priceGo(l, correlations, weights, level)
 }
 
-func gain(l *leaders, correlations, weights, distances []float64, level, threshold, floor float64) {
+func gain(l *Leaders, correlations, weights, distances []float64, level, threshold, floor float64) {
 	gainGo(l, correlations, weights, distances, level, threshold, floor)
 }
 
-func crossing(l *leaders, ends, falls, earlier, weights []float64, level float64) {
+func crossing(l *Leaders, ends, falls, earlier, weights []float64, level float64) {
 	crossingGo(l, ends, falls, earlier, weights, level)
 }
 
-func highest(l *leaders) float64 {
+func highest(l *Leaders) float64 {
 	return highestGo(l)
-}
-
-func scoutSegment(c *scout, atoms []int32) {
-	scoutSegmentGo(c, atoms)
-}
-
-func pursuitStep(p *pursuer, atoms []int32) {
-	pursuitStepGo(p, atoms)
-}
-
-func rankBand(marks []uint32, estimates, correlations, distances, extraLoss []float32, r *ranker) {
-	rankBandGo(marks, estimates, correlations, distances, extraLoss, r)
 }
 
 func weigh(costs, weights []float64, extremes *[2]float64) {

@@ -18,14 +18,14 @@ type masking struct {
 
 // SetMasked is Set for other atoms times a mask of ones and zeros, which it keeps. Such atoms serve one row, and get no Gram matrix.
 func (a *Atoms) SetMasked(whole *Atoms, mask []float64) {
-	if a.unit.Data == nil {
-		a.reserve(whole.count, whole.dim)
-		a.lengths, a.perLength, a.isMasked = make([]float64, a.count), memory.Aligned[float64](a.width), make([]bool, a.count)
+	if a.Unit.Data == nil {
+		a.reserve(whole.Count, whole.Dim)
+		a.lengths, a.perLength, a.isMasked = make([]float64, a.Count), memory.Aligned[float64](a.Width), make([]bool, a.Count)
 	}
 	a.whole, a.mask = whole, mask
 	clear(a.isMasked)
 	whole.squared.Do(whole.square)
-	whole.squares.Mul(double.Block{Data: a.perLength, Stride: a.width}, double.Block{Data: mask, Stride: len(mask)}, 1)
+	whole.squares.Mul(double.Block{Data: a.perLength, Stride: a.Width}, double.Block{Data: mask, Stride: len(mask)}, 1)
 	for j := range a.lengths {
 		length := math.Sqrt(a.perLength[j])
 		a.lengths[j], a.perLength[j] = length*whole.lengths[j], double.Reciprocal(length)
@@ -33,8 +33,8 @@ func (a *Atoms) SetMasked(whole *Atoms, mask []float64) {
 }
 
 func (a *Atoms) square() {
-	a.squares.Reset(a.count, a.dim)
-	for i, value := range a.unit.Data {
+	a.squares.Reset(a.Count, a.Dim)
+	for i, value := range a.Unit.Data {
 		a.squares.Data[i] = value * value
 	}
 	a.squares.Pack()
@@ -47,7 +47,7 @@ func (a *Atoms) needRows(atoms ...int32) {
 	}
 	for _, atom := range atoms {
 		if !a.isMasked[atom] {
-			row, whole := a.unit.Row(int(atom)), a.whole.unit.Row(int(atom))
+			row, whole := a.Unit.Row(int(atom)), a.whole.Unit.Row(int(atom))
 			for t, kept := range a.mask {
 				row[t] = whole[t] * kept * a.perLength[atom]
 			}
@@ -59,5 +59,5 @@ func (a *Atoms) needRows(atoms ...int32) {
 func (a *Atoms) correlateMasked(out, row []float64) {
 	a.whole.correlate(out, row, 1)
 	var unused [2]float64
-	weigh(out[:a.width], a.perLength, &unused)
+	weigh(out[:a.Width], a.perLength, &unused)
 }

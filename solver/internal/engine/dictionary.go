@@ -177,13 +177,13 @@ func fillMirror(values []float32) {
 
 // TableBytes returns the size of the 16-bit table of so many atoms, or 0 if passes over the atoms themselves are quicker.
 func TableBytes(atoms int) float64 {
-	if atoms > pivoting.MaxAtoms {
+	if atoms > scan.MaxGramAtoms {
 		return 0
 	}
 	return 2 * float64(atoms*atoms)
 }
 
-func (d *Dictionary) isScreened() bool { return d.count > pivoting.MaxAtoms }
+func (d *Dictionary) isScreened() bool { return d.count > scan.MaxGramAtoms }
 
 func (d *Dictionary) fixedTable() *pivoting.Table {
 	return d.table.get(func(t *pivoting.Table) { t.Set(d.unitAtoms().RowRange(0, d.Count()), d.threads) })

@@ -155,8 +155,8 @@ func (e *Engine) Effort() (sum Effort) {
 		for i := range w.slots {
 			sum.add(w.slots[i].tabled)
 		}
-		for _, s := range append(slices.Clip(w.wide.solvers), w.wide.solver) {
-			if s != nil {
+		for _, member := range append(slices.Clip(w.wide.members), w) {
+			if s := member.wide.methods; s != nil {
 				sum.Passes64, sum.Measurements64, sum.Redone = sum.Passes64+s.Passes, sum.Measurements64+s.Measurements, sum.Redone+s.Redone
 			}
 		}

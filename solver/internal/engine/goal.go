@@ -5,10 +5,10 @@ import (
 	"errors"
 	"math"
 
+	"github.com/sparselex/sparselex/internal/algebra/scan"
 	"github.com/sparselex/sparselex/internal/machine/memory"
 	"github.com/sparselex/sparselex/internal/machine/parallel"
 	"github.com/sparselex/sparselex/matrix"
-	"github.com/sparselex/sparselex/solver/internal/activeset64"
 	"github.com/sparselex/sparselex/solver/internal/certificate"
 	"github.com/sparselex/sparselex/solver/problem"
 )
@@ -124,7 +124,7 @@ func (e *Engine) expect(n int) {
 
 // ExpectSteps tells of so many more steps, greedy or along a path, for which it may pay to prepare more.
 func (d *Dictionary) ExpectSteps(steps int) {
-	if d.count > activeset64.MaxGramAtoms {
+	if d.count > scan.MaxGramAtoms {
 		d.wideAtoms().ExpectSteps(steps)
 	}
 }

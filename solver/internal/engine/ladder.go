@@ -165,7 +165,8 @@ func (w *worker) finishOnTable(ctx context.Context, j *job, s *slot, t *tabled, 
 		t.leaveGuess(s.Row)
 		return false
 	case outcome == Optimal && !j.wide:
-		if code, certified := t.code(s.Row, w.scratch[:0]); certified {
+		code, certified := t.code(s.Row, w.scratch[:0])
+		if w.scratch = code.Entries; certified {
 			w.keepOptimum(ctx, j, s.index, code)
 			return true
 		}
@@ -203,7 +204,8 @@ func (w *worker) finish(ctx context.Context, j *job, i int, outcome Outcome) {
 		if s.screener != nil {
 			lanes = cpu.Active.Lanes()
 		}
-		if code, certified := s.code(w.scratch[:0], lanes); certified {
+		code, certified := s.code(w.scratch[:0], lanes)
+		if w.scratch = code.Entries; certified {
 			w.keepOptimum(ctx, j, s.index, code)
 			return
 		}

@@ -12,11 +12,10 @@ import (
 // masked is one row's problem: the atoms and the row, with zeros where it has no value.
 type masked struct {
 	activeset64.Problem
-	atoms  activeset64.Atoms
-	solver *activeset64.Solver
-	batch  *activeset64.Batch
-	row    matrix.Dense64
-	kept   []float64 // 1 or 0
+	atoms   activeset64.Atoms
+	methods *methods
+	row     matrix.Dense64
+	kept    []float64 // 1 or 0
 }
 
 func (w *worker) solveMasked(ctx context.Context, j *job) {
@@ -28,7 +27,7 @@ func (w *worker) solveMasked(ctx context.Context, j *job) {
 	for w.takeRows(ctx, j) {
 		for index := w.first; index < w.end && ctx.Err() == nil; index++ {
 			m.load(w.Engine, j, index)
-			w.solveFrom(ctx, j, index, task{m.solver, m.batch, 0}, &activeset64.Guess{})
+			w.solveFrom(ctx, j, index, m.methods, &activeset64.Guess{})
 		}
 	}
 }
@@ -52,8 +51,8 @@ func (m *masked) load(e *Engine, j *job, index int) {
 	m.atoms.SetMasked(e.problem.wideAtoms(), m.kept)
 	m.Coherent = true // a sketch would not pay for one row
 	m.Set(&m.atoms, objective, form, !e.goal.Wide)
-	if m.solver == nil {
-		m.solver, m.batch = m.NewSolver(), m.NewBatch(1)
+	if m.methods == nil {
+		m.methods = newMethods(&m.Problem)
 	}
-	m.batch.Load(&m.row, 0, 1)
+	m.methods.Load(&m.row, 0, 1)
 }

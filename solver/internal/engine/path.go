@@ -8,6 +8,7 @@ import (
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/solver/internal/activeset64"
 	"github.com/sparselex/sparselex/solver/internal/certificate"
+	"github.com/sparselex/sparselex/solver/internal/homotopy"
 	"github.com/sparselex/sparselex/solver/problem"
 )
 
@@ -19,12 +20,12 @@ func (d *Dictionary) Path(ctx context.Context, rows matrix.Floats, goal Goal) (k
 	}
 	var precise activeset64.Problem
 	precise.Set(d.wideAtoms(), goal.Objective, problem.Form{}, !goal.Wide)
-	batch := precise.NewBatch(1)
-	batch.Load(rows, 0, 1)
-	last := precise.NewSolver().Follow(ctx, batch, 0, goal.stop(), func(lambda float64, knot certificate.Code) {
+	path := homotopy.Follower{Solver: precise.NewSolver()}
+	path.Load(rows, 0, 1)
+	last := path.Follow(ctx, goal.stop(), func(lambda float64, knot certificate.Code) {
 		knot.Entries = slices.Clone(knot.Entries)
 		knots, lambdas = append(knots, knot), append(lambdas, lambda)
-	}, nil)
+	})
 	if len(knots) > 0 {
 		knots[len(knots)-1].Excess = last.Excess
 	}

@@ -45,7 +45,7 @@ type tabled struct {
 	*Problem
 	Effort
 	pass     pass
-	onTable  *pivoting.Pass         // the pass, up to pivoting.MaxAtoms
+	onTable  *pivoting.Pass         // the pass, up to scan.MaxGramAtoms
 	screened *pivoting.ScreenedPass // or past them
 	tableau  *pivoting.Tableau
 	residual *pivoting.Residual

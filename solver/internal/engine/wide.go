@@ -6,13 +6,14 @@ import (
 	"github.com/sparselex/sparselex/solver/internal/activeset64"
 	"github.com/sparselex/sparselex/solver/internal/certificate"
 	"github.com/sparselex/sparselex/solver/internal/enumeration"
+	"github.com/sparselex/sparselex/solver/internal/greedy"
+	"github.com/sparselex/sparselex/solver/internal/homotopy"
 	"github.com/sparselex/sparselex/solver/problem"
 )
 
 // wide is a worker's state for float64.
 type wide struct {
-	solver       *activeset64.Solver
-	taken, alone *activeset64.Batch
+	methods      *methods
 	masked       *masked
 	faces        *enumeration.Faces
 	facesVersion int // of the problem
@@ -21,40 +22,35 @@ type wide struct {
 	solvers      []*activeset64.Solver // theirs
 }
 
-// task is row i of a batch, and the solver for its atoms.
-type task struct {
+// methods are the three that move one active set in float64.
+type methods struct {
 	*activeset64.Solver
-	batch *activeset64.Batch
-	i     int
+	path   homotopy.Follower
+	greedy greedy.Pursuer
 }
 
-func (w *worker) wideSolver() *activeset64.Solver {
-	precise := w.problem.inFloat64()
-	if w.wide.solver == nil {
-		w.wide.solver, w.wide.alone = precise.NewSolver(), precise.NewBatch(1)
+func newMethods(p *activeset64.Problem) *methods {
+	s := p.NewSolver()
+	return &methods{s, homotopy.Follower{Solver: s}, greedy.Pursuer{Solver: s}}
+}
+
+func (w *worker) methods() *methods {
+	if precise := w.problem.inFloat64(); w.wide.methods == nil {
+		w.wide.methods = newMethods(precise)
 	}
-	return w.wide.solver
-}
-
-func (w *worker) alone(j *job, index int) task {
-	solver := w.wideSolver()
-	w.wide.alone.Load(j.rows, index, index+1)
-	return task{solver, w.wide.alone, 0}
+	return w.wide.methods
 }
 
 func (w *worker) solveInFloat64(ctx context.Context, j *job) {
-	solver := w.wideSolver()
-	if w.wide.taken == nil {
-		w.wide.taken = solver.NewBatch(w.room)
+	m, guess := w.methods(), &activeset64.Guess{}
+	if j.route == byPath {
+		guess = nil
 	}
 	for w.takeRows(ctx, j) {
-		w.wide.taken.Load(j.rows, w.first, w.end)
-		for i := 0; i < w.end-w.first && ctx.Err() == nil; i++ {
-			guess := &activeset64.Guess{}
-			if j.route == byPath {
-				guess = nil
-			}
-			w.solveFrom(ctx, j, w.first+i, task{solver, w.wide.taken, i}, guess)
+		m.Load(j.rows, w.first, w.end)
+		for index := w.first; index < w.end && ctx.Err() == nil; index++ {
+			m.Take(index - w.first)
+			w.solveFrom(ctx, j, index, m, guess)
 		}
 	}
 }
@@ -65,7 +61,7 @@ func (w *worker) solveAsCrew(ctx context.Context, j *job) {
 	size := min(len(w.slots), mostMembers)
 	for len(w.wide.members) < size {
 		member := w.newWorker(0, 1)
-		w.wide.members, w.wide.solvers = append(w.wide.members, member), append(w.wide.solvers, member.wideSolver())
+		w.wide.members, w.wide.solvers = append(w.wide.members, member), append(w.wide.solvers, member.methods().Solver)
 	}
 	w.wide.crew.Run(w.wide.solvers[:size], func(i int) {
 		defer j.next.Store(int64(len(j.codes))) // after a panic, the others take no more rows
@@ -76,32 +72,34 @@ func (w *worker) solveAsCrew(ctx context.Context, j *job) {
 	})
 }
 
-// solveFrom codes a row of the job. Without a guess, it goes along its path at once.
-func (w *worker) solveFrom(ctx context.Context, j *job, index int, t task, guess *activeset64.Guess) {
-	t.Weigh(j.weightsOf(index))
-	t.Most = 0
+// solveFrom codes the row in hand, which is one of the job's. Without a guess, it goes along its path at once.
+func (w *worker) solveFrom(ctx context.Context, j *job, index int, m *methods, guess *activeset64.Guess) {
+	m.Weigh(j.weightsOf(index))
+	most := 0
 	if w.goal.Stop != nil && w.goal.Kind == problem.Penalised {
-		t.Most = max(w.goal.Stop.NonZeros, 1)
+		most = max(w.goal.Stop.NonZeros, 1)
 	}
 	var code certificate.Code
 	solved := false
 	switch {
 	case w.goal.IsGreedy():
-		code, solved = t.Pursue(ctx, t.batch, t.i, w.scratch[:0]), true
+		code, solved = m.greedy.Pursue(ctx), true
 	case guess != nil:
-		code, solved = t.Solve(ctx, t.batch, t.i, guess, w.scratch[:0])
+		code, solved = m.Solve(ctx, guess, most)
 	}
 	if !solved || len(code.Entries) > w.goal.unstopped() {
-		code = t.Follow(ctx, t.batch, t.i, w.goal.stop(), nil, w.scratch[:0])
+		code = m.path.Follow(ctx, w.goal.stop(), nil)
 	}
 	if w.goal.Refit {
-		code = t.Refit(t.batch, t.i, code, w.goal.FreeRefit)
+		code = m.Refit(code)
 	}
 	w.keep(j, index, code)
 }
 
 func (w *worker) solveAlone(ctx context.Context, j *job, index int, guess *activeset64.Guess) {
-	w.solveFrom(ctx, j, index, w.alone(j, index), guess)
+	m := w.methods()
+	m.Load(j.rows, index, index+1)
+	w.solveFrom(ctx, j, index, m, guess)
 }
 
 // keepOptimum keeps a code from float32, unless the goal's Stop may bind it.
@@ -111,9 +109,10 @@ func (w *worker) keepOptimum(ctx context.Context, j *job, index int, code certif
 		return
 	}
 	if w.goal.Refit {
-		t := w.alone(j, index)
-		t.Weigh(nil, 0)
-		code = t.Refit(t.batch, t.i, code, w.goal.FreeRefit)
+		m := w.methods()
+		m.Load(j.rows, index, index+1)
+		m.Weigh(nil, 0)
+		code = m.Refit(code)
 	}
 	w.keep(j, index, code)
 }

@@ -3,7 +3,7 @@ package engine
 import (
 	"context"
 
-	"github.com/sparselex/sparselex/solver/internal/activeset64"
+	"github.com/sparselex/sparselex/internal/algebra/scan"
 	"github.com/sparselex/sparselex/solver/internal/certificate"
 	"github.com/sparselex/sparselex/solver/internal/pivoting"
 )
@@ -16,7 +16,7 @@ type worker struct {
 	ladder
 	wide wide
 
-	scratch          []certificate.Entry
+	scratch          []certificate.Entry // of a code from float32
 	arena            []certificate.Entry // of the codes of this run
 	room, claim      int                 // rows can be taken, and are, so many at a time
 	first, next, end int                 // of those that were taken last; next is the first not yet started
@@ -45,7 +45,7 @@ func (w *worker) run(ctx context.Context, j *job, claim int) {
 	case byFaces:
 		w.tryFaces(ctx, j)
 	case byFloat64, byPath:
-		if w.problem.Count() > activeset64.MaxGramAtoms && !((w.goal.IsGreedy() || j.route == byPath) && w.problem.wideAtoms().RanksOnSketch()) {
+		if w.problem.Count() > scan.MaxGramAtoms && !((w.goal.IsGreedy() || j.route == byPath) && w.problem.wideAtoms().RanksOnSketch()) {
 			w.solveAsCrew(ctx, j)
 		} else {
 			w.solveInFloat64(ctx, j)
@@ -83,9 +83,8 @@ func (w *worker) reserve(n int) []certificate.Entry {
 	return w.arena[len(w.arena):]
 }
 
-// keep moves a code's entries from the scratch space to a place of their own.
+// keep moves a code's entries to a place of their own.
 func (w *worker) keep(j *job, index int, code certificate.Code) {
-	w.scratch = code.Entries
 	code.Entries = append(w.reserve(len(code.Entries)), code.Entries...)
 	w.arena = w.arena[:len(w.arena)+len(code.Entries)]
 	j.codes[index] = code

@@ -27,11 +27,6 @@ func HasFewFaces(atoms, dim int, signed bool) bool {
 // of the wrong sign. For signed codes, the atoms' negations follow them, and these are all called sides.
 type Faces struct {
 	*activeset64.Problem
-	unit          double.Block
-	count, dim    int
-	weight, ridge []float64
-	leastWeight   float64
-
 	sides     int
 	tests     []float64 // for each face and side, the negated weights of 1 and of the correlations
 	gains     []float64 // for each face and side, 1 if the side is in use
@@ -46,19 +41,17 @@ type Faces struct {
 
 // Set follows each Set of the problem, which must have few faces.
 func (f *Faces) Set(p *activeset64.Problem) {
-	f.unit, f.count, f.dim = p.Unit()
-	f.weight, f.ridge, f.leastWeight, f.curvature = p.Costs()
-	f.Problem, f.sides = p, f.count
+	f.Problem, f.sides, f.curvature = p, p.Count, p.Curvature
 	if p.Signed {
 		f.sides *= 2
 	}
 	f.makeLanes()
-	f.negated, f.columns = memory.Resize(f.negated, f.sides*f.dim), memory.Resize(f.columns, f.sides*f.dim)
+	f.negated, f.columns = memory.Resize(f.negated, f.sides*f.Dim), memory.Resize(f.columns, f.sides*f.Dim)
 	f.costs = f.costs[:0]
 	for side := range f.sides {
 		atom, sign := f.atomOf(side)
-		for t, v := range f.unit.Row(atom)[:f.dim] {
-			f.negated[side*f.dim+t], f.columns[t*f.sides+side] = -sign*v, sign*v
+		for t, v := range f.Unit.Row(atom)[:f.Dim] {
+			f.negated[side*f.Dim+t], f.columns[t*f.sides+side] = -sign*v, sign*v
 		}
 		f.costs = append(f.costs, f.costOf(atom, sign))
 	}
@@ -68,8 +61,8 @@ func (f *Faces) Set(p *activeset64.Problem) {
 }
 
 func (f *Faces) atomOf(side int) (atom int, sign float64) {
-	if side >= f.count {
-		return side - f.count, -1
+	if side >= f.Count {
+		return side - f.Count, -1
 	}
 	return side, 1
 }
@@ -78,7 +71,7 @@ func (f *Faces) atomOf(side int) (atom int, sign float64) {
 func (f *Faces) meet(dst []float64, side int, others []int) []float64 {
 	for _, other := range others {
 		sum := 0.0
-		for t := range f.dim {
+		for t := range f.Dim {
 			sum += f.columns[t*f.sides+side] * f.columns[t*f.sides+other]
 		}
 		dst = append(dst, sum)
@@ -89,10 +82,10 @@ func (f *Faces) meet(dst []float64, side int, others []int) []float64 {
 // addFaces adds the face of the sides in use, which the factor has, and all that add atoms from next on.
 func (f *Faces) addFaces(used []int, next int) {
 	f.addFace(used)
-	for atom := next; atom < f.count; atom++ {
-		for side := atom; side < f.sides && !math.IsNaN(f.weight[atom]); side += f.count {
+	for atom := next; atom < f.Count; atom++ {
+		for side := atom; side < f.sides && !math.IsNaN(f.Weight[atom]); side += f.Count {
 			var room [maxSides]float64
-			if f.factor.Append(f.meet(room[:0], side, used), 1+f.ridge[atom], faceFloor) {
+			if f.factor.Append(f.meet(room[:0], side, used), 1+f.Ridge[atom], faceFloor) {
 				f.addFaces(append(used, side), atom+1)
 				f.factor.Size--
 			}
@@ -102,7 +95,7 @@ func (f *Faces) addFaces(used []int, next int) {
 
 func (f *Faces) addFace(used []int) {
 	// Each side starts as its slack at the empty code.
-	terms := f.count + 1
+	terms := f.Count + 1
 	f.tests, f.gains = memory.Resize(f.tests, len(f.tests)+f.sides*terms), memory.Resize(f.gains, len(f.gains)+f.sides)
 	tests, gains := f.tests[len(f.tests)-f.sides*terms:], f.gains[len(f.gains)-f.sides:]
 	clear(tests)
@@ -126,13 +119,13 @@ func (f *Faces) addFace(used []int) {
 		}
 		for i, side := range used {
 			tests[side*terms+term], gains[side] = -code[i], 1
-			if side%f.count == term-1 {
+			if side%f.Count == term-1 {
 				trace += math.Abs(code[i])
 			}
 		}
 	}
-	if len(used) == f.count { // the trace of the inverse Gram matrix is above its largest eigenvalue
-		f.curvature = max(f.curvature, 1/(trace*float64(f.count)))
+	if len(used) == f.Count { // the trace of the inverse Gram matrix is above its largest eigenvalue
+		f.curvature = max(f.curvature, 1/(trace*float64(f.Count)))
 	}
 }
 
@@ -141,8 +134,8 @@ type cost struct{ penalty, ridge, weight float64 }
 
 // costOf gives an atom that cannot be used a penalty beyond any correlation.
 func (f *Faces) costOf(atom int, sign float64) cost {
-	if penalty := f.Lambda * f.weight[atom]; penalty < 1e200 {
-		return cost{penalty, f.ridge[atom], sign * f.weight[atom]}
+	if penalty := f.Lambda * f.Weight[atom]; penalty < 1e200 {
+		return cost{penalty, f.Ridge[atom], sign * f.Weight[atom]}
 	}
 	return cost{penalty: 1e200}
 }

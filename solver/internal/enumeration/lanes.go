@@ -37,10 +37,10 @@ func (f *Faces) makeLanes() {
 	if f.verdicts != nil {
 		return
 	}
-	f.x, f.residual, f.correlations = double.NewBlock(f.dim, FaceRows), double.NewBlock(f.dim, FaceRows), double.NewBlock(1+f.sides, FaceRows)
+	f.x, f.residual, f.correlations = double.NewBlock(f.Dim, FaceRows), double.NewBlock(f.Dim, FaceRows), double.NewBlock(1+f.sides, FaceRows)
 	f.tried, f.code = double.NewBlock(f.sides, FaceRows), double.NewBlock(f.sides, FaceRows)
 	f.scores, f.zeros, f.verdicts = memory.Aligned[float64](FaceRows), memory.Aligned[float64](FaceRows), &verdicts{}
-	for i := range max(f.dim, f.sides+1) {
+	for i := range max(f.Dim, f.sides+1) {
 		f.counting = append(f.counting, int32(i))
 	}
 	for lane := range FaceRows {
@@ -51,13 +51,13 @@ func (f *Faces) makeLanes() {
 // Solve codes up to FaceRows rows, for Codes to fetch.
 func (f *Faces) Solve(rows matrix.Floats, first, end int) {
 	if narrow, ok := rows.(*matrix.Dense); ok {
-		spread(f.x.Data, narrow.Data[first*f.dim:end*f.dim], f.dim)
+		spread(f.x.Data, narrow.Data[first*f.Dim:end*f.Dim], f.Dim)
 	} else {
-		spread(f.x.Data, rows.(*matrix.Dense64).Data[first*f.dim:end*f.dim], f.dim)
+		spread(f.x.Data, rows.(*matrix.Dense64).Data[first*f.Dim:end*f.Dim], f.Dim)
 	}
-	n, terms, zeros := memory.RoundUp(end-first, double.Line), f.count+1, f.zeros
+	n, terms, zeros := memory.RoundUp(end-first, double.Line), f.Count+1, f.zeros
 	scores := f.scores[:n]
-	f.correlateLanes(&f.x, n, f.count)
+	f.correlateLanes(&f.x, n, f.Count)
 	f.correlations.Subtract(scores, zeros, []float64{math.MaxFloat64}, f.counting[:1])
 	for face := 0; face < len(f.gains); face += f.sides {
 		for side := range f.sides {
@@ -65,19 +65,19 @@ func (f *Faces) Solve(rows matrix.Floats, first, end int) {
 		}
 		keepBetter(scores, f.code.Data, f.tried.Data, f.gains[face:][:f.sides])
 	}
-	for t := range f.dim {
+	for t := range f.Dim {
 		f.code.Subtract(f.residual.Row(t)[:n], f.x.Row(t), f.columns[t*f.sides:], f.counting[:f.sides])
 	}
 	f.correlateLanes(&f.residual, n, f.sides)
-	sumSquares(f.verdicts.squares[:n], f.x.Data, f.dim)
-	sumSquares(f.verdicts.errors[:n], f.residual.Data, f.dim)
+	sumSquares(f.verdicts.squares[:n], f.x.Data, f.Dim)
+	sumSquares(f.verdicts.errors[:n], f.residual.Data, f.Dim)
 	copy(f.verdicts.twice[:n], f.verdicts.errors[:n])
 	judge(f.verdicts, n, f.code.Data, f.correlations.Data[FaceRows:], f.costs)
 }
 
 func (f *Faces) correlateLanes(vectors *double.Block, n, sides int) {
 	for side := range sides {
-		vectors.Subtract(f.correlations.Row(1 + side)[:n], f.zeros, f.negated[side*f.dim:], f.counting[:f.dim])
+		vectors.Subtract(f.correlations.Row(1 + side)[:n], f.zeros, f.negated[side*f.Dim:], f.counting[:f.Dim])
 	}
 }
 
@@ -112,7 +112,7 @@ func (f *Faces) Codes(codes []certificate.Code, most int, buffer []certificate.E
 		if !isCurved {
 			worst.Squares, worst.Penalty, worst.Mass = v.twice[lane]/squares, code.Objective/squares, v.mass[lane]
 			worst.Violation = v.violation[lane] + double.Rounding
-			code.Excess = certificate.Excess(worst.Gap(f.Lambda*f.leastWeight/math.Sqrt(squares), f.curvature), worst.Penalty)
+			code.Excess = certificate.Excess(worst.Gap(f.Lambda*f.LeastWeight/math.Sqrt(squares), f.curvature), worst.Penalty)
 		}
 		if !(v.violation[lane] < accurate && v.mass[lane] < heaviest && squares > 1e-30 && squares < 1e30 && code.Excess <= certificate.Excess64) || len(code.Entries) > most {
 			f.failed = append(f.failed, lane)
@@ -123,7 +123,7 @@ func (f *Faces) Codes(codes []certificate.Code, most int, buffer []certificate.E
 
 // gatherEntries writes every atom's, and keeps those that are not zero, as a branch would be mispredicted.
 func (f *Faces) gatherEntries(codes []certificate.Code, buffer []certificate.Entry) {
-	values := f.code.Data[:f.count*FaceRows]
+	values := f.code.Data[:f.Count*FaceRows]
 	if f.Signed {
 		double.SubtractScaled(values, values, -1, f.code.Data[len(values):])
 	}

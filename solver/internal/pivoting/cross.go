@@ -2,7 +2,7 @@ package pivoting
 
 import "math"
 
-// Past MaxAtoms there is no table of dot products. A tableau works out the rows of its pivots for its own lanes, with the table's bits.
+// Past scan.MaxGramAtoms there is no table of dot products. A tableau works out the rows of its pivots for its own lanes, with the table's bits.
 
 // crossing is the operands of a product of a few rounded vectors with a list of atoms.
 type crossing struct {

@@ -1,6 +1,6 @@
 // Package pivoting solves the lasso by principal pivots, and is the default solver's first rung: a Table of
 // atoms and of their dot products in 16-bit fixed point, a Pass that estimates a
-// residual's correlations from it, and a Tableau that solves the lasso on a few atoms. Past MaxAtoms a
+// residual's correlations from it, and a Tableau that solves the lasso on a few atoms. Past scan.MaxGramAtoms a
 // Table has no dot products, and a ScreenedPass takes the place of the Pass.
 //
 // A Residual checks their work in float32.

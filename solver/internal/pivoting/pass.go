@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/sparselex/sparselex/internal/algebra/scan"
 	"github.com/sparselex/sparselex/internal/machine/memory"
 )
 
@@ -173,7 +174,7 @@ func (p *Pass) appendExceeding(atoms []int32, limits []int16, floor int16) []int
 	p.floor = floor
 	exceeding(p, limits)
 	// Two blocks at a time. One loop takes all their bits, as the end of a loop for each would be mispredicted.
-	var words [MaxAtoms / 64]uint64
+	var words [scan.MaxGramAtoms / 64]uint64
 	var firsts [len(words)]int32
 	n := uint(0)
 	for marks, first := p.marks, int32(0); len(marks) >= 2; marks, first = marks[2:], first+2*Lanes {

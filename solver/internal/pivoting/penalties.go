@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sparselex/sparselex/internal/algebra/scan"
 	"github.com/sparselex/sparselex/internal/machine/memory"
 )
 
@@ -18,7 +19,7 @@ type Penalties struct {
 func (p *Penalties) Set(penalty, ridge []float32) {
 	p.penalty, p.ridge = penalty, ridge[:len(penalty)]
 	p.version++
-	if len(penalty) > MaxAtoms {
+	if len(penalty) > scan.MaxGramAtoms {
 		return
 	}
 	if p.even == nil {

@@ -6,13 +6,11 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/sparselex/sparselex/internal/algebra/scan"
 	"github.com/sparselex/sparselex/internal/machine/memory"
 	"github.com/sparselex/sparselex/internal/machine/parallel"
 	"github.com/sparselex/sparselex/kernels"
 )
-
-// MaxAtoms is the most that a Table keeps the dot products of. With more, passes over the atoms themselves are quicker.
-const MaxAtoms = 4096
 
 // Table holds atoms, and their dot products with each other, in 16 bits. Until it is filled, each Pass
 // works out the rows of dot products that it needs, with the same bits. Many goroutines may use a Table at once.
@@ -42,7 +40,7 @@ func (t *Table) Set(atoms kernels.Block, threads int) {
 		t.scale = float32(math.Sqrt(float64(t.one) * (1 << 15)))
 		t.atomError = float32(rounding) / t.scale
 		t.atoms = newRounded(t.width, t.dim)
-		if t.count <= MaxAtoms {
+		if t.count <= scan.MaxGramAtoms {
 			t.panels = memory.Aligned[uint32](t.width * t.atoms.pairs)
 		}
 	}

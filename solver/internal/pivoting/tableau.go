@@ -3,6 +3,7 @@ package pivoting
 import (
 	"math"
 
+	"github.com/sparselex/sparselex/internal/algebra/scan"
 	"github.com/sparselex/sparselex/internal/machine/memory"
 	"github.com/sparselex/sparselex/kernels"
 )
@@ -63,7 +64,7 @@ type Tableau struct {
 	activeCount  int
 	source       *Table
 	gram         *gram
-	own          gram // past MaxAtoms: a row and a column for each lane
+	own          gram // past scan.MaxGramAtoms: a row and a column for each lane
 	crossing     crossing
 	pivoted      []int32
 	vectors      []float32
@@ -122,7 +123,7 @@ func (t *Tableau) grow(stride int) {
 	for p := range t.Pivots {
 		copy(t.vector(p), old[p*oldStride:][:oldStride])
 	}
-	if t.source.count > MaxAtoms {
+	if t.source.count > scan.MaxGramAtoms {
 		entries := t.own.entries
 		t.own.entries = gatherable(stride * stride)
 		for lane := range t.Size {

@@ -1,11 +1,14 @@
-package activeset64
+package greedy
 
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/sparselex/sparselex/internal/algebra/double"
 	"github.com/sparselex/sparselex/internal/algebra/scan"
 	"github.com/sparselex/sparselex/internal/machine/memory"
+	"github.com/sparselex/sparselex/solver/internal/activeset64"
 	"github.com/sparselex/sparselex/solver/problem"
 )
 
@@ -18,11 +21,17 @@ type ranker struct {
 	tracked                 []float64 // the vector that those correlations are of
 	rounded, gap            []float64
 	barred                  []int32
-	hasDirection            bool    // outside has one, which no pass has seen
+	hasDirection            bool    // Outside has one, which no pass has seen
 	noise                   float64 // of float32, in the correlations
 	deviations              float64 // of the rounded directions from the true ones, squared
 	firstChange             int
-	sketchRanking
+
+	// In a long job, which takes the sketch's estimates:
+	onSketch  bool
+	terms     []int32 // the direction is the sum of these atoms, times the factors
+	factors   []float64
+	estimates []float32
+	blur      float64 // the most that a distance is too high
 
 	// For the kernel. A correlation is off by at most margin + length·extraLoss, and a distance is at least floor + slope·estimate.
 	step, share, length, margin, floor, slope float32
@@ -35,10 +44,10 @@ type ranker struct {
 	listed                                    []scan.Candidate // with the most that each can gain
 }
 
-func (r *ranker) start(s *Solver) {
+func (r *ranker) start(s *Pursuer) {
 	if r.correlations == nil {
-		r.correlations, r.distances = memory.Aligned[float32](s.width), memory.Aligned[float32](s.width)
-		all := double.NewBlock(3, s.dim)
+		r.correlations, r.distances = memory.Aligned[float32](s.Width), memory.Aligned[float32](s.Width)
+		all := double.NewBlock(3, s.Dim)
 		r.tracked, r.rounded, r.gap, r.probe.Take = all.Row(0), all.Row(1), all.Row(2), r.take
 	}
 	if r.magnitude = math.MaxUint32; s.Signed {
@@ -46,7 +55,7 @@ func (r *ranker) start(s *Solver) {
 	}
 	r.byCorrelation = s.Kind == problem.GreedyByCorrelation
 	s.copyDivisors(r.distances, r.byCorrelation)
-	r.barred, r.hasDirection, r.deviations, r.firstChange = r.barred[:0], false, 0, s.changes
+	r.barred, r.hasDirection, r.deviations, r.firstChange = r.barred[:0], false, 0, s.Changes
 	r.forget()
 	r.onSketch, r.blur = s.RanksOnSketch(), 0
 }
@@ -57,22 +66,22 @@ func (r *ranker) forget() {
 	r.noise = 0
 }
 
-// noteDirection follows project, and comes before the atom enters. If others leave as it does, distances are only more cautious.
-func (s *Solver) noteDirection(atom int32) {
-	s.unit.Subtract(s.outside, s.unit.Row(int(atom)), s.direction, s.atoms)
-	r, perLength := &s.ranker, double.Reciprocal(math.Sqrt(double.Squared(s.outside)))
-	double.Scale(s.outside, s.outside, perLength)
+// noteDirection follows Project, and comes before the atom enters. If others leave as it does, distances are only more cautious.
+func (s *Pursuer) noteDirection(atom int32) {
+	s.Unit.Subtract(s.Outside, s.Unit.Row(int(atom)), s.Direction, s.Support)
+	r, perLength := &s.ranker, double.Reciprocal(math.Sqrt(double.Squared(s.Outside)))
+	double.Scale(s.Outside, s.Outside, perLength)
 	if r.hasDirection = !r.byCorrelation; r.onSketch {
-		r.setTerms(s.atoms, s.direction, -perLength)
-		r.terms, r.factors = append(r.terms, atom), append(r.factors, float32(perLength))
+		r.terms, r.factors = append(append(r.terms[:0], s.Support...), atom), append(append(r.factors[:0], s.Direction...), -1)
+		floats.Scale(-perLength, r.factors)
 	}
 }
 
-// rankScreened finds the leader that leaders.byGain would, and sets now for it.
-func (s *Solver) rankScreened(threshold float64) {
+// rankScreened finds the leader that Leaders.ByGain would, and sets Correlations for it.
+func (s *Pursuer) rankScreened(threshold float64) {
 	r := &s.ranker
 	s.barActive()
-	s.unit.Subtract(s.residual, s.x, s.coef, s.atoms)
+	s.SetResidual()
 	r.threshold = float32(threshold)
 	r.leader, r.listed = -1, r.listed[:0]
 	if r.onSketch {
@@ -82,79 +91,79 @@ func (s *Solver) rankScreened(threshold float64) {
 	}
 	r.hasDirection = false
 
-	l := &s.leaders
-	l.empty()
-	l.least = 0x1p-1000
-	s.near = s.near[:0]
+	l := &s.Leaders
+	l.Empty()
+	l.Least = 0x1p-1000
+	s.Near = s.Near[:0]
 	if r.leader >= 0 {
-		s.near = append(s.near, r.leader)
+		s.Near = append(s.Near, r.leader)
 		s.offerNear(threshold)
 	}
-	_, gain := l.best()
-	s.near = s.near[:0]
+	_, gain := l.Best()
+	s.Near = s.Near[:0]
 	for _, c := range r.listed {
 		if float64(c.Slack) >= gain && c.Atom != r.leader {
-			s.near = append(s.near, c.Atom)
+			s.Near = append(s.Near, c.Atom)
 		}
 	}
 	s.offerNear(threshold)
 }
 
 // barActive keeps the atoms that cannot enter off the list.
-func (s *Solver) barActive() {
+func (s *Pursuer) barActive() {
 	r := &s.ranker
 	for _, atom := range r.barred {
 		if r.distances[atom] = 0; r.byCorrelation {
-			r.distances[atom] = s.sketchDivisors[atom]
+			r.distances[atom] = s.firstDivisors[atom]
 		}
 	}
-	r.barred = append(append(r.barred[:0], s.atoms...), s.spanned...)
+	r.barred = append(append(r.barred[:0], s.Support...), s.Spanned...)
 	for _, atom := range r.barred {
 		r.distances[atom] = float32(math.NaN())
 	}
 }
 
 // offerNear measures the near atoms' correlations, and the distances of those that may then still lead.
-func (s *Solver) offerNear(threshold float64) {
-	r, l := &s.ranker, &s.leaders
-	s.measureNear(s.residual)
-	for i, atom := range s.near {
-		slack := l.signOf(s.measured[i])*s.measured[i] - threshold
-		if _, best := l.best(); slack <= 0 || slack*slack < best*float64(r.leastDistance(int(atom))) {
+func (s *Pursuer) offerNear(threshold float64) {
+	r, l := &s.ranker, &s.Leaders
+	s.MeasureNear(s.Residual)
+	for i, atom := range s.Near {
+		slack := l.SignOf(s.Measured[i])*s.Measured[i] - threshold
+		if _, best := l.Best(); slack <= 0 || slack*slack < best*float64(r.leastDistance(int(atom))) {
 			continue
 		}
-		distance := s.weight[atom] / s.leastWeight * s.weight[atom] / s.leastWeight
+		distance := s.divisorOf(int(atom))
 		if !r.byCorrelation {
-			s.meet(atom)
-			distance = 1 - s.factor.Forward(s.entries)
+			s.Meet(atom)
+			distance = 1 - s.Factor.Forward(s.Cross)
 		}
-		s.now[atom] = s.measured[i]
-		l.offer(atom, slack*slack/double.AtLeast(distance, spanFloor))
+		s.Correlations[atom] = s.Measured[i]
+		l.Offer(atom, slack*slack/double.AtLeast(distance, activeset64.SpanFloor))
 	}
 }
 
 // sweepDirection reports false if the correlations are then still too far from the residual's, as after an atom has left.
-func (s *Solver) sweepDirection() bool {
+func (s *Pursuer) sweepDirection() bool {
 	r := &s.ranker
-	double.SubtractScaled(r.gap, r.tracked, 1, s.residual)
-	step, direction := double.Dot(r.gap, s.outside), s.outside
+	double.SubtractScaled(r.gap, r.tracked, 1, s.Residual)
+	step, direction := double.Dot(r.gap, s.Outside), s.Outside
 	if double.Squared(r.gap) < 1.02*step*step {
 		double.Scale(r.gap, r.gap, 1/step)
 		direction = r.gap
 	}
 	s.roundStep(direction, step)
-	double.SubtractScaled(r.gap, r.rounded, 1, s.outside)
+	double.SubtractScaled(r.gap, r.rounded, 1, s.Outside)
 	r.deviations += double.Squared(r.gap)
 	return s.sweepStep(1)
 }
 
 // sweepGap brings the correlations to the residual. It starts afresh where that is the shorter way.
-func (s *Solver) sweepGap() {
+func (s *Pursuer) sweepGap() {
 	r := &s.ranker
-	double.SubtractScaled(r.gap, r.tracked, 1, s.residual)
-	if left := double.Squared(s.residual); double.Squared(r.gap) > left || r.noise*r.noise > 1e-5*left {
+	double.SubtractScaled(r.gap, r.tracked, 1, s.Residual)
+	if left := double.Squared(s.Residual); double.Squared(r.gap) > left || r.noise*r.noise > 1e-5*left {
 		r.forget()
-		double.Scale(r.gap, s.residual, -1)
+		double.Scale(r.gap, s.Residual, -1)
 	}
 	step := math.Sqrt(double.Squared(r.gap))
 	double.Scale(r.gap, r.gap, double.Reciprocal(step))
@@ -162,27 +171,27 @@ func (s *Solver) sweepGap() {
 	s.sweepStep(0)
 }
 
-func (s *Solver) roundStep(direction []float64, step float64) {
+func (s *Pursuer) roundStep(direction []float64, step float64) {
 	r := &s.ranker
-	s.Screen().Round(&r.probe, s.narrowRow(direction))
+	s.Screen().Round(&r.probe, s.NarrowRow(direction))
 	s.Screen().Rounded(r.rounded, &r.probe)
 	r.step = float32(step)
 	double.SubtractScaled(r.tracked, r.tracked, float64(r.step), r.rounded)
 }
 
 // sweepStep takes a share of the squared products from the distances. With a share, it lists no atom and reports false if the margin is wide.
-func (s *Solver) sweepStep(share float32) (isSharp bool) {
+func (s *Pursuer) sweepStep(share float32) (isSharp bool) {
 	const usualCoordinate = 0.4 // where the bound on the distances is tightest
 	r := &s.ranker
 	usualLoss, mostLoss, extraLoss := s.Screen().Losses()
 	length := math.Sqrt(double.Squared(r.tracked))
 	r.noise += 4e-6 * (math.Abs(float64(r.step)) + length)
-	double.SubtractScaled(r.gap, r.tracked, 1, s.residual)
+	double.SubtractScaled(r.gap, r.tracked, 1, s.Residual)
 	off := math.Sqrt(double.Squared(r.gap))*(1+1e-6) + r.noise
 	r.share, r.length, r.margin, r.extraLoss = share, float32(length), float32(off+length*float64(usualLoss))-r.threshold, extraLoss
 	r.floor, r.slope = 0, 1-1e-6
 	if !r.byCorrelation {
-		left := float64(s.changes-r.firstChange-len(s.atoms)) / 2 // atoms, each of which makes directions less than orthogonal
+		left := float64(s.Changes-r.firstChange-len(s.Support)) / 2 // atoms, each of which makes directions less than orthogonal
 		blur := float32(math.Sqrt(r.deviations))*(1+mostLoss) + float32(math.Sqrt(1+left))*mostLoss + 1e-3
 		r.floor, r.slope = -blur*(1/usualCoordinate+blur+usualCoordinate), 1+blur/usualCoordinate
 	}
@@ -191,12 +200,12 @@ func (s *Solver) sweepStep(share float32) (isSharp bool) {
 		r.bar = math.MaxFloat32
 	}
 	s.Passes++
-	s.sweep(&r.probe)
+	s.Sweep(&r.probe)
 	return isSharp
 }
 
 func (r *ranker) leastDistance(atom int) float32 {
-	return max(r.floor+r.slope*r.distances[atom], spanFloor)
+	return max(r.floor+r.slope*r.distances[atom], activeset64.SpanFloor)
 }
 
 func (r *ranker) take(first int, estimates []float32) {
@@ -230,4 +239,25 @@ func rankBandGo(marks []uint32, estimates, correlations, distances, extraLoss []
 			marks[j/Lanes] |= 1 << (j % Lanes)
 		}
 	}
+}
+
+// stepOnSketch does the work of sweepDirection and sweepGap.
+func (s *Pursuer) stepOnSketch() {
+	const strayed = 1e-5
+	r := &s.ranker
+	r.estimates, r.step = memory.Resize(r.estimates, s.Width), 0
+	clear(r.estimates)
+	if r.hasDirection {
+		off := s.AddSketchRows(r.estimates, r.terms, r.factors, 1)
+		r.step = float32(double.Dot(r.tracked, s.Outside) - double.Dot(s.Residual, s.Outside))
+		double.SubtractScaled(r.tracked, r.tracked, float64(r.step), s.Outside)
+		r.noise, r.blur = r.noise+math.Abs(float64(r.step))*off+0x1p-22, r.blur+off*(3+off)
+	}
+	if double.SubtractScaled(r.gap, r.tracked, 1, s.Residual); double.Squared(r.gap) > strayed*strayed {
+		copy(r.tracked, s.Residual)
+		r.step, r.noise = 0, s.SketchResidual(r.correlations, s.Coef)
+	}
+	_, _, r.extraLoss = s.Screen().Losses()
+	r.share, r.length, r.margin, r.floor, r.slope, r.bar = 1, 0, float32(strayed+r.noise)-r.threshold, -float32(r.blur), 1-1e-6, 0
+	r.probe.TakeAll(r.estimates)
 }

@@ -1,0 +1,61 @@
+package activeset64
+
+import (
+	"math"
+
+	"github.com/sparselex/sparselex/internal/algebra/double"
+	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/solver/problem"
+)
+
+// Weigh multiplies each atom's penalty, for the rows to come, by row i of weights, which may be nil.
+func (s *Solver) Weigh(weights matrix.Floats, i int) {
+	s.Cost, s.LeastCost, s.mostCost, s.penalties = s.Weight, s.LeastWeight, s.mostWeight, s.penalties[:0]
+	if weights == nil {
+		return
+	}
+	s.Cost = s.ownCost
+	double.WidenRow(s.Cost, weights, i, 1)
+	extremes := [2]float64{math.MaxFloat64, 0}
+	weigh(s.Cost, s.Weight, &extremes)
+	if extremes[1] >= problem.InfiniteWeight*s.LeastWeight {
+		double.WidenRow(s.Cost, weights, i, 1)
+		for j, weight := range s.Cost {
+			if weight >= problem.InfiniteWeight {
+				s.Cost[j] = math.NaN()
+			}
+		}
+		extremes = [2]float64{math.MaxFloat64, 0}
+		weigh(s.Cost, s.Weight, &extremes)
+	}
+	s.LeastCost, s.mostCost = extremes[0], extremes[1]
+}
+
+// IsWeighed reports whether the row has costs of its own.
+func (s *Solver) IsWeighed() bool { return &s.Cost[0] != &s.Weight[0] }
+
+// PriceEveryAtom raises weights of zero, as a path starts where no atom is worth its penalty.
+func (s *Solver) PriceEveryAtom() {
+	if s.LeastCost > 0 {
+		return
+	}
+	least := s.mostCost
+	for _, cost := range s.Cost {
+		if cost > 0 {
+			least = min(least, cost)
+		}
+	}
+	s.LeastCost, s.penalties = max(1e-10*least, 1e-300), s.penalties[:0]
+	for j, cost := range s.Cost {
+		s.Cost[j] = max(cost, s.LeastCost)
+	}
+}
+
+func weighGo(costs, weights []float64, extremes *[2]float64) {
+	for j := range costs {
+		costs[j] *= weights[j]
+		if !math.IsNaN(costs[j]) {
+			extremes[0], extremes[1] = min(extremes[0], costs[j]), max(extremes[1], costs[j])
+		}
+	}
+}
