@@ -21,6 +21,7 @@ import (
 type Text struct {
 	Language, Path string
 	// Rename, if not nil, replaces each word of the text. Words that get one name share one vector.
+	// The text's negatives are then drawn from its own words, or training would learn to tell it from the others.
 	Rename func(word string) string
 	// Sentences, if not nil, stand in for the file. Path then only names them, and may be empty.
 	Sentences []string
@@ -135,22 +136,34 @@ func (t *trainer) tokenize(ctx context.Context, c Corpus, text Text, vocabulary 
 // load tokenises the corpus, and sets up the languages and the schedule.
 func (t *trainer) load(ctx context.Context, c Corpus) (err error) {
 	texts, byName := c.distinct(), map[string]*language{}
-	cached := make([]*corpus.Text, len(texts))
+	cached, ownCounts := make([]*corpus.Text, len(texts)), make([][]corpus.Count, len(texts))
 	for i, text := range texts {
 		l := byName[text.Language]
 		if l == nil {
 			l = &language{name: text.Language, vocabulary: &corpus.Vocabulary{}}
 			byName[l.name], t.languages = l, append(t.languages, l)
 		}
-		l.vocabulary.Rename = text.Rename
+		var before []int64
+		if l.vocabulary.Rename = text.Rename; text.Rename != nil {
+			before = slices.Clone(l.vocabulary.Counts)
+		}
 		if cached[i], err = t.tokenize(ctx, c, text, l.vocabulary); err != nil {
 			return err
 		}
 		l.texts, l.tokens = append(l.texts, cached[i]), l.tokens+cached[i].Tokens
+		if text.Rename != nil {
+			ownCounts[i] = l.vocabulary.Since(before)
+		}
+	}
+	rng := rand.New(rand.NewPCG(t.opts.Seed, 0))
+	for _, l := range t.languages {
+		if err := l.prepare(t.opts, c.Fixed[l.name], rng); err != nil {
+			return err
+		}
 	}
 	for i, text := range texts {
-		if l := byName[text.Language]; c.Fixed[l.name] == nil {
-			t.enter(stream{texts: [2]*corpus.Text{cached[i]}, languages: [2]*language{l}}, l.tokens)
+		if l := byName[text.Language]; !l.fixed {
+			t.enter(stream{texts: [2]*corpus.Text{cached[i]}, languages: [2]*language{l}, negatives: l.negativesAmong(ownCounts[i])}, l.tokens)
 		}
 	}
 	for _, pair := range c.Pairs {
@@ -169,12 +182,6 @@ func (t *trainer) load(ctx context.Context, c Corpus) (err error) {
 			}
 			t.pairs = append(t.pairs, s)
 			t.enter(*s, min(s.texts[0].Tokens, s.texts[1].Tokens))
-		}
-	}
-	rng := rand.New(rand.NewPCG(t.opts.Seed, 0))
-	for _, l := range t.languages {
-		if err := l.prepare(t.opts, c.Fixed[l.name], rng); err != nil {
-			return err
 		}
 	}
 	if t.opts.Links > 0 {

@@ -47,13 +47,13 @@ func TestWeightedUpdatesHaveTheExpectedStep(t *testing.T) {
 		counts := make([]int64, contexts+1)
 		counts[contexts] = 1 // the only negative
 		l := &language{fixed: true, inputs: kernels.NewBlock(inputs, inputs)}
-		other := &language{contexts: kernels.NewBlock(contexts+1, inputs), negatives: corpus.NewSampler(counts)}
+		other := &language{contexts: kernels.NewBlock(contexts+1, inputs)}
 		places := make([]int32, contexts)
 		for j := range places {
 			places[j] = int32(j)
 		}
 		const length = 1e-3 // short enough that scores stay near 0
-		var b batch
+		b := batch{negatives: corpus.NewSampler(counts)}
 		b.reset(l, other, places)
 		b.diagonal = &diagonal{}
 		for i := range inputs {

@@ -98,6 +98,21 @@ func (l *language) prepare(opts Options, fixed *Embedding, rng *rand.Rand) error
 	return nil
 }
 
+// negativesAmong takes the counts of some word numbers. It returns nil if all of those are left out.
+func (l *language) negativesAmong(some []corpus.Count) corpus.Sampler {
+	var rows []int32
+	var counts []int64
+	for _, c := range some {
+		if e := l.lookup[c.Number]; e.keep > 0 {
+			rows, counts = append(rows, e.row), append(counts, c.Times)
+		}
+	}
+	if rows == nil {
+		return nil
+	}
+	return corpus.NewSampler(counts).Of(rows)
+}
+
 // splitWords lists each word's parts, and returns the number of input rows. Only buckets that are used get one.
 func (l *language) splitWords(scheme subword.Scheme) int {
 	rowOf := map[int32]int32{}

@@ -134,3 +134,25 @@ func TestScheduleInterleavesStreamsAndVisitsEachTaskOnce(t *testing.T) {
 	}
 	testkit.WantNear(t, "the tasks visited", float64(len(seen)), 1000, 0)
 }
+
+func TestRenamedTextsAreNotToldApart(t *testing.T) {
+	var c Corpus
+	for _, prefix := range []string{"a", "b"} {
+		merged := text(t, "all", topical(prefix, 1500, 16, "\n"))
+		merged.Rename = func(word string) string { // half of the words are linked
+			if word[3] < '5' {
+				return "c" + word[1:]
+			}
+			return word
+		}
+		c.Texts = append(c.Texts, merged)
+	}
+	all := testkit.Must(Train(t.Context(), c, testOptions())).Languages["all"]
+	unit := testkit.Unit(all.Vectors)
+	for topic := range 8 {
+		row := func(format string) []float32 { return unit.Row(slices.Index(all.Words, fmt.Sprintf(format, topic))) }
+		if cosine := kernels.Dot(row("a%dx7"), row("b%dx7")); cosine < 0.95 {
+			t.Errorf("topic %d: a word and its unlinked translation have the cosine %.2f", topic, cosine)
+		}
+	}
+}

@@ -45,7 +45,10 @@ func newWorker(opts *Options, cache *corpus.Cache, pause func(*tile)) *worker {
 }
 
 func (w *worker) run(t task) error {
-	w.tally = tally{}
+	w.tally, w.batch.negatives = tally{}, t.contexts().negatives
+	if t.stream.negatives != nil {
+		w.batch.negatives = t.stream.negatives
+	}
 	if s := t.stream; s.texts[1] == nil {
 		start := s.texts[0].Start + int64(t.piece)*stretchBytes
 		w.readers[0].Select(start, min(start+stretchBytes, s.texts[0].End))

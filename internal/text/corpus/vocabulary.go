@@ -32,6 +32,25 @@ func (v *Vocabulary) number(word string) uint32 {
 	return n
 }
 
+// Count is how often the word with some number occurs.
+type Count struct {
+	Number int
+	Times  int64
+}
+
+// Since lists the words that have been met since Counts was as before.
+func (v *Vocabulary) Since(before []int64) (met []Count) {
+	for n, times := range v.Counts {
+		if n < len(before) {
+			times -= before[n]
+		}
+		if times > 0 {
+			met = append(met, Count{n, times})
+		}
+	}
+	return met
+}
+
 // Frequent returns the words that occur at least minCount times: the most frequent first, and equal ones as met.
 func (v *Vocabulary) Frequent(minCount int) []string {
 	var kept []int
