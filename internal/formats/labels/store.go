@@ -87,8 +87,8 @@ func fitInLines(labels []string) bool {
 
 // WriteLines writes one label a line, whatever it holds.
 func WriteLines(w io.Writer, labels []string) error {
-	for _, label := range labels {
-		if _, err := io.WriteString(w, label+"\n"); err != nil {
+	for some := range slices.Chunk(labels, 1024) {
+		if _, err := io.WriteString(w, strings.Join(some, "\n")+"\n"); err != nil {
 			return err
 		}
 	}

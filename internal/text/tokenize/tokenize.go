@@ -166,10 +166,14 @@ func (t Tokenizer) Normalize(token string) string {
 		token = strings.Map(dropLayout, token)
 	}
 	token = norm.NFC.String(token)
-	if t != Words1 && strings.ContainsRune(token, 'Σ') { // the one letter whose lower case depends on its place
-		token = cases.Lower(language.Und).String(token)
+	lower := strings.ToLower(token)
+	if lower == token {
+		return token
 	}
-	return norm.NFC.String(strings.ToLower(token))
+	if t != Words1 && strings.ContainsRune(token, 'Σ') { // the one letter whose lower case depends on its place
+		lower = strings.ToLower(cases.Lower(language.Und).String(token))
+	}
+	return norm.NFC.String(lower)
 }
 
 // dropLayout is for strings.Map. It drops the format characters that are no part of a word's spelling.
