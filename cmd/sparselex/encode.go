@@ -221,7 +221,11 @@ func (c *encodeCommand) readAndStart(ctx context.Context, e *environment, space 
 	if e.threads == 1 || c.Weights+c.Groups != "" || c.ExcludeSelf || c.Sought(c.Solver) > 0 || slices.Contains(c.Preprocess.List, align.Center) {
 		words, rows, err = c.loadAsGiven(ctx, e, space, nil)
 	} else {
-		head := blockwise.NewHeadStart(ctx, coder, func(block *matrix.Dense) { c.preprocess(block, e.threads) })
+		var preprocess func(*matrix.Dense)
+		if len(c.Preprocess.List) > 0 {
+			preprocess = func(block *matrix.Dense) { c.preprocess(block, e.threads) }
+		}
+		head := blockwise.NewHeadStart(ctx, coder, preprocess)
 		words, rows, err = c.loadAsGiven(ctx, e, space, head.Offer)
 		head.Stop()
 	}

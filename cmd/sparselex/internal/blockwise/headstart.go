@@ -14,19 +14,24 @@ type HeadStart struct {
 }
 
 // NewHeadStart begins to wait for rows. It gets its Coder once it knows their length, and calls
-// preprocess on a copy of each block. At any error it gives up, for Finish to meet that error again.
+// preprocess, unless that is nil, on a copy of each block. At any error it gives up, for Finish to meet that error again.
 func NewHeadStart(ctx context.Context, coder func(dim int) (*Coder, error), preprocess func(*matrix.Dense)) *HeadStart {
 	h := &HeadStart{make(chan matrix.Dense, 1), make(chan struct{}), make(chan struct{})}
 	go func() {
 		defer close(h.stopped)
 		var rows matrix.Dense
+		var copied []float32
 		for done := 0; h.await(&rows, done+blockRows); done += blockRows {
 			c, err := coder(rows.Cols)
 			if err != nil {
 				return
 			}
-			block := rows.RowRange(done, done+blockRows).Clone()
-			preprocess(block)
+			block := rows.RowRange(done, done+blockRows)
+			if preprocess != nil {
+				copied = append(copied[:0], block.Data...)
+				block.Data = copied
+				preprocess(block)
+			}
 			room := cap(rows.Data) / rows.Cols // that the reader has left for the rest
 			if c.add(ctx, block, room, nil) != nil {
 				return
