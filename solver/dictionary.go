@@ -96,7 +96,7 @@ func EncodeInto[T float32 | float64](ctx context.Context, d *Dictionary, rows ma
 	goal, gathered := opts.goal(d.form), (*engine.Sparse[T])(codes)
 	_, goal.Wide = any(codes).(*Sparse[float64])
 	gathered.Reset(n)
-	err := d.solve(ctx, rows, goal, opts.Progress, func(block []certificate.Code) {
+	err := d.prepared.Encode(ctx, rows, goal, opts.Progress, func(block []certificate.Code) {
 		gathered.Append(block, n, opts.Threads)
 		summary.Add(block, goal.Excess())
 		for i := 0; result.Violations != nil && i < len(block); i++ {

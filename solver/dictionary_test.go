@@ -1,7 +1,9 @@
 package solver_test
 
 import (
+	"math"
 	"reflect"
+	"slices"
 	"sync"
 	"testing"
 
@@ -35,4 +37,18 @@ func TestOneDictionaryServesEveryObjectiveAtOnce(t *testing.T) {
 	testkit.WantError(t, err, "30 dimensions", "have 31")
 	_, err = dictionary.Encode(t.Context(), rows, solver.DefaultOptions().With(solver.Objective{Lambda2: -1}))
 	testkit.WantError(t, err, "Lambda2")
+}
+
+func TestAMissingRowLeavesNoMarkOnTheNextCall(t *testing.T) {
+	rng := testkit.Rand(2)
+	for _, atoms := range []int{3, 50} {
+		rows, dictionary := testkit.UnitRows(rng, 4, 5), testkit.Must(solver.Prepare(testkit.UnitRows(rng, atoms, 5)))
+		spoiled := rows.Clone()
+		spoiled.Row(2)[0] = float32(math.NaN())
+		first := testkit.Must(dictionary.Encode(t.Context(), spoiled, solver.DefaultOptions()))
+		second := testkit.Must(dictionary.Encode(t.Context(), rows, solver.DefaultOptions()))
+		if !slices.Equal(first.Missing, []int{2}) || second.Missing != nil {
+			t.Errorf("%d atoms: rows %v are missing, and then rows %v", atoms, first.Missing, second.Missing)
+		}
+	}
 }

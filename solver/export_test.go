@@ -5,7 +5,6 @@ import (
 
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/solver/internal/certificate"
-	"github.com/sparselex/sparselex/solver/internal/engine"
 )
 
 // Work says how rows were coded. All figures are means over the rows.
@@ -22,8 +21,8 @@ func (d *Dictionary) ExpectManySteps() { d.prepared.ExpectSteps(1 << 30) }
 func (d *Dictionary) Work(rows matrix.Floats, opts Options) (w Work) {
 	count, _ := rows.Shape()
 	codes, n := make([]certificate.Code, count), float64(count)
-	coder := engine.NewEngine(d.prepared, opts.goal(d.form))
-	_ = coder.Solve(context.Background(), rows, codes, nil)
+	coder := d.prepared.Engine(opts.goal(d.form), nil)
+	_ = coder.Solve(context.Background(), rows, d.form, codes, nil)
 	for _, code := range codes {
 		w.Rungs[code.Rung]++
 		w.NonZeros += float64(len(code.Entries)) / n

@@ -2,8 +2,8 @@ package solver
 
 import (
 	"errors"
-	"fmt"
 
+	"github.com/sparselex/sparselex/option"
 	"github.com/sparselex/sparselex/solver/internal/engine"
 	"github.com/sparselex/sparselex/solver/problem"
 )
@@ -30,10 +30,7 @@ const (
 func (o Options) CheckForm(form Form) error {
 	goal := o.goal(form)
 	if goal.Solver == nil {
-		return fmt.Errorf("there is no solver %q; use active, cd, lars or fista", o.Method)
-	}
-	if form.Excluded != nil && !goal.Solver.Shortcuts {
-		return errors.New("only the default solver and the greedy one can exclude atoms")
+		return option.Errorf("there is no {solver} %q; use active, cd, lars or fista", o.Method)
 	}
 	return goal.Check()
 }

@@ -64,6 +64,17 @@ func (f *Form) WeighsEachRow() bool {
 	return rows != 1
 }
 
+// IsWeighed reports whether weights or exclusions change what atoms cost.
+func (f *Form) IsWeighed() bool { return f.Weights != nil || f.Excluded != nil }
+
+// WeightsOf returns the weights, which may be nil, and which of their rows is that of row i.
+func (f *Form) WeightsOf(i int) (matrix.Floats, int) {
+	if !f.WeighsEachRow() {
+		return f.Weights, 0
+	}
+	return f.Weights, i
+}
+
 // CheckRows rejects groups, weights, exclusions or a mask that do not fit so many rows, atoms and dimensions.
 func (f *Form) CheckRows(rows, atoms, dim int) error {
 	if e := f.Excluded; e != nil && (len(e.Atom) != rows || atoms < 2 || rows > 0 && (slices.Min(e.Atom) < 0 || int(slices.Max(e.Atom)) >= atoms)) {

@@ -44,7 +44,7 @@ type Solver struct {
 	dual
 }
 
-// NewSolver returns one goroutine's Solver. It outlasts a Set that keeps Signed, but needs Weigh after it.
+// NewSolver returns one goroutine's Solver. It outlasts a Set that keeps Signed. Weigh must follow both.
 func (p *Problem) NewSolver() *Solver {
 	all, one := double.NewBlock(5, p.Width), double.NewBlock(4, p.Dim)
 	s := &Solver{
@@ -53,7 +53,6 @@ func (p *Problem) NewSolver() *Solver {
 		Correlations: all.Row(1), Residual: one.Row(0), mark: one.Row(1), Spare: one.Row(2),
 	}
 	s.Leaders.prepare(p.Width, p.Signed)
-	s.Weigh(nil, 0)
 	return s
 }
 

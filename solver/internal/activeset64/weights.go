@@ -8,12 +8,19 @@ import (
 	"github.com/sparselex/sparselex/solver/problem"
 )
 
-// Weigh multiplies each atom's penalty, for the rows to come, by row i of weights, which may be nil.
-func (s *Solver) Weigh(weights matrix.Floats, i int) {
+// Weigh gives the rows to come the weights and the excluded atom that a form has for its row i.
+func (s *Solver) Weigh(form *problem.Form, i int) {
 	s.Cost, s.LeastCost, s.mostCost, s.penalties = s.Weight, s.LeastWeight, s.mostWeight, s.penalties[:0]
-	if weights == nil {
-		return
+	if form.Weights != nil {
+		s.multiplyCosts(form.WeightsOf(i))
 	}
+	if form.Excluded != nil {
+		s.Cost = append(s.ownCost[:0], s.Cost...)
+		s.Cost[form.Excluded.Atom[i]] = math.NaN()
+	}
+}
+
+func (s *Solver) multiplyCosts(weights matrix.Floats, i int) {
 	s.Cost = s.ownCost
 	double.WidenRow(s.Cost, weights, i, 1)
 	extremes := [2]float64{math.MaxFloat64, 0}

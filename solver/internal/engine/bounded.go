@@ -26,28 +26,35 @@ type weighed struct {
 	least  float32
 }
 
-func (w *weighed) set(p *Problem, weights matrix.Floats, i int) {
+func (w *weighed) set(p *Problem, form *problem.Form, i int) {
 	w.values = memory.Resize(w.values, p.mirror())
-	if narrow, ok := weights.(*matrix.Dense); ok {
-		copy(w.values, narrow.Row(i))
+	if weights, row := form.WeightsOf(i); weights == nil {
+		copy(w.values, p.Penalty)
+		w.least = float32(p.leastPenalty)
 	} else {
-		double.NarrowRow(w.values, weights, i, 1)
+		if narrow, ok := weights.(*matrix.Dense); ok {
+			copy(w.values, narrow.Row(row))
+		} else {
+			double.NarrowRow(w.values, weights, row, 1)
+		}
+		w.least = pivoting.Weigh(w.values, p.Penalty)
 	}
-	w.least = pivoting.Weigh(w.values, p.Penalty)
+	if form.Excluded != nil {
+		w.values[form.Excluded.Atom[i]] = Inf
+	}
 	w.Set(w.values[:p.Count()], p.Ridge)
 }
 
 // weigh takes the penalties of a row of the job.
 func (t *tabled) weigh(r *Row, j *job, index int) {
-	weights, i := j.weightsOf(index)
-	if t.prices = &t.penalties; weights == nil {
+	if t.prices = &t.penalties; !j.form.IsWeighed() {
 		return
 	}
 	own := &t.weighed
-	if j.form.WeighsEachRow() {
-		own.set(t.Problem, weights, i)
+	if j.form.WeighsEachRow() || j.form.Excluded != nil {
+		own.set(t.Problem, &j.form, index)
 	} else {
-		own = j.weighed.get(func(shared *weighed) { shared.set(t.Problem, weights, 0) })
+		own = j.weighed.get(func(shared *weighed) { shared.set(t.Problem, &j.form, 0) })
 	}
 	t.prices = &own.Penalties
 	r.weigh(own, j.wide)

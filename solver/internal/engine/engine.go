@@ -24,20 +24,19 @@ type Engine struct {
 	workers  []*worker
 	codes    []certificate.Code    // room for a block
 	entries  [][]certificate.Entry // of each of its codes, under groups
+	lifted   *Engine               // for the simplex
 }
 
-// NewEngine returns an engine for a goal that has passed its Check.
-func NewEngine(d *Dictionary, goal Goal) *Engine {
-	e := &Engine{problem: &Problem{Dictionary: d}, hasTable: goal.Solver.Shortcuts && (!d.isScreened() || scan.CanScreen())}
-	e.Retarget(goal)
-	return e
-}
-
-// Retarget takes a goal with the same solver and signs, and notes any Refresh of the dictionary.
-func (e *Engine) Retarget(goal Goal) {
+// Engine returns one for a goal that has passed its Check. It is old, which may be nil, if that can serve.
+func (d *Dictionary) Engine(goal Goal, old *Engine) *Engine {
+	e := old
+	if e == nil || e.problem.Dictionary != d || e.goal.Solver != goal.Solver || e.goal.Signed != goal.Signed {
+		e = &Engine{problem: &Problem{Dictionary: d}, hasTable: goal.Solver.Shortcuts && (!d.isScreened() || scan.CanScreen())}
+	}
 	e.goal, e.workers = goal, memory.Resize(e.workers, goal.Threads)
 	e.problem.set(goal.Objective, goal.Form, goal.Wide)
 	e.route = e.chooseRoute()
+	return e
 }
 
 // job is one call of Solve.
@@ -54,40 +53,24 @@ type job struct {
 	weighed lazy[weighed] // if all rows have the same weights
 }
 
-// weightsOf returns the weights, which may be nil, and which of their rows is that of a row of the job.
-func (j *job) weightsOf(index int) (matrix.Floats, int) {
-	if !j.form.WeighsEachRow() {
-		return j.form.Weights, 0
-	}
-	return j.form.Weights, index
-}
-
-func (e *Engine) newJob(rows matrix.Floats, codes []certificate.Code) *job {
+// Solve sets codes[i] to the code of row i, which is finite, in a form that is the goal's for those rows.
+// The entries are valid until the next call. progress may be nil.
+func (e *Engine) Solve(ctx context.Context, rows matrix.Floats, form problem.Form, codes []certificate.Code, progress func(done, total int)) error {
 	wide := e.goal.Wide || isWide(rows) || isWide(e.problem.source) || e.goal.IsBounded()
-	return &job{rows: rows, codes: codes, wide: wide, route: e.routeFor(wide)}
-}
-
-// Solve sets codes[i] to the code of row i, whose entries are valid until the next call. progress may be nil.
-func (e *Engine) Solve(ctx context.Context, rows matrix.Floats, codes []certificate.Code, progress func(done, total int)) error {
-	return e.solvePart(ctx, rows, 0, codes, progress)
-}
-
-// solvePart is Solve for the rows from first on.
-func (e *Engine) solvePart(ctx context.Context, rows matrix.Floats, first int, codes []certificate.Code, progress func(done, total int)) error {
-	j := e.newJob(rows.Part(first, first+len(codes)), codes)
-	j.form, j.meter = e.goal.Part(first, first+len(codes)), parallel.Meter{Total: len(codes), Report: progress}
-	if j.route == byGroups {
-		return e.solveGroups(ctx, j)
-	}
-	if err := e.prepare(ctx, j.route, len(codes)); err != nil {
-		return err
-	}
+	j := &job{rows: rows, form: form, codes: codes, wide: wide, route: e.routeFor(wide), meter: parallel.Meter{Total: len(codes), Report: progress}}
 	least, claim := 8, 8*pivoting.TileRows
 	switch {
+	case j.route == byGroups:
+		return e.solveGroups(ctx, j)
+	case j.route == bySimplex:
+		return e.solveOnSimplex(ctx, j)
 	case j.route == byFaces:
 		least, claim = 4*enumeration.FaceRows, enumeration.FaceRows
 	case j.route == byLadder && (!e.hasTable || e.problem.isScreened()):
 		claim = least
+	}
+	if err := e.prepare(ctx, j.route, len(codes)); err != nil {
+		return err
 	}
 	workers := max(1, min(len(e.workers), len(codes)/least))
 	j.rivals = workers - 1

@@ -9,6 +9,7 @@ import (
 	"github.com/sparselex/sparselex/internal/machine/memory"
 	"github.com/sparselex/sparselex/internal/machine/parallel"
 	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/option"
 	"github.com/sparselex/sparselex/solver/internal/certificate"
 	"github.com/sparselex/sparselex/solver/problem"
 )
@@ -32,14 +33,14 @@ type Goal struct {
 
 // Check reports what is wrong with the goal, if anything.
 func (g *Goal) Check() error {
-	if !g.Solver.Shortcuts && !g.IsGreedy() && (g.Kind != problem.Penalised || g.Weights != nil || g.Mask != nil || g.Groups != nil) {
-		return errors.New("only the default solver takes bounds, weights, masks and groups")
+	if !g.Solver.Shortcuts && (g.Excluded != nil || !g.IsGreedy() && (g.Kind != problem.Penalised || g.Weights != nil || g.Mask != nil || g.Groups != nil)) {
+		return option.Errorf("only the default solver, {solver=active}, takes bounds, masks, {weights}, {groups} and {exclude-self}")
 	}
 	return errors.Join(g.Objective.Check(), g.Form.Check(g.Objective), parallel.CheckThreads(g.Threads))
 }
 
 // suitsTrackers reports false of bounds and weights, which they do not know.
-func (g *Goal) suitsTrackers() bool { return !g.IsBounded() && g.Weights == nil }
+func (g *Goal) suitsTrackers() bool { return !g.IsBounded() && !g.IsWeighed() }
 
 // stop returns where paths end.
 func (g *Goal) stop() problem.Stop {
@@ -63,6 +64,30 @@ func (g *Goal) blockRows() int {
 	return rowsPerThread * g.Threads
 }
 
+// Encode takes a goal that has passed its Check, and gives take the codes of each block of rows in turn. They are valid until it returns. progress may be nil.
+// A row that is not finite gets a Missing code.
+func (d *Dictionary) Encode(ctx context.Context, rows matrix.Floats, goal Goal, progress func(done, total int), take func([]certificate.Code)) error {
+	n, dim := rows.Shape()
+	if err := errors.Join(d.check(dim), goal.CheckRows(n, d.count, dim)); err != nil {
+		return err
+	}
+	e := d.Engine(goal, d.idle.Swap(nil)) // so that a call with a few rows need not make one
+	if err := e.tryStop(ctx, rows); err != nil {
+		return err
+	}
+	e.expect(n)
+	for first, block := 0, goal.blockRows(); first < n; first += block {
+		e.codes = memory.Resize(e.codes, min(block, n-first))
+		if err := e.solvePart(ctx, rows, first, progressFrom(first, n, progress)); err != nil {
+			return err
+		}
+		take(e.codes)
+	}
+	e.goal.Form = problem.Form{} // its matrices are the caller's
+	d.idle.Store(e)              // never one that has panicked
+	return nil
+}
+
 // progressFrom turns the progress of a block that starts at first into that of all n rows. progress may be nil.
 func progressFrom(first, n int, progress func(done, total int)) func(done, total int) {
 	if progress == nil {
@@ -71,41 +96,26 @@ func progressFrom(first, n int, progress func(done, total int)) func(done, total
 	return func(done, _ int) { progress(first+done, n) }
 }
 
-// Encode takes a goal that has passed its Check, and gives take the codes of each block of rows in turn. They are valid until it returns. progress may be nil.
-// A row that is not finite gets a Missing code.
-func (d *Dictionary) Encode(ctx context.Context, rows matrix.Floats, goal Goal, progress func(done, total int), take func([]certificate.Code)) error {
-	n, dim := rows.Shape()
-	if err := errors.Join(d.check(dim), goal.CheckRows(n, d.count, dim)); err != nil {
-		return err
+// solvePart sets the engine's codes to those of the rows from first on. Solvers get zeros in place of any that are not finite.
+func (e *Engine) solvePart(ctx context.Context, rows matrix.Floats, first int, progress func(done, total int)) error {
+	rows, form := rows.Part(first, first+len(e.codes)), e.goal.Part(first, first+len(e.codes))
+	var missing []int
+	if matrix.NonFiniteRow(rows, e.goal.Threads) >= 0 {
+		rows = matrix.Clone(rows)
+		missing = blankMissing(rows, form.Mask)
 	}
-	if matrix.NonFiniteRow(rows, goal.Threads) >= 0 {
-		return d.encodeAroundMissing(ctx, rows, goal, progress, take)
+	err := e.Solve(ctx, rows, form, e.codes, progress)
+	for _, i := range missing {
+		e.codes[i] = certificate.Code{Entries: []certificate.Entry{{Value: math.NaN()}}, Missing: true}
 	}
-	if goal.Kind == problem.Simplex {
-		return d.encodeOnSimplex(ctx, rows, goal, progress, take)
-	}
-	e := d.takeEngine(goal)
-	if err := e.tryStop(ctx, rows); err != nil {
-		return err
-	}
-	e.expect(n)
-	for first, block := 0, goal.blockRows(); first == 0 || first < n; first += block {
-		e.codes = memory.Resize(e.codes, min(block, n-first))
-		if err := e.solvePart(ctx, rows, first, e.codes, progressFrom(first, n, progress)); err != nil {
-			return err
-		}
-		take(e.codes)
-	}
-	e.goal.Weights, e.goal.Mask = nil, nil // they are the caller's
-	d.idle.Store(e)                        // never one that has panicked
-	return nil
+	return err
 }
 
-// Solve is Encode for finite rows that fit a goal other than Simplex. The codes' entries are valid until d next codes.
+// Solve is Encode for finite rows that fit the goal. The codes' entries are valid until d next codes.
 func (d *Dictionary) Solve(ctx context.Context, rows *matrix.Dense, goal Goal, codes []certificate.Code) error {
-	e := d.takeEngine(goal)
+	e := d.Engine(goal, d.idle.Swap(nil))
 	e.expect(rows.Rows)
-	err := e.Solve(ctx, rows, codes, nil)
+	err := e.Solve(ctx, rows, goal.Form, codes, nil)
 	if err == nil {
 		d.idle.Store(e)
 	}
@@ -127,16 +137,6 @@ func (d *Dictionary) ExpectSteps(steps int) {
 	if d.count > scan.MaxGramAtoms {
 		d.wideAtoms().ExpectSteps(steps)
 	}
-}
-
-// takeEngine reuses the last call's, so that a call with a few rows need not make one.
-func (d *Dictionary) takeEngine(goal Goal) *Engine {
-	e := d.idle.Swap(nil)
-	if e == nil || e.goal.Solver != goal.Solver || e.goal.Signed != goal.Signed {
-		return NewEngine(d, goal)
-	}
-	e.Retarget(goal)
-	return e
 }
 
 func isWide(m matrix.Floats) bool {

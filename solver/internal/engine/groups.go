@@ -20,6 +20,9 @@ func (e *Engine) solveGroups(ctx context.Context, j *job) error {
 		Loss: problem.Square, Penalty: problem.Penalty{Objective: g.Objective, Norm: problem.GroupL2, Groups: g.Groups.Of},
 		Tolerance: float64(g.Excess()) / 2, Violation: certificate.Tolerance / 2, Passes: proximal.Patience, Threads: g.Threads,
 	}
+	if j.form.Excluded != nil {
+		task.Excluded = j.form.Excluded.Atom
+	}
 	if _, _, err := task.Prepare(); err != nil {
 		return err
 	}

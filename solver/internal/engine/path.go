@@ -22,6 +22,7 @@ func (d *Dictionary) Path(ctx context.Context, rows matrix.Floats, goal Goal) (k
 	precise.Set(d.wideAtoms(), goal.Objective, problem.Form{}, !goal.Wide)
 	path := homotopy.Follower{Solver: precise.NewSolver()}
 	path.Load(rows, 0, 1)
+	path.Weigh(&precise.Form, 0)
 	last := path.Follow(ctx, goal.stop(), func(lambda float64, knot certificate.Code) {
 		knot.Entries = slices.Clone(knot.Entries)
 		knots, lambdas = append(knots, knot), append(lambdas, lambda)

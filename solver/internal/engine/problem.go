@@ -39,7 +39,7 @@ type Problem struct {
 
 // set leaves each precision to be prepared when it is first needed.
 func (p *Problem) set(objective problem.Objective, form problem.Form, wideCodes bool) {
-	form.Weights, form.Mask, form.Stop = nil, nil, nil // they change nothing that is prepared
+	form.Weights, form.Mask, form.Stop, form.Excluded = nil, nil, nil, nil // they change nothing that is prepared
 	if form.IsBounded() {
 		objective.Lambda = 1
 	}

@@ -21,10 +21,11 @@ type route int
 const (
 	byLadder  route = iota // pivoting, if the table suits; then the solver's tracker in float32; then activeset64
 	byFaces                // enumeration
-	byFloat64              // activeset64
-	byPath                 // its homotopy
-	byMask                 // activeset64, on each row's own atoms
+	byFloat64              // activeset64, or greedy
+	byPath                 // homotopy
+	byMask                 // those three, on each row's own atoms
 	byGroups               // proximal
+	bySimplex              // an engine of its own, for a bound in one more dimension
 )
 
 // routes is the choice of algorithm: the first line that holds decides, and otherwise rows climb the ladder.
@@ -33,6 +34,7 @@ var routes = []struct {
 	then route
 }{
 	{func(_ *Engine, g *Goal) bool { return g.Groups != nil }, byGroups},
+	{func(_ *Engine, g *Goal) bool { return g.Kind == problem.Simplex }, bySimplex},
 	{func(_ *Engine, g *Goal) bool { return g.Mask != nil }, byMask},
 	// These codes are no optima.
 	{func(_ *Engine, g *Goal) bool { return g.Stop != nil && (g.Stop.KeepsAtoms || g.Stop.RefitError > 0) }, byPath},
@@ -75,7 +77,7 @@ func (e *Engine) mostActive() int {
 // routeFor leaves out the ladder where it would only add to the work in float64.
 func (e *Engine) routeFor(wide bool) route {
 	const fewAtoms = 32
-	if e.route == byLadder && e.goal.Solver.Shortcuts && (wide || e.goal.Weights != nil) && e.problem.Count() <= fewAtoms {
+	if e.route == byLadder && e.goal.Solver.Shortcuts && (wide || e.goal.IsWeighed()) && e.problem.Count() <= fewAtoms {
 		return byFloat64
 	}
 	return e.route
@@ -162,7 +164,7 @@ func (e *Engine) tryStop(ctx context.Context, rows matrix.Floats) error {
 	if e.goal.unstopped() > 0 {
 		stopped, e.codes = 0, memory.Resize(e.codes, 1)
 		for i := 0; i < trialRows && 2*stopped <= trialRows; i++ {
-			if err := e.solvePart(ctx, rows, i*n/trialRows, e.codes, nil); err != nil {
+			if err := e.solvePart(ctx, rows, i*n/trialRows, nil); err != nil {
 				return err
 			}
 			if e.codes[0].Rung == certificate.Path {

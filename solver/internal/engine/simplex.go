@@ -39,40 +39,34 @@ func lift(rows matrix.Floats, height func(i int) float64) *matrix.Dense64 {
 	return lifted
 }
 
-func (d *Dictionary) encodeOnSimplex(ctx context.Context, rows matrix.Floats, goal Goal, progress func(done, total int), take func([]certificate.Code)) error {
+func (e *Engine) solveOnSimplex(ctx context.Context, j *job) error {
 	const rowsPerTask = 64
-	lifted := *d.lifted.get(func(lifted **Dictionary) {
+	d, goal := e.problem.Dictionary, &e.goal
+	atoms := *d.lifted.get(func(lifted **Dictionary) {
 		*lifted = NewDictionary(lift(d.source, func(int) float64 { return d.height() }), d.threads)
 	})
-	n, _ := rows.Shape()
-	bounded := Goal{Objective: problem.Objective{Lambda2: goal.Lambda2}, Form: problem.Form{Kind: problem.MaxL1, Bound: 1}, Solver: goal.Solver, Threads: goal.Threads, Wide: true}
-	mixers := make([]mixer, goal.Threads)
-	for first := 0; first == 0 || first < n; first += goal.blockRows() {
-		block := lift(rows.Part(first, min(first+goal.blockRows(), n)), func(i int) float64 {
-			return double.LengthOf(rows, first+i) + 3*d.height() + goal.Lambda2/d.height()
-		})
-		if err := CheckFinite(block, goal.Threads); err != nil {
-			return err
-		}
-		err := lifted.Encode(ctx, block, bounded, progressFrom(first, n, progress), func(codes []certificate.Code) {
-			stopped := parallel.Ranges(ctx, goal.Threads, len(codes), rowsPerTask, func(worker, from, to int) {
-				m := &mixers[worker]
-				m.atoms, m.goal = lifted.source.(*matrix.Dense64), &goal
-				for i := from; i < to; i++ {
-					if !m.lower(&codes[i], block.Row(i)) {
-						m.solveAtOrigin(ctx, &codes[i], block.Row(i)[:d.dim])
-					}
-				}
-			})
-			if stopped == nil {
-				take(codes)
-			}
-		})
-		if err != nil {
-			return err
-		}
+	rows := lift(j.rows, func(i int) float64 { return double.LengthOf(j.rows, i) + 3*d.height() + goal.Lambda2/d.height() })
+	if err := CheckFinite(rows, goal.Threads); err != nil {
+		return err
 	}
-	return ctx.Err()
+	bounded := goal.inFloat64(problem.Form{Kind: problem.MaxL1, Bound: 1, Excluded: j.form.Excluded}, goal.Threads)
+	e.lifted = atoms.Engine(bounded, e.lifted)
+	if err := e.lifted.Solve(ctx, rows, bounded.Form, j.codes, j.meter.Report); err != nil {
+		return err
+	}
+	mixers := slices.Repeat([]mixer{{atoms: atoms.source.(*matrix.Dense64), goal: goal}}, goal.Threads)
+	return parallel.Ranges(ctx, goal.Threads, len(j.codes), rowsPerTask, func(worker, from, to int) {
+		for i, m := from, &mixers[worker]; i < to; i++ {
+			if !m.lower(&j.codes[i], rows.Row(i)) {
+				m.solveAtOrigin(ctx, &j.codes[i], rows.Row(i)[:d.dim], j.form.Part(i, i+1).Excluded)
+			}
+		}
+	})
+}
+
+// inFloat64 returns the goal of another form, with the same ridge.
+func (g *Goal) inFloat64(form problem.Form, threads int) Goal {
+	return Goal{Objective: problem.Objective{Lambda2: g.Lambda2}, Form: form, Solver: g.Solver, Threads: threads, Wide: true}
 }
 
 // mixer is one goroutine's means to finish codes on the simplex.
@@ -95,14 +89,14 @@ func (m *mixer) lower(code *certificate.Code, lifted []float64) bool {
 
 // solveAtOrigin takes the non-negative least squares of (0, h) on the atoms (d − x, h), which is the code but for its scale.
 // With h the error of the best single atom, that problem's objective is between half and all of this one's.
-func (m *mixer) solveAtOrigin(ctx context.Context, code *certificate.Code, x []float64) {
+func (m *mixer) solveAtOrigin(ctx context.Context, code *certificate.Code, x []float64, excluded *problem.Excluded) {
 	if m.shifted == nil {
 		m.shifted = NewDictionary(matrix.Clone(m.atoms), 1)
 	}
 	shifted, nearest, height := m.shifted.source.(*matrix.Dense64), 0, math.Inf(1)
 	for j := range shifted.Rows {
 		difference := floats.SubTo(shifted.Row(j)[:len(x)], m.atoms.Row(j)[:len(x)], x)
-		if distance := math.Hypot(norm.Length(difference), math.Sqrt(m.goal.Lambda2)); distance < height {
+		if distance := math.Hypot(norm.Length(difference), math.Sqrt(m.goal.Lambda2)); distance < height && (excluded == nil || excluded.Atom[0] != int32(j)) {
 			nearest, height = j, distance
 		}
 	}
@@ -115,8 +109,7 @@ func (m *mixer) solveAtOrigin(ctx context.Context, code *certificate.Code, x []f
 	}
 	m.shifted.Refresh()
 	top := &matrix.Dense64{Rows: 1, Cols: shifted.Cols, Data: append(make([]float64, len(x)), height)}
-	plain := Goal{Objective: problem.Objective{Lambda2: m.goal.Lambda2}, Solver: m.goal.Solver, Threads: 1, Wide: true}
-	err := m.shifted.Encode(ctx, top, plain, nil, func(codes []certificate.Code) {
+	err := m.shifted.Encode(ctx, top, m.goal.inFloat64(problem.Form{Excluded: excluded}, 1), nil, func(codes []certificate.Code) {
 		*code = codes[0]
 		code.Entries = slices.Clone(code.Entries)
 	})

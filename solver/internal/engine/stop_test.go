@@ -70,8 +70,9 @@ func TestAStopGivesTheKnotOfTheWholePath(t *testing.T) {
 func TestAStopEndsTheWork(t *testing.T) {
 	rng := testkit.Rand(2)
 	rows, d := testkit.UnitRows(rng, 50, 60), engine.NewDictionary(testkit.UnitRows(rng, 200, 60), 1)
-	coder := engine.NewEngine(d, goalOf(problem.Objective{Lambda: 0.01, Signed: true}, &problem.Stop{NonZeros: 8, Knots: 32}))
-	testkit.Check(t, coder.Solve(t.Context(), rows, make([]certificate.Code, rows.Rows), nil))
+	goal := goalOf(problem.Objective{Lambda: 0.01, Signed: true}, &problem.Stop{NonZeros: 8, Knots: 32})
+	coder := d.Engine(goal, nil)
+	testkit.Check(t, coder.Solve(t.Context(), rows, goal.Form, make([]certificate.Code, rows.Rows), nil))
 	if effort := coder.Effort(); effort.Passes64 > 11*rows.Rows || effort.Passes > 3*rows.Rows || effort.Redone > 0 {
 		t.Errorf("%d rows took %+v", rows.Rows, effort)
 	}

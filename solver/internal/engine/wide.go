@@ -74,7 +74,7 @@ func (w *worker) solveAsCrew(ctx context.Context, j *job) {
 
 // solveFrom codes the row in hand, which is one of the job's. Without a guess, it goes along its path at once.
 func (w *worker) solveFrom(ctx context.Context, j *job, index int, m *methods, guess *activeset64.Guess) {
-	m.Weigh(j.weightsOf(index))
+	m.Weigh(&j.form, index)
 	most := 0
 	if w.goal.Stop != nil && w.goal.Kind == problem.Penalised {
 		most = max(w.goal.Stop.NonZeros, 1)
@@ -111,7 +111,7 @@ func (w *worker) keepOptimum(ctx context.Context, j *job, index int, code certif
 	if w.goal.Refit {
 		m := w.methods()
 		m.Load(j.rows, index, index+1)
-		m.Weigh(nil, 0)
+		m.Weigh(&problem.Form{}, 0)
 		code = m.Refit(code)
 	}
 	w.keep(j, index, code)

@@ -108,7 +108,7 @@ func (f *Faces) Codes(codes []certificate.Code, most int, buffer []certificate.E
 		code, squares := &codes[lane], v.squares[lane]
 		entries += len(code.Entries)
 		code.Objective, code.Violation, code.Excess, code.Rung = v.twice[lane]/2, float32(v.violation[lane]+blur*v.mass[lane]), 0, certificate.Face
-		code.Error, code.Unmet = v.errors[lane], false
+		code.Error, code.Unmet, code.Missing = v.errors[lane], false, false
 		if !isCurved {
 			worst.Squares, worst.Penalty, worst.Mass = v.twice[lane]/squares, code.Objective/squares, v.mass[lane]
 			worst.Violation = v.violation[lane] + double.Rounding

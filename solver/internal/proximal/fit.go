@@ -3,6 +3,7 @@ package proximal
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/sparselex/sparselex/internal/algebra/double"
 	"github.com/sparselex/sparselex/internal/algebra/norm"
@@ -115,10 +116,17 @@ func (f *fit) descend(ctx context.Context, correlations double.Block, share floa
 	if f.gram.cover(f) {
 		smooth, value = f.quadratic, 0
 	}
+	excluded := -1
+	if t.Excluded != nil {
+		excluded = slices.Index(f.Atoms, t.Excluded[f.Problem])
+	}
 	goal, cost := share*it.Advance(value), float64(len(f.Atoms))/float64(count)
 	for limit := 2*f.steps + leastLimit; f.steps < limit && f.Passes+1 < float64(t.Passes) && ctx.Err() == nil; {
 		f.steps, f.Passes = f.steps+1, f.Passes+cost
-		if it.Advance(smooth()) <= goal {
+		if value = smooth(); excluded >= 0 {
+			clear(it.Gradient[excluded*f.Codes:][:f.Codes])
+		}
+		if it.Advance(value) <= goal {
 			break
 		}
 	}

@@ -32,6 +32,8 @@ type Task struct {
 	Runs []int
 	// Start may be nil. It has a row for each code.
 	Start *matrix.Dense64
+	// Excluded, if not nil, has for each problem an atom that it may not use. Its penalty must leave a zero as it is.
+	Excluded []int32
 	// A problem ends once its gap is within the share Tolerance of its objective and its violation within Violation,
 	// or else after the work of so many Passes over all atoms.
 	Tolerance, Violation float64
@@ -124,6 +126,9 @@ func (f *flight) solve(ctx context.Context, t *Task, from, to int, take func(*Ou
 		row = 0
 		for i, fit := range f.open {
 			correlations := f.correlations.From(row, 0)
+			for code := 0; t.Excluded != nil && code < fit.Codes; code++ {
+				correlations.Row(code)[t.Excluded[fit.Problem]] = 0
+			}
 			if err := cmp.Or(ctx.Err(), fit.certify(f.residuals.From(row, 0), correlations)); err != nil {
 				return err
 			}
