@@ -15,6 +15,7 @@ import (
 	"github.com/sparselex/sparselex/internal/machine/memory"
 	"github.com/sparselex/sparselex/internal/machine/parallel"
 	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/option"
 	"github.com/sparselex/sparselex/solver/internal/engine"
 )
 
@@ -120,10 +121,9 @@ func newAnalysis(ctx context.Context, rows matrix.Floats, opts ArchetypeOptions)
 	if opts.Count < 1 || opts.Count > n || dim < 1 {
 		return nil, fmt.Errorf("%d rows of %d values cannot have %d archetypes; ask for at least one, and no more than the rows", n, dim, opts.Count)
 	}
-	if !(min(opts.Huber, opts.Tolerance) >= 0) || math.IsInf(opts.Huber, 0) || opts.Iterations < 0 {
-		return nil, fmt.Errorf("the robust threshold (%v), the tolerance (%v) and the iterations (%d) must be finite and not negative", opts.Huber, opts.Tolerance, opts.Iterations)
-	}
-	if err := errors.Join(parallel.CheckThreads(opts.Threads), engine.CheckFinite(rows, 1)); err != nil {
+	err := errors.Join(option.AtLeast("huber", opts.Huber, 0), option.AtLeast("tolerance", opts.Tolerance, 0), option.AtLeast("iterations", opts.Iterations, 0),
+		parallel.CheckThreads(opts.Threads), engine.CheckFinite(rows, 1))
+	if err != nil {
 		return nil, err
 	}
 	a := &analysis{ArchetypeOptions: opts, hull: hull{newDense64(opts.Count, dim), make([]Sparse[float64], opts.Count)}, codes: make([]Sparse[float64], n)}
@@ -140,7 +140,7 @@ func newAnalysis(ctx context.Context, rows matrix.Floats, opts ArchetypeOptions)
 		return a, nil
 	}
 	if count, cols := opts.Initial.Shape(); count != opts.Count || cols != dim || opts.Initial.NonFiniteRow() >= 0 {
-		return nil, fmt.Errorf("there are %d initial archetypes of %d values; there must be %d of %d, all finite", count, cols, opts.Count, dim)
+		return nil, option.Errorf("{initial} has %d archetypes of %d values; there must be %d of %d, all finite", count, cols, opts.Count, dim)
 	}
 	all := a.simplexOf(a.rows.All)
 	for j := range opts.Count {

@@ -48,81 +48,58 @@ func (d *Dictionary) Dim() int { return d.prepared.Dim() }
 
 // Encode is the function Encode. Rows or atoms in float64 are solved as they are, and only the codes are rounded.
 func (d *Dictionary) Encode(ctx context.Context, rows matrix.Floats, opts Options) (*Result, error) {
-	var codes Sparse[float32]
-	result, err := encode(ctx, d, rows, opts, &codes)
-	if err != nil {
-		return nil, err
-	}
-	result.Codes.Values = codes.Values
-	return result, nil
+	return encode[float32](ctx, d, rows, opts)
 }
 
 // Encode64 is Encode for codes in float64, whose values are the result's Values64.
 func (d *Dictionary) Encode64(ctx context.Context, rows matrix.Floats, opts Options) (*Result, error) {
-	var codes Sparse[float64]
-	result, err := encode(ctx, d, rows, opts, &codes)
-	if err != nil {
+	return encode[float64](ctx, d, rows, opts)
+}
+
+func encode[T float32 | float64](ctx context.Context, d *Dictionary, rows matrix.Floats, opts Options) (*Result, error) {
+	n, _ := rows.Shape()
+	codes, result := Sparse[T]{}, &Result{Violations: make([]float32, 0, n), Errors: make([]float64, 0, n)}
+	if err := EncodeInto(ctx, d, rows, opts, &codes, result); err != nil {
 		return nil, err
 	}
-	result.Values64, result.Codes.Values = codes.Values, memory.Large[float32](len(codes.Values))
-	norm.Scale(result.Codes.Values, codes.Values, 1)
+	result.Codes = &matrix.CSR{Rows: n, Cols: d.Atoms(), Offsets: codes.Offsets, Indices: codes.Indices}
+	switch values := any(codes.Values).(type) {
+	case []float32:
+		result.Codes.Values = values
+	case []float64:
+		result.Values64, result.Codes.Values = values, memory.Large[float32](len(values))
+		norm.Scale(result.Codes.Values, values, 1)
+	}
 	return result, nil
 }
 
-// encode leaves the values of the result's codes to its caller.
-func encode[T float32 | float64](ctx context.Context, d *Dictionary, rows matrix.Floats, opts Options, codes *Sparse[T]) (*Result, error) {
-	n, _ := rows.Shape()
-	result := &Result{Violations: make([]float32, 0, n), Errors: make([]float64, 0, n)}
-	err := EncodeInto(ctx, d, rows, opts, codes, result)
-	result.Codes = &matrix.CSR{Rows: n, Cols: d.Atoms(), Offsets: codes.Offsets, Indices: codes.Indices}
-	return result, err
-}
-
-// Sparse is the arrays of a CSR matrix of codes.
-type Sparse[T float32 | float64] struct {
-	Offsets []int
-	Indices []int32
-	Values  []T
-}
-
-// EncodeInto is Encode or Encode64 for callers that bring their own storage, which it uses as far as there is room. It sets
-// the result's figures, and appends to its Violations and Errors unless the first are nil.
+// EncodeInto is Encode or Encode64 for callers that bring their own storage, which it uses as far as there is room. It
+// overwrites the result, but appends to its Violations and Errors unless the first are nil.
 func EncodeInto[T float32 | float64](ctx context.Context, d *Dictionary, rows matrix.Floats, opts Options, codes *Sparse[T], result *Result) error {
 	if err := opts.CheckForm(d.form); err != nil {
 		return err
 	}
-	var summary engine.Summary
 	n, _ := rows.Shape()
-	goal, gathered := opts.goal(d.form), (*engine.Sparse[T])(codes)
+	goal := opts.goal(d.form)
 	_, goal.Wide = any(codes).(*Sparse[float64])
-	gathered.Reset(n)
+	*result = Result{Violations: result.Violations, Errors: result.Errors}
+	codes.reset(n)
 	err := d.prepared.Encode(ctx, rows, goal, opts.Progress, func(block []certificate.Code) {
-		gathered.Append(block, n, opts.Threads)
-		summary.Add(block, goal.Excess())
-		for i := 0; result.Violations != nil && i < len(block); i++ {
-			result.Violations, result.Errors = append(result.Violations, block[i].Violation), append(result.Errors, block[i].Error)
-		}
+		result.add(block, len(codes.Offsets)-1, goal.Excess())
+		codes.add(block, n, opts.Threads)
 	})
-	result.take(&summary)
+	result.takeMeans(n)
 	return err
 }
 
 // Follow sets knots to the codes at which the first row's LARS path turns, and returns the λ of each. The path runs from
 // the empty code to the objective's λ, or to the form's Stop. The result's rows are the knots.
 func Follow[T float32 | float64](ctx context.Context, d *Dictionary, rows matrix.Floats, o Objective, knots *Sparse[T], result *Result) (lambdas []float64, err error) {
-	var summary engine.Summary
-	goal, gathered := engine.Goal{Objective: o, Form: d.form}, (*engine.Sparse[T])(knots)
+	goal := engine.Goal{Objective: o, Form: d.form}
 	_, goal.Wide = any(knots).(*Sparse[float64])
 	codes, lambdas, err := d.prepared.Path(ctx, rows, goal)
-	gathered.Reset(len(codes))
-	gathered.Append(codes, len(codes), 1)
-	summary.Add(codes, goal.Excess())
-	result.take(&summary)
+	knots.reset(len(codes))
+	knots.add(codes, len(codes), 1)
+	*result = summarise(codes, goal)
 	return lambdas, err
-}
-
-func (r *Result) take(s *engine.Summary) {
-	coded := float64(max(s.Rows-len(s.Missing), 1))
-	r.Objective, r.SquaredError, r.Violation, r.Excess = s.Objectives/coded, s.Errors/coded, float64(s.Violation), float64(s.Excess)
-	r.Unconverged, r.Missing, r.Refined, r.Unmet = s.Unconverged, s.Missing, s.InFloat64, s.Unmet
 }

@@ -73,31 +73,6 @@ func (o Options) With(objective Objective) Options {
 	return o
 }
 
-// Result holds the codes of a set of rows, and says how close to optimal they are.
-//
-// A row's violation is the largest amount by which any atom misses the optimality conditions, divided by the
-// lengths of the row and the atom. Its excess is how far its objective is above the optimum, less 10⁻¹² of the
-// row's square, as a share of the optimum. A row has converged if its violation is at most Tolerance,
-// and its excess is shown to be at most 10⁻⁴, or 10⁻⁸ for Encode64.
-type Result struct {
-	Codes       *matrix.CSR
-	Objective   float64   // the mean over rows; under a bound, of the term that is minimised
-	Violations  []float32 // of each row
-	Violation   float64   // the largest of them
-	Unconverged []int     // rows
-	Missing     []int     // rows that hold NaN or Inf; the code of each is one NaN, and no mean counts them
-	Refined     int       // how many rows were finished in float64
-	Excess      float64   // a bound on that of every row
-	Values64    []float64 // from Encode64 alone: the codes' values, of which Codes.Values is the rounding
-
-	Errors       []float64 // ‖x − Dᵀα‖² of each row
-	SquaredError float64   // their mean
-	Unmet        int       // how many rows no code brings within a bound on the error; they have the nearest
-}
-
-// Converged reports whether every row has a code, and has converged.
-func (r *Result) Converged() bool { return len(r.Unconverged)+len(r.Missing) == 0 }
-
 // Encode returns the code of every row. A row that does not converge is no
 // error: it keeps the best code found, and is listed in the result. Nor is a row that is not finite.
 // To code more than once over the same atoms, or in float64, Prepare them.

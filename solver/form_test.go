@@ -317,13 +317,13 @@ func TestFormsAreChecked(t *testing.T) {
 	good := matrix.FromRows(row{1, 0}, row{0, 1}, row{1, 1})
 	for want, form := range map[string]solver.Form{
 		"no kind":      {Kind: "tree"},
-		"not negative": {Kind: solver.MaxL1, Bound: -1},
+		"MaxL1 is -1":  {Kind: solver.MaxL1, Bound: -1},
 		"2×3":          {Weights: matrix.NewDense(2, 3)},
 		"is negative":  {Weights: matrix.FromRows(row{1, -1, 1})},
 		"3×2 like":     {Mask: matrix.NewDense(1, 2)},
 		"cannot weigh": {Mask: matrix.FromRows(row{1, 1}, row{1, 0.01}, row{0, 1})},
 		"a path":       {Kind: solver.Greedy, Stop: problem.StopAt(1)},
-		"no weights":   {Kind: solver.Greedy, Weights: matrix.NewDense(1, 3)},
+		"no Weights":   {Kind: solver.Greedy, Weights: matrix.NewDense(1, 3)},
 	} {
 		_, err := testkit.Must(solver.Prepare(good)).With(form).Encode(t.Context(), good, solver.DefaultOptions())
 		testkit.WantError(t, err, want)

@@ -2,7 +2,6 @@ package solver
 
 import (
 	"context"
-	"fmt"
 	"math"
 
 	"github.com/sparselex/sparselex/internal/fitting/measure"
@@ -23,7 +22,7 @@ func (d *Dictionary) FindLambda(ctx context.Context, rows matrix.Floats, opts Op
 		return 0, err
 	}
 	if !(nonZeros > 0) || d.form.Kind != Penalised {
-		return 0, fmt.Errorf("nonzeros is %v; it must be above 0, and it chooses λ, which only the lasso has", nonZeros)
+		return 0, option.Errorf("{nonzeros} is %v; it must be above 0, and it chooses λ, which only the lasso has", nonZeros)
 	}
 	usual := measure.UsualLength(rows) * measure.UsualLength(d.atoms)
 	if usual == 0 {

@@ -163,15 +163,12 @@ func (l *learner) step(ctx context.Context) error {
 }
 
 func (l *learner) summarise() {
-	var summary engine.Summary
-	goal, nonZeros := l.opts.goal(l.form), 0
-	summary.Add(l.batch.codes, goal.Excess())
+	coded, nonZeros := summarise(l.batch.codes, l.opts.goal(l.form)), 0
 	for _, p := range l.updater.parts {
 		nonZeros += len(p.uses)
 	}
-	rows := float64(summary.Rows)
-	l.Objective, l.NonZeros, l.SquaredError = summary.Objectives/rows, float64(nonZeros)/rows, summary.Errors/rows
-	l.Excess, l.Unconverged = float64(summary.Excess), len(summary.Unconverged)
+	l.Objective, l.NonZeros, l.SquaredError = coded.Objective, float64(nonZeros)/float64(len(l.batch.codes)), coded.SquaredError
+	l.Excess, l.Unconverged = coded.Excess, len(coded.Unconverged)
 }
 
 func (l *learner) finish(ctx context.Context) (*Learned, error) {

@@ -43,7 +43,7 @@ func Project(ctx context.Context, dst, rows matrix.Floats, penalty problem.Penal
 // changeRows alters rows in float64 on their way to dst, by a function that each goroutine makes for itself.
 func changeRows(ctx context.Context, dst, rows matrix.Floats, penalty *problem.Penalty, threads int, newChange func() func(i int, row []float64)) error {
 	n, cols := rows.Shape()
-	if err := errors.Join(penalty.Check(cols), parallel.CheckThreads(threads), engine.CheckFinite(rows, threads)); err != nil {
+	if err := errors.Join(proximal.Check(penalty, cols), parallel.CheckThreads(threads), engine.CheckFinite(rows, threads)); err != nil {
 		return err
 	}
 	changes, scratch := make([]func(int, []float64), threads), make([][]float64, threads)

@@ -11,6 +11,7 @@ import (
 	"github.com/sparselex/sparselex/internal/machine/memory"
 	"github.com/sparselex/sparselex/internal/machine/parallel"
 	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/option"
 	"github.com/sparselex/sparselex/solver/internal/proximal"
 	"github.com/sparselex/sparselex/solver/problem"
 )
@@ -88,11 +89,8 @@ func RegressSparse(ctx context.Context, targets matrix.Floats, atoms Sparse[floa
 
 func regress(ctx context.Context, targets matrix.Floats, atoms proximal.Atoms, opts RegressOptions) (*Regression, error) {
 	count, _ := atoms.Shape()
-	if err := errors.Join(opts.Penalty.Check(count), parallel.CheckThreads(opts.Threads)); err != nil {
+	if err := errors.Join(proximal.Check(&opts.Penalty, count), parallel.CheckThreads(opts.Threads), option.AtLeast("tolerance", opts.Tolerance, 0), option.AtLeast("passes", opts.Passes, 0)); err != nil {
 		return nil, err
-	}
-	if !(opts.Tolerance >= 0) || opts.Passes < 0 {
-		return nil, fmt.Errorf("the tolerance (%v) and the limit on iterations (%d) must not be negative", opts.Tolerance, opts.Passes)
 	}
 	task := proximal.Task{
 		Atoms: atoms, Targets: double.Widen(targets), Loss: opts.Loss, Penalty: opts.Penalty, Runs: opts.Together, Start: opts.Start,

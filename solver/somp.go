@@ -3,7 +3,6 @@ package solver
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/sparselex/sparselex/internal/machine/memory"
 	"github.com/sparselex/sparselex/internal/machine/parallel"
 	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/option"
 	"github.com/sparselex/sparselex/solver/internal/engine"
 	"github.com/sparselex/sparselex/solver/problem"
 )
@@ -22,11 +22,10 @@ import (
 func PursueTogether(ctx context.Context, rows, atoms matrix.Floats, firsts []int, nonZeros int, maxError float64, threads int) (codes Sparse[float64], _ error) {
 	n, dim := rows.Shape()
 	runs, err := problem.Runs(firsts, n)
-	if err = errors.Join(err, engine.CheckShapes(atoms, dim), parallel.CheckThreads(threads), engine.CheckFinite(rows, 1)); err != nil {
+	err = errors.Join(err, option.AtLeast("nonzeros", nonZeros, 0), option.AtLeast("max-error", maxError, 0),
+		parallel.CheckThreads(threads), engine.CheckShapes(atoms, dim), engine.CheckFinite(rows, 1))
+	if err != nil {
 		return codes, err
-	}
-	if nonZeros < 0 || !(maxError >= 0) {
-		return codes, fmt.Errorf("the non-zeros (%d) and the error (%v) must not be negative", nonZeros, maxError)
 	}
 	shared := pursuit{atoms: new(double.Matrix).Set(atoms)}
 	count := len(shared.atoms.All)

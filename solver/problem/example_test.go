@@ -12,5 +12,5 @@ func ExampleForm_Check() {
 	fmt.Println(form.Check(problem.Objective{Lambda2: 1}))
 	// Output:
 	// <nil>
-	// greedy codes take no weights and no lambda2
+	// greedy codes take no Weights and no Lambda2
 }

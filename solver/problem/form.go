@@ -1,11 +1,13 @@
 package problem
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 
 	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/option"
 )
 
 // Kind says what makes a code sparse.
@@ -90,18 +92,20 @@ func (f *Form) Check(o Objective) error {
 	switch simplex := f.Kind == Simplex; {
 	case f.Kind != Penalised && !f.IsBounded() && !f.IsGreedy() && !simplex:
 		return fmt.Errorf("there is no kind of code %q", f.Kind)
-	case !(f.Bound >= 0) || math.IsInf(f.Bound, 0) || !(f.LeastGain >= 0) || f.NonZeros < 0:
-		return fmt.Errorf("the bound (%v), the least gain (%v) and the number of non-zeros (%d) must be finite and not negative", f.Bound, f.LeastGain, f.NonZeros)
 	case f.IsGreedy() && (f.Weights != nil || o.Lambda2 != 0):
-		return errors.New("greedy codes take no weights and no lambda2")
+		return option.Errorf("greedy codes take no {weights} and no {lambda2}")
 	case f.Stop != nil && (simplex || f.IsGreedy()):
 		return errors.New("only the lasso and its bounded forms have a path to stop early")
 	case f.Stop != nil && (f.Stop.NonZeros < 0 || f.Stop.Knots < 1):
 		return errors.New("a path has at least one knot, and no fewer than zero non-zeros; StopAt makes a Stop")
 	case f.Groups != nil && (*f != Form{Groups: f.Groups, NonZeros: f.NonZeros, Excluded: f.Excluded} || len(f.Groups.Of) == 0):
-		return errors.New("groups need a number for each atom, and take a penalty alone: no bound, weights, mask or refit, and no greedy solver")
+		return option.Errorf("{groups} need a number for each atom, and take a penalty alone: no bound, mask, {weights} or {refit}, and no greedy solver")
 	case simplex && (o.Signed || f.Refit || f.Weights != nil || f.Mask != nil):
-		return errors.New("codes that sum to one cannot be signed, weighted, masked or refitted")
+		return option.Errorf("codes that sum to one take no mask, {signed}, {weights} or {refit}")
 	}
-	return nil
+	bound := option.Name("max-error")
+	if f.Kind == MaxL1 {
+		bound = "max-l1"
+	}
+	return cmp.Or(option.AtLeast(bound, f.Bound, 0), option.AtLeast("least-gain", f.LeastGain, 0), option.AtLeast("nonzeros", f.NonZeros, 0))
 }

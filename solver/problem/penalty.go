@@ -3,7 +3,6 @@ package problem
 import (
 	"errors"
 	"fmt"
-	"math"
 )
 
 // Loss measures the predictions z = Dᵀα against a row y of m targets.
@@ -40,26 +39,6 @@ type Penalty struct {
 	Groups []int32
 	// Intercept leaves the last atom without a penalty, and free in its sign.
 	Intercept bool
-}
-
-// Check reports what is wrong with the penalty, if anything, for so many atoms.
-func (p *Penalty) Check(atoms int) error {
-	if p.Intercept {
-		atoms--
-	}
-	switch grouped := p.Norm == GroupL2 || p.Norm == GroupLInf; {
-	case !grouped && p.Norm != L1 && p.Norm != Fused && p.Norm != L1Ball:
-		return fmt.Errorf("there is no norm %q", p.Norm)
-	case atoms < 0:
-		return errors.New("there is no atom to be the intercept")
-	case !(p.Sparsity >= 0) || math.IsInf(p.Sparsity, 0):
-		return fmt.Errorf("the weight of the added L1 norm is %v; it must be finite and not negative", p.Sparsity)
-	case p.Norm == L1Ball && p.Sparsity+p.Lambda2 > 0:
-		return errors.New("a bound on the L1 norm takes no other penalty")
-	case p.Groups != nil && !grouped:
-		return fmt.Errorf("the norm %s takes no groups", p.Norm)
-	}
-	return errors.Join(p.Objective.Check(), CheckGroups(p.Groups, atoms))
 }
 
 // CheckGroups rejects groups, which may be nil, unless each of so many atoms is in one.

@@ -76,7 +76,7 @@ func (d *Dictionary) Encode(ctx context.Context, rows matrix.Floats, goal Goal, 
 		return err
 	}
 	e.expect(n)
-	for first, block := 0, goal.blockRows(); first < n; first += block {
+	for first, block := 0, goal.blockRows(); first == 0 || first < n; first += block {
 		e.codes = memory.Resize(e.codes, min(block, n-first))
 		if err := e.solvePart(ctx, rows, first, progressFrom(first, n, progress)); err != nil {
 			return err

@@ -27,7 +27,7 @@ func blocksOf(p *problem.Penalty, count int) (blocks []block) {
 	if !slices.IsSorted(p.Groups) {
 		slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(p.Groups[a], p.Groups[b]) })
 	}
-	isWhole := p.Norm == problem.Fused || p.Norm == problem.L1Ball
+	isWhole := norms[p.Norm].extent == allAtoms
 	for len(order) > 0 {
 		n := 1
 		for n < len(order) && (isWhole || p.Groups != nil && p.Groups[order[n]] == p.Groups[order[0]]) {

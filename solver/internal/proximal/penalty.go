@@ -1,8 +1,11 @@
 package proximal
 
 import (
+	"errors"
+	"fmt"
 	"math"
 
+	"github.com/sparselex/sparselex/option"
 	"github.com/sparselex/sparselex/solver/problem"
 )
 
@@ -16,20 +19,54 @@ type penalty interface {
 	dual(u []float64) (norm, conjugate float64)
 }
 
-// newPenalty leaves out the ridge.
+// extent says which atoms a norm takes together, as a block.
+type extent int
+
+const (
+	eachAtom extent = iota
+	eachGroup
+	allAtoms
+)
+
+// norms has a line for each. A penalty is made of its λ, and of the lasso that is added to it.
+var norms = map[problem.Norm]struct {
+	extent
+	make func(lambda float64, each lasso) penalty
+}{
+	problem.L1:        {eachAtom, func(lambda float64, each lasso) penalty { return &lasso{lambda + each.lambda, each.signed} }},
+	problem.GroupL2:   {eachGroup, func(lambda float64, each lasso) penalty { return &groupL2{each, lambda} }},
+	problem.GroupLInf: {eachGroup, func(lambda float64, each lasso) penalty { return &groupLInf{each: each, lambda: lambda} }},
+	problem.Fused:     {allAtoms, func(lambda float64, each lasso) penalty { return &fused{each: each, lambda: lambda} }},
+	problem.L1Ball:    {allAtoms, func(lambda float64, each lasso) penalty { return &ball{radius: lambda, signed: each.signed} }},
+}
+
+// Check reports what is wrong with a penalty, if anything, for so many atoms.
+func Check(p *problem.Penalty, atoms int) error {
+	if p.Intercept {
+		atoms--
+	}
+	switch line, known := norms[p.Norm]; {
+	case !known:
+		return fmt.Errorf("there is no norm %q", p.Norm)
+	case atoms < 0:
+		return errors.New("there is no atom to be the intercept")
+	case p.Norm == problem.L1Ball && p.Sparsity+p.Lambda2 > 0:
+		return errors.New("a bound on the L1 norm takes no other penalty")
+	case p.Groups != nil && line.extent != eachGroup:
+		return option.Errorf("the norm %s takes no {groups}", p.Norm)
+	case !(p.Sparsity >= 0) || math.IsInf(p.Sparsity, 0):
+		return fmt.Errorf("the weight of the added L1 norm is %v; it must be finite and not negative", p.Sparsity)
+	}
+	return errors.Join(p.Objective.Check(), problem.CheckGroups(p.Groups, atoms))
+}
+
+// newPenalty leaves out the ridge. A norm that has no weight leaves the lasso alone.
 func newPenalty(p *problem.Penalty) penalty {
 	each := lasso{p.Sparsity, p.Signed}
-	switch {
-	case p.Norm == problem.L1Ball:
-		return &ball{radius: p.Lambda, signed: p.Signed}
-	case p.Norm == problem.L1 || p.Lambda == 0:
-		return &lasso{p.Lambda + p.Sparsity, p.Signed}
-	case p.Norm == problem.GroupL2:
-		return &groupL2{each, p.Lambda}
-	case p.Norm == problem.GroupLInf:
-		return &groupLInf{each: each, lambda: p.Lambda}
+	if p.Lambda == 0 && p.Norm != problem.L1Ball {
+		return &each
 	}
-	return &fused{each: each, lambda: p.Lambda}
+	return norms[p.Norm].make(p.Lambda, each)
 }
 
 // proxWithRidge is the proximal step of a penalty plus ½·ridge·‖w‖², at factor·w.

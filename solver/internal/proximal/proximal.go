@@ -22,7 +22,7 @@ import (
 // Patience is a number of passes that only very ill-conditioned problems need.
 const Patience = 100_000
 
-// Task is many problems over one dictionary, whose penalty has passed its Check.
+// Task is many problems over one dictionary, whose penalty has passed Check.
 type Task struct {
 	Atoms   Atoms
 	Targets *matrix.Dense64

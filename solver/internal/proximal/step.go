@@ -13,7 +13,7 @@ type Stepper struct {
 	w      []float64
 }
 
-// NewStepper takes a penalty that has passed its Check for so many atoms.
+// NewStepper takes a penalty that has passed Check for so many atoms.
 func NewStepper(p problem.Penalty, atoms int) *Stepper {
 	if p.Norm == problem.L1 {
 		p.Norm, p.Sparsity, p.Lambda = problem.Fused, p.Lambda+p.Sparsity, 0 // the same penalty, in one block
