@@ -14,7 +14,7 @@ import (
 type Name string
 
 // Spelling writes an option, and a value for it unless that is empty. A program that
-// has its own names for the options sets this once, before it calls any library.
+// has its own names for the options sets this while no call to a library is running.
 var Spelling = func(name Name, value string) string {
 	return strings.TrimSuffix(name.Field()+" = "+value, " = ")
 }

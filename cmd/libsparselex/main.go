@@ -11,7 +11,6 @@ import "C"
 import (
 	"os"
 	"runtime/cgo"
-	"slices"
 	"time"
 	"unsafe"
 
@@ -35,9 +34,8 @@ func readEnvironment() {
 }
 
 //export startRequest
-func startRequest(text *C.char, matrices unsafe.Pointer, count C.int) C.int64_t {
-	job := bridge.Start([]byte(C.GoString(text)), slices.Clone(unsafe.Slice((*bridge.Matrix)(matrices), count)))
-	return C.int64_t(cgo.NewHandle(job))
+func startRequest(text *C.char) C.int64_t {
+	return C.int64_t(cgo.NewHandle(bridge.Start([]byte(C.GoString(text)))))
 }
 
 // startCoding returns the number of entries, or else the negation of a job's handle.

@@ -48,10 +48,10 @@ static void *follow(void *thread, int64_t job, void *listener) {
 	}
 }
 
-// sparselex_call answers a request, which is JSON, on some bridge.Matrix.
-void *sparselex_call(char *request, void *matrices, int count, void *listener) {
+// sparselex_call answers a request, which is JSON.
+void *sparselex_call(char *request, void *listener) {
 	void *thread = python.release_gil();
-	return follow(thread, startRequest(request, matrices, count), listener);
+	return follow(thread, startRequest(request), listener);
 }
 
 // sparselex_encode answers a bridge.Coding, with a bridge.Form or NULL. If that is quick and has nothing

@@ -25,69 +25,51 @@ func (c *atomsCommand) Help() string {
 }
 
 func (c *atomsCommand) run(context.Context, *environment) (*outcome, error) {
-	m, err := model.Open(c.Model)
+	if c.m.Atoms > 0 && slices.ContainsFunc(c.Atom, func(j int) bool { return j < 0 || j >= c.m.Atoms }) {
+		return nil, usagef("--atom must be from 0 to %d", c.m.Atoms-1)
+	}
+	var words []query
+	for i, text := range []string{c.Word, c.With} {
+		if c.With == "" && (i > 0 || text == "") { // the first of two may be a blank label
+			break
+		}
+		term, err := c.m.ParseTerm(text, "")
+		if errors.Is(err, model.ErrNoLanguage) {
+			return nil, usage(err)
+		} else if err != nil {
+			return nil, err
+		}
+		words = append(words, query{text: text, terms: []model.Term{term}})
+	}
+	var atoms []model.Atom
+	var err error
+	switch len(words) {
+	case 0:
+		atoms, err = c.m.TopWords(int(c.Top))
+	case 1:
+		atoms, err = c.m.WordAtoms(words[0].terms[0].Language, words[0].terms[0].Word, int(c.Top))
+	default:
+		return c.ofPair(words[0], words[1])
+	}
 	if err != nil {
 		return nil, err
 	}
-	if m.Atoms > 0 && slices.ContainsFunc(c.Atom, func(j int) bool { return j < 0 || j >= m.Atoms }) {
-		return nil, usagef("--atom must be from 0 to %d", m.Atoms-1)
-	}
-	list := c.all
-	switch {
-	case c.With != "":
-		list = c.ofPair
-	case c.Word != "":
-		list = c.ofWord
-	}
-	listed, err := list(m)
-	if errors.Is(err, model.ErrNoLanguage) {
-		return nil, usage(err)
-	}
-	return listed, err
+	atoms = slices.DeleteFunc(atoms, c.hides)
+	return &outcome{object{"atoms": atoms}, atomTable(c.m, atoms, words != nil)}, nil
 }
 
 func (c *atomsCommand) hides(atom model.Atom) bool {
 	return len(c.Atom) > 0 && !slices.Contains(c.Atom, atom.Index)
 }
 
-func (c *atomsCommand) all(m *model.Model) (*outcome, error) {
-	atoms, err := m.TopWords(int(c.Top))
+func (c *atomsCommand) ofPair(first, second query) (*outcome, error) {
+	e, err := c.m.Explain(first.terms[0], second.terms[0], int(c.Top))
 	if err != nil {
 		return nil, err
 	}
-	atoms = slices.DeleteFunc(atoms, c.hides)
-	return &outcome{object{"atoms": atoms}, atomTable(m, atoms, false)}, nil
-}
-
-func (c *atomsCommand) ofWord(m *model.Model) (*outcome, error) {
-	term, err := m.ParseTerm(c.Word, "")
-	if err != nil {
-		return nil, err
-	}
-	atoms, err := m.WordAtoms(term.Language, term.Word, int(c.Top))
-	if err != nil {
-		return nil, err
-	}
-	atoms = slices.DeleteFunc(atoms, c.hides)
-	return &outcome{object{"atoms": atoms}, atomTable(m, atoms, true)}, nil
-}
-
-func (c *atomsCommand) ofPair(m *model.Model) (*outcome, error) {
-	first, err := m.ParseTerm(c.Word, "")
-	if err != nil {
-		return nil, err
-	}
-	second, err := m.ParseTerm(c.With, "")
-	if err != nil {
-		return nil, err
-	}
-	e, err := m.Explain(first, second, int(c.Top))
-	if err != nil {
-		return nil, err
-	}
-	names := [2]string{query{text: c.Word, terms: []model.Term{first}}.label(), query{text: c.With, terms: []model.Term{second}}.label()}
+	names := [2]string{first.label(), second.label()}
 	text := fmt.Sprintf("The codes have a cosine of %s, the sum of the contributions. Atoms shared: %d.\n", significant(e.Cosine), len(e.Shared))
-	table := newAtomRows(m, "contribution", names[0], names[1])
+	table := newAtomRows(c.m, "contribution", names[0], names[1])
 	e.Shared = slices.DeleteFunc(e.Shared, func(atom model.SharedAtom) bool { return c.hides(atom.Atom) })
 	for _, atom := range e.Shared {
 		table.add(atom.Atom, atom.Weights[0] < 0, significant(atom.Contribution), significant(atom.Weights[0]), significant(atom.Weights[1]))
@@ -100,7 +82,7 @@ func (c *atomsCommand) ofPair(m *model.Model) (*outcome, error) {
 			table.add(atom, atom.Weight < 0, figures...)
 		}
 		if e.Blended[i] {
-			text += fmt.Sprintf("The code of %s describes a blend of that word and its nearest words of %s.\n", name, m.Source)
+			text += fmt.Sprintf("The code of %s describes a blend of that word and its nearest words of %s.\n", name, c.m.Source)
 		}
 	}
 	return &outcome{object{"cosine": e.Cosine, "atoms": e.Shared, "alone": e.Alone, "blended": e.Blended}, text + "\n" + table.String()}, nil
@@ -133,8 +115,8 @@ type atomRows struct {
 	counts    map[[2]string]int // of each language's label
 }
 
-func newAtomRows(m *model.Model, figures ...string) atomRows {
-	t := atomRows{ui.NewTable(slices.Concat([]string{"atom", "name"}, figures, []string{"language", "top words"})...), m.Names(), map[[2]string]int{}}
+func newAtomRows(m *model.Model, figures ...any) atomRows {
+	t := atomRows{ui.NewTable(slices.Concat([]any{"atom", "name"}, figures, []any{"language", "top words"})...), m.Names(), map[[2]string]int{}}
 	if m.Method == mamus.LearnMethod { // no other keeps repeats
 		words, _ := m.Words(m.Source) // they were read for the atoms
 		for _, word := range words {

@@ -33,10 +33,10 @@ func (c *alignCommand) run(ctx context.Context, e *environment) (*outcome, error
 }
 
 type multiclusterCommand struct {
-	Source  string   `required:"" placeholder:"LANG" help:"The language that every lexicon translates into."`
-	Targets []string `required:"" placeholder:"LANG" help:"The other languages."`
-	Mono    paths    `required:"" placeholder:"PATTERN" sep:"none" help:"Each language's text: a pattern with {lang}, or LANG=PATH."`
-	Lexicon paths    `required:"" placeholder:"PATTERN" sep:"none" help:"Each target's pairs, its own word first: a pattern with {lang}, or LANG=PATH."`
+	Source  string      `required:"" placeholder:"LANG" help:"The language that every lexicon translates into."`
+	Targets []string    `required:"" placeholder:"LANG" help:"The other languages."`
+	Mono    flags.Paths `required:"" placeholder:"PATTERN" sep:"none" help:"Each language's text: a pattern with {lang}, or LANG=PATH."`
+	Lexicon flags.Paths `required:"" placeholder:"PATTERN" sep:"none" help:"Each target's pairs, its own word first: a pattern with {lang}, or LANG=PATH."`
 	modelOutput
 	flags.Training
 }
@@ -48,8 +48,8 @@ func (c *multiclusterCommand) Help() string {
 func (c *multiclusterCommand) run(ctx context.Context, e *environment) (*outcome, error) {
 	opts := baseline.ClusterOptions{Options: e.trainingOptions(c.Training), Force: c.Force, Resume: c.Resume}
 	names := append([]string{c.Source}, c.Targets...)
-	texts, textErr := c.Mono.resolve("--mono", names)
-	lexicons, lexiconErr := c.Lexicon.resolve("--lexicon", c.Targets)
+	texts, textErr := c.Mono.Resolve("mono", names)
+	lexicons, lexiconErr := c.Lexicon.Resolve("lexicon", c.Targets)
 	if err := usage(model.CheckNames(names...), textErr, lexiconErr, opts.Check()); err != nil {
 		return nil, err
 	}

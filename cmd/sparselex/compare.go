@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -28,15 +27,15 @@ import (
 
 type compareCommand struct {
 	sourceFlags
-	Methods     []string `help:"Any of mamus, aligned (its preset), multisparse and bisparse." enum:"mamus,aligned,multisparse,bisparse" default:"mamus,multisparse,bisparse"`
-	Test        paths    `placeholder:"PATTERN" sep:"none" help:"Test lexicons, for P@1: a pattern with {lang}, or LANG=PATH."`
-	Atoms       int      `help:"Number of atoms in each dictionary." default:"${atoms}"`
-	Batches     int      `help:"How many times mamus updates its dictionary." default:"${batches}"`
-	Lambda      float64  `help:"λ of mamus." default:"${lambda}"`
-	RivalLambda float64  `placeholder:"λ" help:"λ of multisparse and bisparse, whose vectors are not normalised. By default it is searched, until their codes are as sparse as the first method's."`
-	NonZeros    float64  `name:"nonzeros" placeholder:"N" help:"Search every method's λ, from those values, until a word has about N non-zeros."`
-	Within      float64  `placeholder:"PERCENT" help:"Also time each method as if it had stopped so near its final objectives." default:"1"`
-	Plot        string   `type:"output" placeholder:"FILE" help:"Draw each method's progress against time, as .svg or .png."`
+	Methods     []string    `help:"Any of mamus, aligned (its preset), multisparse and bisparse." enum:"mamus,aligned,multisparse,bisparse" default:"mamus,multisparse,bisparse"`
+	Test        flags.Paths `placeholder:"PATTERN" sep:"none" help:"Test lexicons, for P@1: a pattern with {lang}, or LANG=PATH."`
+	Atoms       int         `help:"Number of atoms in each dictionary." default:"${atoms}"`
+	Batches     int         `help:"How many times mamus updates its dictionary." default:"${batches}"`
+	Lambda      float64     `help:"λ of mamus." default:"${lambda}"`
+	RivalLambda float64     `placeholder:"λ" help:"λ of multisparse and bisparse, whose vectors are not normalised. By default it is searched, until their codes are as sparse as the first method's."`
+	NonZeros    float64     `name:"nonzeros" placeholder:"N" help:"Search every method's λ, from those values, until a word has about N non-zeros."`
+	Within      float64     `placeholder:"PERCENT" help:"Also time each method as if it had stopped so near its final objectives." default:"1"`
+	Plot        string      `type:"output" placeholder:"FILE" help:"Draw each method's progress against time, as .svg or .png."`
 	couplingFlags
 	flags.Seeded
 }
@@ -57,30 +56,34 @@ func (c *compareCommand) buildOptions(e *environment, preprocess []align.Step, p
 	return opts
 }
 
-// rivalAdvice turns the flags of multisparse and bisparse into compare's.
-var rivalAdvice = strings.NewReplacer("--lambda-target ", "--rival-lambda ", "--lambda ", "--rival-lambda ")
+// spellForRivals has messages name --rival-lambda for either λ, until restore is called.
+func spellForRivals() (restore func()) {
+	usual := option.Spelling
+	option.Spelling = func(name option.Name, value string) string {
+		if name == "lambda" || name == "lambda-target" {
+			name = "rival-lambda"
+		}
+		return usual(name, value)
+	}
+	return func() { option.Spelling = usual }
+}
 
 func (c *compareCommand) rival(e *environment, name string, lambda float64) (compare.Method, error) {
+	defer spellForRivals()()
 	opts := c.options(e, model.BuildOptions{})
 	opts.Atoms, opts.Seed, opts.Lambda, opts.LambdaTarget = c.Atoms, c.Seed, lambda, lambda
 	return compare.Method{Name: name, Sparsity: compare.Sparsity{Lambda: lambda}, Pairwise: name == bisparse.PairMethod,
-		Build: func(ctx context.Context, path string, inputs []vectors.Files, sparsity compare.Sparsity, pilot bool) (m *model.Model, err error) {
+		Build: func(ctx context.Context, path string, inputs []vectors.Files, sparsity compare.Sparsity, pilot bool) (*model.Model, error) {
+			defer spellForRivals()()
 			opts := opts
 			opts.BuildOptions, opts.Lambda, opts.LambdaTarget = c.buildOptions(e, nil, pilot), sparsity.Lambda, sparsity.Lambda
 			if pilot {
 				opts.Iterations = min(opts.Iterations, pilotIterations)
-			} else {
-				opts.Warn = func(message string) { e.Warn(rivalAdvice.Replace(message)) }
 			}
 			if name == bisparse.PairMethod {
-				m, err = bisparse.RunPair(ctx, path, inputs[0], inputs[1], opts)
-			} else {
-				m, err = bisparse.RunMulti(ctx, path, inputs[0], inputs[1:], opts)
+				return bisparse.RunPair(ctx, path, inputs[0], inputs[1], opts)
 			}
-			if advice := (*option.Error)(nil); errors.As(err, &advice) {
-				err = errors.New(rivalAdvice.Replace(err.Error()))
-			}
-			return m, err
+			return bisparse.RunMulti(ctx, path, inputs[0], inputs[1:], opts)
 		}}, opts.Check()
 }
 
@@ -121,7 +124,7 @@ func (c *compareCommand) setup(e *environment) (setup compare.Setup, err error) 
 		return setup, usagef("--plot writes .svg and .png files, not %s", c.Plot)
 	}
 	setup = compare.Setup{Tests: map[string]*vectors.Lexicon{}, Order: c.Order(), Within: c.Within / 100, Threads: e.threads}
-	tests, testErr := c.Test.resolve("--test", c.Targets)
+	tests, testErr := c.Test.Resolve("test", c.Targets)
 	setup.Inputs, err = c.files(c.Source)
 	if err != nil || testErr != nil {
 		return setup, usage(err, testErr)

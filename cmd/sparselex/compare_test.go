@@ -49,4 +49,6 @@ func TestCompareGivesNoRatioAtUnequalSparsity(t *testing.T) {
 	if !strings.Contains(result.stderr, "try --rival-lambda ") || strings.Contains(result.stderr, "--lambda") {
 		t.Errorf("the advice is %s", result.stderr)
 	}
+	fail(t, 2, shortRace+" --rival-lambda Inf", "--rival-lambda is +Inf")
+	fail(t, 2, shortRace+" --lambda Inf --methods mamus", "--lambda is +Inf")
 }

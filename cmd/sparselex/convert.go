@@ -60,10 +60,6 @@ type exportCommand struct {
 }
 
 func (c *exportCommand) run(ctx context.Context, e *environment) (*outcome, error) {
-	m, err := model.Open(c.Model)
-	if err != nil {
-		return nil, err
-	}
 	word2vec := c.Format == "word2vec"
 	opts := model.ExportOptions{
 		Space: c.Space, Languages: c.Languages, Header: word2vec, Prefix: !word2vec || len(c.Languages) != 1,
@@ -71,13 +67,13 @@ func (c *exportCommand) run(ctx context.Context, e *environment) (*outcome, erro
 	}
 	if opts.Space == model.DefaultSpace {
 		opts.Space = model.CodeSpace
-		if m.Atoms == 0 || word2vec && m.Aligned {
+		if c.m.Atoms == 0 || word2vec && c.m.Aligned {
 			opts.Space = model.DenseSpace
 		}
 	}
 	words := 0
-	err = files.Write(c.Output, func(w io.Writer) (err error) {
-		words, err = m.Export(ctx, w, opts)
+	err := files.Write(c.Output, func(w io.Writer) (err error) {
+		words, err = c.m.Export(ctx, w, opts)
 		return err
 	})
 	if err != nil {

@@ -25,7 +25,7 @@ func (e *environment) reporter() job.Reporter {
 }
 
 func (e *environment) call() flags.Call {
-	return flags.Call{Given: e.given, Threads: e.threads, Warn: e.Warn, Progress: e.reporter().Progress}
+	return flags.Call{Given: e.given, Threads: e.threads, Reporter: e.reporter()}
 }
 
 // scratchFolder returns where to keep large temporary files: beside the output, if it has a folder.

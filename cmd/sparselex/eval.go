@@ -14,6 +14,7 @@ import (
 	"github.com/sparselex/sparselex/internal/formats/files"
 	"github.com/sparselex/sparselex/internal/run/job"
 	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/option"
 	"github.com/sparselex/sparselex/vectors"
 )
 
@@ -49,7 +50,7 @@ func (f subjectFlags) open(ctx context.Context, e *environment) (*eval.Subject, 
 }
 
 // inputs resolves a flag against the subject's languages, less some, and checks that the files can be read.
-func (f subjectFlags) inputs(subject *eval.Subject, flag string, values paths, except ...string) (inputs []eval.File, err error) {
+func (f subjectFlags) inputs(subject *eval.Subject, flag option.Name, values flags.Paths, except ...string) (inputs []eval.File, err error) {
 	languages := f.Languages
 	if languages == nil {
 		languages = slices.DeleteFunc(subject.Languages(), func(name string) bool { return slices.Contains(except, name) })
@@ -64,7 +65,7 @@ func (f subjectFlags) inputs(subject *eval.Subject, flag string, values paths, e
 }
 
 // withNamedLanguages adds to languages those that values name as in LANG=PATH.
-func withNamedLanguages(languages []string, values paths) []string {
+func withNamedLanguages(languages []string, values flags.Paths) []string {
 	languages = slices.Clone(languages)
 	for _, value := range values {
 		if name, _, named := strings.Cut(value, "="); named && model.CheckNames(name) == nil && !slices.Contains(languages, name) {
@@ -74,8 +75,8 @@ func withNamedLanguages(languages []string, values paths) []string {
 	return languages
 }
 
-func languageFiles(flag string, values paths, languages []string) (inputs []eval.File, err error) {
-	found, err := values.resolve(flag, languages)
+func languageFiles(flag option.Name, values flags.Paths, languages []string) (inputs []eval.File, err error) {
+	found, err := values.Resolve(flag, languages)
 	if err != nil {
 		return nil, usage(err)
 	}
@@ -109,7 +110,7 @@ func span(interval eval.Interval, decimals int) string {
 
 type translationCommand struct {
 	subjectFlags
-	Lexicon paths        `required:"" placeholder:"PATTERN" sep:"none" help:"Test pairs: a pattern with {lang}, or LANG=PATH, for the language that is translated from."`
+	Lexicon flags.Paths  `required:"" placeholder:"PATTERN" sep:"none" help:"Test pairs: a pattern with {lang}, or LANG=PATH, for the language that is translated from."`
 	To      string       `placeholder:"LANG" help:"The language to translate into (default: the source)."`
 	Metric  model.Metric `help:"csls or cosine." enum:"csls,cosine" default:"csls"`
 	flags.ColumnOrder
@@ -127,7 +128,7 @@ func (c *translationCommand) run(ctx context.Context, e *environment) (*outcome,
 	if names := subject.Languages(); c.To == "" && len(names) > 0 {
 		c.To = names[0]
 	}
-	inputs, err := c.inputs(subject, "--lexicon", c.Lexicon, c.To)
+	inputs, err := c.inputs(subject, "lexicon", c.Lexicon, c.To)
 	if err != nil {
 		return nil, err
 	}

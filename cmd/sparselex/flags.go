@@ -20,6 +20,13 @@ func (p positive) Validate() error {
 
 type modelArgument struct {
 	Model string `arg:"" help:"A model folder."`
+	m     *model.Model
+}
+
+// open comes before anything else that a command does.
+func (a *modelArgument) open() (err error) {
+	a.m, err = model.Open(a.Model)
+	return err
 }
 
 type modelOutput struct {
@@ -29,9 +36,9 @@ type modelOutput struct {
 
 // languageFlags name the vectors and lexicons of several languages.
 type languageFlags struct {
-	Targets []string `help:"The languages to map into the source's space." placeholder:"LANG"`
-	Vectors paths    `help:"Word vectors: a pattern with {lang}, or LANG=PATH. May be repeated." placeholder:"PATTERN" sep:"none"`
-	Lexicon paths    `help:"Word pairs of a target and the source, named likewise. A target without any is paired by identical spellings." placeholder:"PATTERN" sep:"none"`
+	Targets []string    `help:"The languages to map into the source's space." placeholder:"LANG"`
+	Vectors flags.Paths `help:"Word vectors: a pattern with {lang}, or LANG=PATH. May be repeated." placeholder:"PATTERN" sep:"none"`
+	Lexicon flags.Paths `help:"Word pairs of a target and the source, named likewise. A target without any is paired by identical spellings." placeholder:"PATTERN" sep:"none"`
 	flags.Pairing
 }
 
@@ -49,8 +56,8 @@ func (f languageFlags) files(source string) ([]vectors.Files, error) {
 	if err := usage(model.CheckNames(languages...)); err != nil {
 		return nil, err
 	}
-	vectorPaths, vectorsErr := f.Vectors.resolve("--vectors", languages)
-	lexiconPaths, lexiconErr := f.Lexicon.resolve("--lexicon", f.Targets)
+	vectorPaths, vectorsErr := f.Vectors.Resolve("vectors", languages)
+	lexiconPaths, lexiconErr := f.Lexicon.Resolve("lexicon", f.Targets)
 	if err := usage(vectorsErr, lexiconErr); err != nil {
 		return nil, err
 	}

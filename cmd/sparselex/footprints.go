@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/cmd/internal/footprint"
 	"github.com/sparselex/sparselex/internal/formats/files"
-	"github.com/sparselex/sparselex/model"
 )
 
 // footprintOf knows the paths of every command that writes. One that only reads has none.
@@ -26,7 +26,8 @@ func footprintOf(c command) (f footprint.Paths, err error) {
 	case *induceCommand:
 		f = footprint.Paths{InputModel: c.Model, File: c.Output}
 	case *reportCommand:
-		return c.footprint()
+		f = footprint.Paths{InputModel: c.Model, File: c.Output}
+		f.Inputs = slices.Concat(c.Results, allPaths(c.Oracle, c.m.Names()), allPaths(c.Vectors, c.m.Names()), []string{c.AtomNames})
 	case *scriptCommand:
 		f = footprint.Paths{Inputs: []string{c.SourceEmbedding, c.TargetEmbedding}, File: c.OutPath}
 		if c.usesLexicon() || files.Exists(c.DictionaryFile) {
@@ -35,7 +36,7 @@ func footprintOf(c command) (f footprint.Paths, err error) {
 	case *compareCommand:
 		f.File = c.Plot
 		f.Inputs, err = c.paths(c.Source)
-		f.Inputs = append(f.Inputs, c.Test.all(c.Targets)...)
+		f.Inputs = append(f.Inputs, allPaths(c.Test, c.Targets)...)
 	case *demoCommand:
 		f.NewModel = c.Output
 	case *mamusCommand:
@@ -54,43 +55,30 @@ func footprintOf(c command) (f footprint.Paths, err error) {
 		return footprintOf(&c.multisparseCommand)
 	case *multiclusterCommand:
 		f.NewModel = c.Output
-		f.Inputs = append(c.Mono.all(append([]string{c.Source}, c.Targets...)), c.Lexicon.all(c.Targets)...)
+		f.Inputs = append(allPaths(c.Mono, append([]string{c.Source}, c.Targets...)), allPaths(c.Lexicon, c.Targets)...)
 	case *transgramCommand:
 		f.NewModel = c.Output
 		f.Inputs, err = c.textPaths(c.Pivot, c.Targets, nil)
 	case *linksCommand:
-		return c.footprint()
+		f.File = c.Output
+		f.Inputs, err = textFlags{parallelFlags: c.parallelFlags}.textPaths(c.To, []string{c.From}, nil)
 	case *addCommand:
-		return c.footprint()
+		f.Inputs, err = c.inputs()
 	}
 	return f, err
 }
 
-func (c *reportCommand) footprint() (footprint.Paths, error) {
-	m, err := model.Open(c.Model)
-	if err != nil {
-		return footprint.Paths{}, err
-	}
-	return footprint.Paths{Inputs: c.inputs(m), InputModel: c.Model, File: c.Output}, nil
-}
-
-// footprint leaves the new languages' files to the builder, which checks them under the model's lock.
-func (c *addCommand) footprint() (footprint.Paths, error) {
-	f := footprint.Paths{GrownModel: c.Model}
-	if len(c.Targets) == 0 {
-		return f, usagef("name the languages to add with --targets")
-	}
-	m, err := model.Open(c.Model)
+// inputs has no output beside them, as the builder checks the new languages' files under the model's lock.
+func (c *addCommand) inputs() ([]string, error) {
 	switch {
-	case err != nil:
+	case len(c.Targets) == 0:
+		return nil, usagef("name the languages to add with --targets")
 	case len(c.Parallel) == 0:
-		f.Inputs, err = c.paths("")
-	case len(c.Vectors)+len(c.Lexicon) > 0 || slices.ContainsFunc(c.Targets, func(name string) bool { return m.Languages[name] != nil }):
-		err = usagef("--parallel goes without --vectors and --lexicon, and adds only languages other than %s", strings.Join(m.Names(), ", "))
-	default:
-		f.Inputs, err = c.textPaths(m.Source, c.Targets, m.Names())
+		return c.paths("")
+	case len(c.Vectors)+len(c.Lexicon) > 0 || slices.ContainsFunc(c.Targets, func(name string) bool { return c.m.Languages[name] != nil }):
+		return nil, usagef("--parallel goes without --vectors and --lexicon, and adds only languages other than %s", strings.Join(c.m.Names(), ", "))
 	}
-	return f, err
+	return c.textPaths(c.m.Source, c.Targets, c.m.Names())
 }
 
 func (f languageFlags) paths(source string) (found []string, err error) {
@@ -112,8 +100,8 @@ func (f textFlags) textPaths(pivot string, targets, known []string) (found []str
 	return found, err
 }
 
-// all returns the path of each language, or none if the values are faulty, which the command itself reports.
-func (p paths) all(languages []string) []string {
-	found, _ := p.resolve("", languages)
+// allPaths returns the path of each language, or none if the values are faulty, which the command itself reports.
+func allPaths(values flags.Paths, languages []string) []string {
+	found, _ := values.Resolve("", languages)
 	return slices.Collect(maps.Values(found))
 }

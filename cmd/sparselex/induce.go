@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -29,17 +30,10 @@ func (c *induceCommand) Help() string {
 }
 
 func (c *induceCommand) run(ctx context.Context, e *environment) (*outcome, error) {
-	m, err := model.Open(c.Model)
-	if err != nil {
-		return nil, err
-	}
-	if c.To == "" {
-		c.To = m.Source
-	}
-	if c.From == c.To {
+	if c.To = cmp.Or(c.To, c.m.Source); c.From == c.To {
 		return nil, usagef("both columns would be %s; name another language with --from or --to", c.To)
 	}
-	entries, err := m.Induce(ctx, c.From, c.To, model.InduceOptions{Space: c.Space, Mutual: c.Mutual, MaxWords: int(c.MaxWords), Threads: e.threads})
+	entries, err := c.m.Induce(ctx, c.From, c.To, model.InduceOptions{Space: c.Space, Mutual: c.Mutual, MaxWords: int(c.MaxWords), Threads: e.threads})
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +46,7 @@ func (c *induceCommand) run(ctx context.Context, e *environment) (*outcome, erro
 		e.Warn(fmt.Sprintf("left out %d pairs with a phrase, which a lexicon cannot hold", found-len(entries)))
 	}
 	for _, language := range []string{c.From, c.To} {
-		if mapping := m.Languages[language].Statistics.Mapping; mapping != nil && mapping.Agreement != nil && mapping.Failed {
+		if mapping := c.m.Languages[language].Statistics.Mapping; mapping != nil && mapping.Agreement != nil && mapping.Failed {
 			e.Warn(fmt.Sprintf("the alignment of %s has probably failed, so most of these pairs will be wrong", language))
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/sparselex/sparselex/cmd/internal/footprint"
 	"github.com/sparselex/sparselex/internal/formats/files"
 	"github.com/sparselex/sparselex/sgd"
 )
@@ -25,31 +24,18 @@ func (c *linksCommand) Help() string {
 	return "Example:\n\n\tsparselex links --from pt --to en --parallel 'text.{side}' -o links.txt"
 }
 
-func (c *linksCommand) pair() ([2]sgd.Text, error) {
-	corpus, err := textFlags{parallelFlags: c.parallelFlags}.corpus(c.To, []string{c.From}, nil)
-	if err != nil {
-		return [2]sgd.Text{}, err
-	}
-	return [2]sgd.Text{corpus.Pairs[0][1], corpus.Pairs[0][0]}, nil
-}
-
-func (c *linksCommand) footprint() (footprint.Paths, error) {
-	pair, err := c.pair()
-	return footprint.Paths{Inputs: []string{pair[0].Path, pair[1].Path}, File: c.Output}, err
-}
-
 func (c *linksCommand) run(ctx context.Context, e *environment) (*outcome, error) {
 	opts := sgd.LinkOptions{
 		Tokenizer: c.Tokenize, Threshold: c.Threshold, Threads: e.threads, CacheDir: cmp.Or(c.CacheDir, scratchFolder(c.Output)), Warn: e.Warn, Progress: e.training,
 	}
-	pair, err := c.pair()
+	corpus, err := textFlags{parallelFlags: c.parallelFlags}.corpus(c.To, []string{c.From}, nil)
 	if err := usage(err, opts.Check()); err != nil {
 		return nil, err
 	}
 	var result sgd.LinkResult
 	var failure error // which is not one of writing
 	err = files.Write(c.Output, func(w io.Writer) error {
-		result, failure = sgd.WriteLinks(ctx, w, pair, opts)
+		result, failure = sgd.WriteLinks(ctx, w, [2]sgd.Text{corpus.Pairs[0][1], corpus.Pairs[0][0]}, opts)
 		return failure
 	})
 	if err != nil {

@@ -91,6 +91,11 @@ func runParsed(ctx context.Context, parsed *kong.Context, threads int, stdin io.
 		return nil, footprint.Paths{}, err
 	}
 	selected := parsed.Selected().Target.Addr().Interface().(command)
+	if argument, ok := selected.(interface{ open() error }); ok {
+		if err := argument.open(); err != nil {
+			return nil, footprint.Paths{}, err
+		}
+	}
 	touched, err := footprintOf(selected)
 	if err != nil {
 		return nil, touched, err

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/internal/formats/files"
 	"github.com/sparselex/sparselex/model"
@@ -39,17 +40,41 @@ func (c *translateCommand) run(ctx context.Context, e *environment) (*outcome, e
 	if len(c.Text) > 0 {
 		return c.translateTexts(ctx, e)
 	}
-	return c.ask(ctx, e, c.Model, c.Words, func(m *model.Model, text string) (query, error) {
-		term, err := m.ParseTerm(text, c.From)
-		return query{text, []model.Term{term}, c.targets(m, term.Language)}, err
+	return c.ask(ctx, e, c.m, c.Words, func(text string) (query, error) {
+		term, err := c.m.ParseTerm(text, c.From)
+		return query{text, []model.Term{term}, c.targets(term.Language)}, err
 	})
 }
 
-func (c *translateCommand) targets(m *model.Model, from string) []string {
+// translateTexts is translate --text.
+func (c *translateCommand) translateTexts(ctx context.Context, e *environment) (*outcome, error) {
+	if len(c.Words) > 0 {
+		return nil, usagef("give either words or --text; quote a sentence, to keep it one argument")
+	}
+	from, err := flags.OneLanguage("from", c.From, c.m.Names())
+	if err != nil {
+		return nil, usage(err)
+	}
+	queries, answers := make([]query, len(c.Text)), map[string][]model.Answer{}
+	for i, text := range c.Text {
+		queries[i] = query{text: text, to: c.targets(from)}
+	}
+	for _, to := range c.targets(from) {
+		if answers[to], err = c.m.TranslateTexts(ctx, c.Text, from, to, c.options(e)); err != nil {
+			return nil, err
+		}
+		if to != from {
+			c.m.Forget(to)
+		}
+	}
+	return listAnswers(queries, answers)
+}
+
+func (c *translateCommand) targets(from string) []string {
 	if len(c.To) > 0 {
 		return c.To
 	}
-	return m.TranslationTargets(from)
+	return c.m.TranslationTargets(from)
 }
 
 type nearestCommand struct {
@@ -68,11 +93,11 @@ func (c *nearestCommand) run(ctx context.Context, e *environment) (*outcome, err
 	if isLoose {
 		texts = texts[:1]
 	}
-	return c.ask(ctx, e, c.Model, texts, func(m *model.Model, text string) (query, error) {
+	return c.ask(ctx, e, c.m, texts, func(text string) (query, error) {
 		if isLoose {
-			text = c.joined(m)
+			text = c.joined()
 		}
-		terms, err := m.ParseQuery(text, c.From)
+		terms, err := c.m.ParseQuery(text, c.From)
 		if err != nil {
 			return query{}, err
 		}
@@ -84,10 +109,10 @@ func (c *nearestCommand) run(ctx context.Context, e *environment) (*outcome, err
 }
 
 // joined makes one sum of the arguments, and quotes each that is a label which joining would spoil.
-func (c *nearestCommand) joined(m *model.Model) string {
+func (c *nearestCommand) joined() string {
 	parts := slices.Clone(c.Sums)
 	for i, part := range parts {
-		if term, found := asWritten(m, part, c.From); found && (term.Word == "" || strings.ContainsAny(term.Word, blanks)) {
+		if term, found := asWritten(c.m, part, c.From); found && (term.Word == "" || strings.ContainsAny(term.Word, blanks)) {
 			parts[i] = strings.TrimSuffix(part, term.Word) + strconv.Quote(term.Word)
 		}
 	}
@@ -132,18 +157,20 @@ func (f queryFlags) options(e *environment) model.QueryOptions {
 	return model.QueryOptions{Space: f.Space, Metric: f.Metric, Top: int(f.Top), Threads: e.threads}
 }
 
-// ask answers every query that it can, and then reports the others.
-func (f queryFlags) ask(ctx context.Context, e *environment, path string, texts []string, parse func(*model.Model, string) (query, error)) (*outcome, error) {
-	m, err := model.Open(path)
-	if err != nil {
-		return nil, err
+// ask answers every text that it can, or if there are none every line of standard input, and then reports the others.
+func (f queryFlags) ask(ctx context.Context, e *environment, m *model.Model, texts []string, parse func(string) (query, error)) (_ *outcome, err error) {
+	if len(texts) == 0 {
+		if texts, err = f.readQueries(m, e.stdin); err != nil {
+			return nil, err
+		}
 	}
-	queries, err := f.parseQueries(m, texts, e.stdin, parse)
-	if err != nil {
-		return nil, err
-	}
-	asking, named := map[string][][]model.Term{}, map[string]bool{}
-	for _, q := range queries {
+	queries, asking, named := []query{}, map[string][][]model.Term{}, map[string]bool{}
+	for _, text := range texts {
+		q, err := parse(text)
+		if err != nil {
+			return nil, blameQuery(err)
+		}
+		queries = append(queries, q)
 		for _, to := range q.to {
 			asking[to] = append(asking[to], q.terms)
 		}
@@ -189,24 +216,6 @@ func listAnswers(queries []query, answers map[string][]model.Answer) (*outcome, 
 		found.text = table.String()
 	}
 	return found, errors.Join(problems...)
-}
-
-// parseQueries reads texts, or if there are none, the lines of stdin.
-func (f queryFlags) parseQueries(m *model.Model, texts []string, stdin io.Reader, parse func(*model.Model, string) (query, error)) (queries []query, err error) {
-	if len(texts) == 0 {
-		texts, err = f.readQueries(m, stdin)
-		if err != nil {
-			return nil, err
-		}
-	}
-	for _, text := range texts {
-		q, err := parse(m, text)
-		if err != nil {
-			return nil, blameQuery(err)
-		}
-		queries = append(queries, q)
-	}
-	return queries, nil
 }
 
 func (f queryFlags) readQueries(m *model.Model, stdin io.Reader) (texts []string, err error) {

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/report"
 	"github.com/sparselex/sparselex/internal/formats/files"
 	"github.com/sparselex/sparselex/mamus"
-	"github.com/sparselex/sparselex/model"
 )
 
 // largestPageMB keeps a page's text within what browsers allow one string.
@@ -16,29 +16,21 @@ const largestPageMB = 500
 
 type reportCommand struct {
 	modelArgument
-	Output    string    `short:"o" type:"output" required:"" placeholder:"FILE.html" help:"Where to write the page."`
-	Top       positive  `help:"Words to show for each atom and language." default:"8"`
-	MaxMB     float64   `name:"max-mb" default:"25" help:"The page's largest size, in megabytes. If all words' codes do not fit, it holds those of the most frequent."`
-	AtomNames string    `placeholder:"FILE" help:"Names for the atoms, one a line (default: the model's own, if it has any)."`
-	Vectors   paths     `placeholder:"PATTERN" sep:"none" help:"The vectors that the model was built from, to draw their lengths: a pattern with {lang}, or LANG=PATH."`
-	Tensor    string    `placeholder:"NAME" help:"The matrix of --vectors, if that is a .safetensors file with several."`
-	Results   []string  `placeholder:"FILE.json" sep:"none" help:"What an evaluation of this model printed with --json. May be repeated."`
-	Sweep     []float64 `placeholder:"λ" help:"Learn and code again at each of these λ, such as 0.1,0.2,0.3,0.4,0.5."`
-	Oracle    paths     `placeholder:"PATTERN" sep:"none" help:"Features for the sweep's QVEC-CCA: a pattern with {lang}, or LANG=PATH."`
+	Output    string      `short:"o" type:"output" required:"" placeholder:"FILE.html" help:"Where to write the page."`
+	Top       positive    `help:"Words to show for each atom and language." default:"8"`
+	MaxMB     float64     `name:"max-mb" default:"25" help:"The page's largest size, in megabytes. If all words' codes do not fit, it holds those of the most frequent."`
+	AtomNames string      `placeholder:"FILE" help:"Names for the atoms, one a line (default: the model's own, if it has any)."`
+	Vectors   flags.Paths `placeholder:"PATTERN" sep:"none" help:"The vectors that the model was built from, to draw their lengths: a pattern with {lang}, or LANG=PATH."`
+	Tensor    string      `placeholder:"NAME" help:"The matrix of --vectors, if that is a .safetensors file with several."`
+	Results   []string    `placeholder:"FILE.json" sep:"none" help:"What an evaluation of this model printed with --json. May be repeated."`
+	Sweep     []float64   `placeholder:"λ" help:"Learn and code again at each of these λ, such as 0.1,0.2,0.3,0.4,0.5."`
+	Oracle    flags.Paths `placeholder:"PATTERN" sep:"none" help:"Features for the sweep's QVEC-CCA: a pattern with {lang}, or LANG=PATH."`
 }
 
 func (c *reportCommand) Help() string {
 	return "In the page, any word or atom can be looked up and linked to, and any two words compared. Example:\n\n" +
 		"\tsparselex eval translation model --lexicon '{lang}-en.test.txt' --json > translation.json\n" +
 		"\tsparselex report model --results translation.json --vectors 'wiki.{lang}.vec' -o report.html"
-}
-
-func (c *reportCommand) inputs(m *model.Model) []string {
-	inputs := slices.Concat(c.Results, c.Oracle.all(m.Names()), c.Vectors.all(m.Names()))
-	if c.AtomNames != "" {
-		inputs = append(inputs, c.AtomNames)
-	}
-	return inputs
 }
 
 func (c *reportCommand) run(ctx context.Context, e *environment) (*outcome, error) {
@@ -48,19 +40,11 @@ func (c *reportCommand) run(ctx context.Context, e *environment) (*outcome, erro
 	if !(c.MaxMB > 0 && c.MaxMB <= largestPageMB) {
 		return nil, usagef("--max-mb is %g; it must be above 0 and at most %d, as browsers open no larger page", c.MaxMB, largestPageMB)
 	}
-	m, err := model.Open(c.Model)
+	opts, err := c.options(ctx, e)
 	if err != nil {
 		return nil, err
 	}
-	opts, err := c.options(m, e)
-	if err != nil {
-		return nil, err
-	}
-	opts.Tables, err = c.sweep(ctx, m, e)
-	if err != nil {
-		return nil, err
-	}
-	page, err := report.New(ctx, m, opts)
+	page, err := report.New(ctx, c.m, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -69,22 +53,22 @@ func (c *reportCommand) run(ctx context.Context, e *environment) (*outcome, erro
 	}
 	words, held, text := page.Words(), page.WordsInPage(), "Wrote "+c.Output+"\n"
 	switch {
-	case m.Atoms == 0:
+	case c.m.Atoms == 0:
 	case held == 0:
 		e.Warn(fmt.Sprintf("the atoms and their top words alone take up --max-mb %g, so the page may be larger, and holds no word's code; raise it, or lower --top", c.MaxMB))
 	case held < words:
 		text += fmt.Sprintf("It holds the codes of the first %d of %d words. A larger --max-mb holds more.\n", held, words)
 	}
-	if m.Atoms > 0 && page.Browser.Top < opts.Top {
+	if c.m.Atoms > 0 && page.Browser.Top < opts.Top {
 		text += fmt.Sprintf("To fit, each atom has %d top words, not %d.\n", page.Browser.Top, opts.Top)
 	}
 	return &outcome{object{"output": c.Output, "words": words, "words_in_page": held}, text}, nil
 }
 
-func (c *reportCommand) options(m *model.Model, e *environment) (opts report.Options, err error) {
+func (c *reportCommand) options(ctx context.Context, e *environment) (opts report.Options, err error) {
 	opts = report.Options{Top: int(c.Top), MaxBytes: int(c.MaxMB * 1e6), Tensor: c.Tensor, Threads: e.threads, Progress: e.Stage("reading codes")}
 	for _, path := range c.Results {
-		result, err := report.ReadResult(path, m)
+		result, err := report.ReadResult(path, c.m)
 		if err != nil {
 			return opts, err
 		}
@@ -94,25 +78,21 @@ func (c *reportCommand) options(m *model.Model, e *environment) (opts report.Opt
 		opts.Results = append(opts.Results, result)
 	}
 	if c.AtomNames != "" {
-		opts.AtomNames, err = report.ReadAtomNames(c.AtomNames, m)
+		opts.AtomNames, err = report.ReadAtomNames(c.AtomNames, c.m)
 		if err != nil {
 			return opts, err
 		}
 	}
-	opts.Vectors, err = languageFiles("--vectors", c.Vectors, m.Names())
-	return opts, err
-}
-
-func (c *reportCommand) sweep(ctx context.Context, m *model.Model, e *environment) ([]report.Table, error) {
-	if c.Sweep == nil {
-		return nil, nil
+	if opts.Vectors, err = languageFiles("vectors", c.Vectors, c.m.Names()); err != nil || c.Sweep == nil {
+		return opts, err
 	}
-	oracles, err := languageFiles("--oracle", c.Oracle, m.Names())
+	oracles, err := languageFiles("oracle", c.Oracle, c.m.Names())
 	if err != nil {
-		return nil, err
+		return opts, err
 	}
-	opts := mamus.DefaultOptions()
-	opts.Solver.Threads, opts.Progress = e.threads, e.reporter().Progress
-	table, err := report.Sweep(ctx, m, c.Sweep, oracles, opts)
-	return []report.Table{table}, err
+	learning := mamus.DefaultOptions()
+	learning.Solver.Threads, learning.Progress = e.threads, e.reporter().Progress
+	table, err := report.Sweep(ctx, c.m, c.Sweep, oracles, learning)
+	opts.Tables = []report.Table{table}
+	return opts, err
 }

@@ -7,7 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -75,27 +74,21 @@ func (c *scriptCommand) usesLexicon() bool {
 	return c.DictionaryFile != "" && c.TargetLangID != c.SourceLangID && !fallsBack
 }
 
-// lexicon returns the path of the pairs to use, which it may write to folder.
-func (c *scriptCommand) lexicon(e *environment, folder string) (string, error) {
+// lexicon returns the pairs to use, or nil.
+func (c *scriptCommand) lexicon(e *environment) (*vectors.Lexicon, error) {
 	if !c.usesLexicon() {
-		return "", nil
-	}
-	if c.MaxAlignedWords <= 0 {
-		return c.DictionaryFile, nil
+		return nil, nil
 	}
 	lexicon, err := vectors.ReadLexicon(c.DictionaryFile, e.Warn)
-	if err != nil {
-		return "", err
+	if err != nil || c.MaxAlignedWords <= 0 {
+		return lexicon, err
 	}
-	var text strings.Builder
-	seen, path := map[string]bool{}, filepath.Join(folder, "lexicon.txt")
-	for _, entry := range lexicon.Entries {
-		if seen[entry.Left] = true; len(seen) > c.MaxAlignedWords {
-			break
-		}
-		fmt.Fprintf(&text, "%s\t%s\n", entry.Left, entry.Right)
-	}
-	return path, os.WriteFile(path, []byte(text.String()), 0o666)
+	seen := map[string]bool{}
+	lexicon.Entries = slices.DeleteFunc(lexicon.Entries, func(entry vectors.Entry) bool {
+		seen[entry.Left] = true
+		return len(seen) > c.MaxAlignedWords
+	})
+	return lexicon, nil
 }
 
 func (c *scriptCommand) run(ctx context.Context, e *environment) (*outcome, error) {
@@ -103,12 +96,7 @@ func (c *scriptCommand) run(ctx context.Context, e *environment) (*outcome, erro
 	if err != nil {
 		return nil, err
 	}
-	folder, err := os.MkdirTemp("", "sparselex-script-")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(folder)
-	m, err := c.build(ctx, e, folder, opts)
+	m, err := c.build(ctx, e, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -128,31 +116,30 @@ func (c *scriptCommand) run(ctx context.Context, e *environment) (*outcome, erro
 	return &outcome{object{"output": c.OutPath, "words": words}, fmt.Sprintf("Appended %d words to %s.\n", words, c.OutPath)}, nil
 }
 
-// build makes a model in folder that has the language to write.
-func (c *scriptCommand) build(ctx context.Context, e *environment, folder string, opts mamus.Options) (*model.Model, error) {
-	path := filepath.Join(folder, "model")
-	source := vectors.Files{Language: c.SourceLangID, Vectors: c.SourceEmbedding}
-	var targets []vectors.Files
+// build makes a model in memory that has the language to write.
+func (c *scriptCommand) build(ctx context.Context, e *environment, opts mamus.Options) (*model.Model, error) {
+	source := vectors.Language{Name: c.SourceLangID, SetPath: c.SourceEmbedding}
+	var targets []vectors.Language
 	switch {
 	case c.TargetLangID != c.SourceLangID:
-		lexicon, err := c.lexicon(e, folder)
+		lexicon, err := c.lexicon(e)
 		if err != nil {
 			return nil, err
 		}
-		targets = []vectors.Files{{Language: c.TargetLangID, Vectors: c.TargetEmbedding, Lexicon: lexicon}}
+		targets = []vectors.Language{{Name: c.TargetLangID, SetPath: c.TargetEmbedding, Lexicon: lexicon}}
 	case c.TargetEmbedding != "" && !files.Same(c.TargetEmbedding, c.SourceEmbedding):
 		// More words of the source's language need its atoms, and no map.
 		if c.Lda > 0 {
-			learned, err := mamus.Run(ctx, filepath.Join(folder, "source"), source, nil, opts)
+			learned, err := mamus.Fit(ctx, source, nil, opts)
 			if err != nil {
 				return nil, err
 			}
-			opts.Dictionary = filepath.Join(learned.Path, "dictionary.npy")
+			opts.GivenAtoms, _ = learned.Dictionary() // it is in memory
 		}
-		source.Vectors = c.TargetEmbedding
+		source.SetPath = c.TargetEmbedding
 	}
 	if c.Lda == 0 {
-		return baseline.Align(ctx, path, source, targets, baseline.AlignOptions{BuildOptions: opts.BuildOptions, Map: opts.Map, Threads: e.threads})
+		return baseline.FitAlign(ctx, source, targets, baseline.AlignOptions{BuildOptions: opts.BuildOptions, Map: opts.Map, Threads: e.threads})
 	}
-	return mamus.Run(ctx, path, source, targets, opts)
+	return mamus.Fit(ctx, source, targets, opts)
 }

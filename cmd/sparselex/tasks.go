@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/eval"
 	"github.com/sparselex/sparselex/model"
@@ -12,7 +13,7 @@ import (
 
 type qvecCommand struct {
 	subjectFlags
-	Oracle paths `required:"" placeholder:"PATTERN" sep:"none" help:"Words with their linguistic features: a pattern with {lang}, or LANG=PATH."`
+	Oracle flags.Paths `required:"" placeholder:"PATTERN" sep:"none" help:"Words with their linguistic features: a pattern with {lang}, or LANG=PATH."`
 }
 
 func (c *qvecCommand) Help() string {
@@ -24,7 +25,7 @@ func (c *qvecCommand) run(ctx context.Context, e *environment) (*outcome, error)
 	if err != nil {
 		return nil, err
 	}
-	oracles, err := c.inputs(subject, "--oracle", c.Oracle)
+	oracles, err := c.inputs(subject, "oracle", c.Oracle)
 	if err != nil {
 		return nil, err
 	}

@@ -4,9 +4,11 @@ import (
 	"context"
 	"slices"
 
+	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/ui"
 	"github.com/sparselex/sparselex/eval"
 	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/option"
 )
 
 // transferTask learns in some languages and is tested in others.
@@ -18,8 +20,8 @@ type transferTask struct {
 }
 
 type transferFlags struct {
-	Train paths `required:"" placeholder:"LANG=PATH" sep:"none" help:"What to learn from. Repeat it, or give a pattern with {lang}, for several languages."`
-	Test  paths `required:"" placeholder:"PATTERN" sep:"none" help:"What to test on: a pattern with {lang}, or LANG=PATH."`
+	Train flags.Paths `required:"" placeholder:"LANG=PATH" sep:"none" help:"What to learn from. Repeat it, or give a pattern with {lang}, for several languages."`
+	Test  flags.Paths `required:"" placeholder:"PATTERN" sep:"none" help:"What to test on: a pattern with {lang}, or LANG=PATH."`
 }
 
 func (f transferFlags) runOnWords(ctx context.Context, e *environment, task transferTask, words subjectFlags) (*outcome, error) {
@@ -27,11 +29,11 @@ func (f transferFlags) runOnWords(ctx context.Context, e *environment, task tran
 	if err != nil {
 		return nil, err
 	}
-	train, err := words.inputs(subject, "--train", f.Train)
+	train, err := words.inputs(subject, "train", f.Train)
 	if err != nil {
 		return nil, err
 	}
-	test, err := words.inputs(subject, "--test", f.Test)
+	test, err := words.inputs(subject, "test", f.Test)
 	if err != nil {
 		return nil, err
 	}
@@ -61,8 +63,8 @@ type sentenceFlags struct {
 	Subject string `arg:"" optional:"" name:"model" help:"A model folder, a file of word vectors, or CODES.npz. Leave it out for --train-vectors and --test-vectors."`
 	evalFlags
 	transferFlags
-	TrainVectors paths `placeholder:"PATTERN" sep:"none" help:"A ready vector for each sentence of --train, in its order, as .npy or as codes in .npz: a pattern with {lang}, or LANG=PATH."`
-	TestVectors  paths `placeholder:"PATTERN" sep:"none" help:"The same for --test."`
+	TrainVectors flags.Paths `placeholder:"PATTERN" sep:"none" help:"A ready vector for each sentence of --train, in its order, as .npy or as codes in .npz: a pattern with {lang}, or LANG=PATH."`
+	TestVectors  flags.Paths `placeholder:"PATTERN" sep:"none" help:"The same for --test."`
 }
 
 func (f sentenceFlags) runTask(ctx context.Context, e *environment, task transferTask) (*outcome, error) {
@@ -75,11 +77,11 @@ func (f sentenceFlags) runTask(ctx context.Context, e *environment, task transfe
 	case f.Space != model.DefaultSpace:
 		return nil, usagef("--space goes with a model; ready vectors are dense in .npy, and codes in .npz")
 	}
-	trainFiles, train, err := f.embedded("--train", f.Train, f.TrainVectors)
+	trainFiles, train, err := f.embedded("train", f.Train, f.TrainVectors)
 	if err != nil {
 		return nil, err
 	}
-	testFiles, test, err := f.embedded("--test", f.Test, f.TestVectors)
+	testFiles, test, err := f.embedded("test", f.Test, f.TestVectors)
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +94,7 @@ func (f sentenceFlags) runTask(ctx context.Context, e *environment, task transfe
 }
 
 // embedded resolves --train or --test, and joins each of its files with that language's vectors.
-func (f sentenceFlags) embedded(flag string, texts, vectors paths) (plain []eval.File, joined []eval.Embedded, err error) {
+func (f sentenceFlags) embedded(flag option.Name, texts, vectors flags.Paths) (plain []eval.File, joined []eval.Embedded, err error) {
 	languages := withNamedLanguages(f.Languages, texts)
 	if len(languages) == 0 {
 		return nil, nil, usagef("%s does not say which languages it is for; write LANG=PATH, or give --languages", flag)

@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/sparselex/sparselex/align"
+	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/mapped"
 	"github.com/sparselex/sparselex/internal/formats/files"
 	"github.com/sparselex/sparselex/matrix"
@@ -29,7 +29,11 @@ func (c *encodeCommand) transform(ctx context.Context, e *environment, space *ma
 	if err != nil {
 		return nil, err
 	}
-	language, err := chooseLanguage(m, c.Language, "--language")
+	language, err := flags.OneLanguage("language", c.Language, m.Names())
+	if err != nil {
+		return nil, usage(err)
+	}
+	record, err := m.Lookup(language)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +60,7 @@ func (c *encodeCommand) transform(ctx context.Context, e *environment, space *ma
 	if result.Codes == nil {
 		return c.saveVectors(e, space, words, result.Vectors)
 	}
-	coding := m.Languages[language].Settings.Coding
+	coding := record.Settings.Coding
 	c.Solver = solver.Method(coding.Solver)
 	e.reporter().WarnIfUnmet(c.Rows, result.Coding.Unmet, coding.SolverForm().Bound)
 	if err := c.save(space, result.Codes.WriteNPZ, words); err != nil {
@@ -73,18 +77,6 @@ func (c *encodeCommand) saveVectors(e *environment, space *mapped.Space, words [
 		e.timed(object{"output": c.Output, "rows": rows.Rows, "dim": rows.Cols}),
 		fmt.Sprintf("Wrote %s: %d vectors of %d dimensions in the model's space, in %.2f s.\n", c.Output, rows.Rows, rows.Cols, e.seconds()),
 	}, nil
-}
-
-// chooseLanguage returns the language that a flag names, or else the model's only one.
-func chooseLanguage(m *model.Model, named, flag string) (string, error) {
-	switch {
-	case named != "":
-		_, err := m.Lookup(named)
-		return named, err
-	case len(m.Languages) == 1:
-		return m.Source, nil
-	}
-	return "", usagef("%s has the languages %s; name one with %s", m.Path, strings.Join(m.Names(), ", "), flag)
 }
 
 // warnIfForeign notices rows from another language or another training, by the words that the model has too.

@@ -15,14 +15,14 @@ import (
 )
 
 type parallelFlags struct {
-	Parallel paths    `placeholder:"PATTERN" sep:"none" help:"Line-aligned text. {lang} is a target, and {side} is that target or the pivot. One file may hold both sides: columns, TMX, JSON lines or a zip. LANG=PATTERN and A-B=PATTERN name exceptions."`
-	Columns  []string `placeholder:"LANG" help:"The language of each column, or - to skip one, where neither a header nor the file's name tells. {lang} is a target."`
+	Parallel flags.Paths `placeholder:"PATTERN" sep:"none" help:"Line-aligned text. {lang} is a target, and {side} is that target or the pivot. One file may hold both sides: columns, TMX, JSON lines or a zip. LANG=PATTERN and A-B=PATTERN name exceptions."`
+	Columns  []string    `placeholder:"LANG" help:"The language of each column, or - to skip one, where neither a header nor the file's name tells. {lang} is a target."`
 }
 
 type textFlags struct {
 	parallelFlags
-	Mono  paths    `placeholder:"PATTERN" sep:"none" help:"More text of single languages: a pattern with {lang}, or LANG=PATH."`
-	Pairs []string `placeholder:"A-B" help:"More pairs to train, which leave out the pivot."`
+	Mono  flags.Paths `placeholder:"PATTERN" sep:"none" help:"More text of single languages: a pattern with {lang}, or LANG=PATH."`
+	Pairs []string    `placeholder:"A-B" help:"More pairs to train, which leave out the pivot."`
 }
 
 // corpus names the files that pair each target with the pivot. Extra pairs may also use the known languages.
@@ -38,7 +38,7 @@ func (f textFlags) corpus(pivot string, targets, known []string) (corpus sgd.Cor
 		languages = targets
 	}
 	for _, value := range f.Mono {
-		mono, err := paths{value}.resolve("--mono", languages)
+		mono, err := flags.Paths{value}.Resolve("mono", languages)
 		if err != nil {
 			return corpus, usage(err)
 		}
@@ -53,7 +53,7 @@ func (f textFlags) corpus(pivot string, targets, known []string) (corpus sgd.Cor
 
 func (f textFlags) pairs(pivot string, targets, languages []string) (pairs [][2]sgd.Text, err error) {
 	names := slices.Concat(targets, f.Pairs)
-	named, pattern, err := f.Parallel.split("--parallel", slices.Concat(languages, f.Pairs))
+	named, pattern, err := f.Parallel.Split("parallel", slices.Concat(languages, f.Pairs))
 	if err != nil {
 		return nil, usage(err)
 	}
@@ -157,11 +157,7 @@ type addedText struct {
 
 // train is add for a Trans-gram model.
 func (c *addCommand) train(ctx context.Context, e *environment) (*outcome, error) {
-	m, err := model.Open(c.Model)
-	if err != nil {
-		return nil, err
-	}
-	corpus, err := c.corpus(m.Source, c.Targets, m.Names())
+	corpus, err := c.corpus(c.m.Source, c.Targets, c.m.Names())
 	if err != nil {
 		return nil, err
 	}

@@ -1,12 +1,12 @@
 """Archetypal analysis."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import scipy.sparse
 from numpy.typing import ArrayLike
 
 from . import _defaults
-from ._native import Floats, as_floats, call, unpack_sparse
+from ._native import Floats, as_floats, call
 
 
 class Archetypes(NamedTuple):
@@ -15,14 +15,6 @@ class Archetypes(NamedTuple):
     atoms: Floats
     codes: scipy.sparse.csr_matrix
     mixtures: scipy.sparse.csr_matrix
-
-
-def analyse(rows: Floats, initial: Floats | None, threads: int | None, quiet: bool, **options: Any) -> Archetypes:
-    """An option that is None keeps its default."""
-    inputs = [rows] if initial is None else [rows, initial]
-    arrays = call("archetypes", *inputs, progress=False, threads=threads, quiet=quiet, archetypes=options)
-    atoms = arrays["atoms"]
-    return Archetypes(atoms, unpack_sparse(arrays, "codes", len(atoms)), unpack_sparse(arrays, "mixtures", len(rows)))
 
 
 def find_archetypes(
@@ -43,5 +35,6 @@ def find_archetypes(
     encode(new_rows, atoms, simplex=True) codes other rows.
     """
     start = None if initial is None else as_floats(initial, "the initial archetypes")
-    options = {"count": count, "huber": huber, "iterations": iterations, "tolerance": tolerance, "seed": seed}
-    return analyse(as_floats(rows, "the rows"), start, threads, False, **options)
+    given, limits = as_floats(rows, "the rows"), {"iterations": iterations, "tolerance": tolerance}
+    found = call("archetypes", rows=given, initial=start, count=count, huber=huber, seed=seed, threads=threads, **limits)
+    return Archetypes(**found)

@@ -2,14 +2,11 @@
 
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _defaults
-from ._errors import ArgumentError
-from ._form import Form, choose, unmask
-from ._layouts import FINDS_LAMBDA
-from ._native import File, Matrix, as_matrix, call, pack_path, unpack_strings
+from ._form import form_arrays, unmask
+from ._native import File, Matrix, as_matrix, call, pack_keywords, pack_path
 
 
 def learn_dictionary(
@@ -40,23 +37,23 @@ def learn_dictionary(
     initial gives the atoms to start from, and so their number. With nonzeros, the lasso's λ follows the atoms as they improve.
     There are 80 batches by default, and more for over 1,200 atoms. No rows are held out; learn_model does that.
     """
-    if isinstance(rows, np.ma.MaskedArray):
-        rows, mask = unmask(rows, mask)
-    form = choose(solver, lambda1, max_error, max_l1, nonzeros, weights, refit, mask=mask, groups=groups) or Form()
-    inputs = [as_matrix(rows, "the rows")] + ([] if initial is None else [as_matrix(initial, "the initial dictionary")])
-    if initial is not None and atoms is _defaults.ATOMS:
-        atoms = len(inputs[1])
-    options: dict[str, Any] = {"lambda": lambda1, "lambda2": lambda2, "signed": bool(signed)}
-    options["method"] = "active" if solver == "omp" else solver
-    options.update(form=form.for_learning(), hasWeights=weights is not None, positiveAtoms=bool(positive_atoms), threads=threads)
-    inputs += [part for part in (form.weights, form.mask) if part is not None]
-    options.update(atoms=atoms, batches=batches, moreBatches=batches is None, batchSize=batch_size, seed=seed)
-    options.update(hasMask=mask is not None, guarded=lambda1 is _defaults.LAMBDA)
-    if form.flags & FINDS_LAMBDA:
-        if not form.nonzeros > 0:
-            raise ArgumentError(f"nonzeros is {nonzeros}; it must be at least 1")
-        options["nonZeros"] = form.nonzeros
-    return call("learn", *inputs, progress=progress, **options)["dictionary"]
+    rows, mask = unmask(rows, mask)
+    # A caller's own 0.1 or 1200 is another object than the default.
+    given = {"atoms": None if atoms is _defaults.ATOMS else atoms, "lambda1": None if lambda1 is _defaults.LAMBDA else lambda1}
+    options: dict[str, Any] = dict(
+        given, lambda2=lambda2, signed=bool(signed), solver=solver, positive_atoms=bool(positive_atoms)
+    )
+    options.update(max_error=max_error, max_l1=max_l1, nonzeros=nonzeros, refit=bool(refit))
+    options.update(batches=batches, batch_size=batch_size, seed=seed, threads=threads)
+    learned: Matrix = call(
+        "learn_dictionary",
+        progress,
+        keywords=pack_keywords(options),
+        rows=as_matrix(rows, "the rows"),
+        initial=None if initial is None else as_matrix(initial, "the initial dictionary"),
+        **form_arrays(weights, mask, groups),
+    )
+    return learned
 
 
 def load_vectors(
@@ -66,6 +63,7 @@ def load_vectors(
 
     tensor picks one from a .safetensors file. words is a tokenizer.json or another list that names each row.
     """
-    paths = {"path": pack_path(path, "path"), "wordsPath": pack_path(words, "words")}
-    arrays = call("read", progress=False, maxWords=max_words, threads=threads, tensor=tensor, **paths)
-    return unpack_strings(arrays, "words"), arrays["rows"]
+    read = call(
+        "read", path=pack_path(path, "path"), words=pack_path(words, "words"), maxWords=max_words, threads=threads, tensor=tensor
+    )
+    return read["words"], read["rows"]

@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 
 from . import _defaults
 from ._errors import SparselexError
-from ._form import as_groups, as_weights
-from ._inputs import Lexicon, Vectors, check_mapping, is_file, pack_language
+from ._form import form_arrays
+from ._inputs import Lexicon, Vectors, check_mapping, is_file, listed, pack_language, resolve
 from ._model import Model
-from ._native import File, as_matrix, call, pack_keywords, pack_path, pack_strings
-from ._stored import load_model, model_from_reply
+from ._native import File, as_matrix, pack_strings
+from ._stored import build_model, load_model
 
 
 def mamus(
@@ -35,10 +35,12 @@ def mamus(
     """
     if (folder := options.pop("from", None)) is not None:
         vectors = load_model(Path(str(folder)))
-    build = pack_atoms(dictionary, atom_names, options)
+    inputs = pack_atoms(dictionary, atom_names, options)
     if isinstance(vectors, Model) and not lexicons:
-        return _build("mamus", build, options, output, progress, model=vectors._handle())
-    return _build("mamus", {**build, "languages": pack_languages(vectors, lexicons, source, options)}, options, output, progress)
+        inputs["from"] = vectors._handle()
+    else:
+        inputs["languages"] = pack_languages(vectors, lexicons, source, options)
+    return build_model("mamus", options, output, progress, **inputs)
 
 
 def align(
@@ -54,7 +56,8 @@ def align(
 
     Options are the flags of `sparselex align`, such as refine=5, self_learn=True or unsupervised=True.
     """
-    return _build("align", {"languages": pack_languages(vectors, lexicons, source, options)}, options, output, progress)
+    languages = pack_languages(vectors, lexicons, source, options)
+    return build_model("align", options, output, progress, languages=languages)
 
 
 def learn_model(
@@ -76,13 +79,10 @@ def learn_model(
     Row i keeps label i, whatever that holds. Without labels, rows are named "0", "1" and so on.
     """
     words = None if labels is None else pack_strings(labels, "the labels")
-    build = pack_atoms(dictionary, atom_names, options) | {
-        "languages": [{"name": language, "rows": as_matrix(rows, "the rows"), "words": words}],
-        "initial": None if initial is None else as_matrix(initial, "the initial dictionary"),
-        "weights": None if weights is None else as_weights(weights),
-        "groups": None if groups is None else as_groups(groups),
-    }
-    return _build("learn_model", build, options, output, progress)
+    inputs = pack_atoms(dictionary, atom_names, options) | form_arrays(weights, None, groups)
+    inputs["languages"] = [{"name": language, "rows": as_matrix(rows, "the rows"), "words": words}]
+    inputs["initial"] = None if initial is None else as_matrix(initial, "the initial dictionary")
+    return build_model("learn_model", options, output, progress, **inputs)
 
 
 def pack_atoms(dictionary: Any, names: Iterable[str] | None, options: dict[str, object]) -> dict[str, object]:
@@ -106,22 +106,13 @@ def pack_languages(
         raise SparselexError(
             f"the source is {source!r}, but there are vectors for {list(vectors)}; name one of them with source="
         )
-    targets = options.pop("targets", None) or [name for name in vectors if name != source]
-    targets = targets.split(",") if isinstance(targets, str) else list(targets)
+    targets = listed(options.pop("targets", None) or [name for name in vectors if name != source])
     if absent := [name for name in targets if name not in vectors]:
         raise SparselexError(f"there are no vectors for the targets {absent}")
     if (pattern := options.pop("lexicon", None)) is not None:
-        lexicons = {name: str(pattern).replace("{lang}", name) for name in targets} | dict(lexicons)
+        lexicons = {**resolve("lexicon", pattern, targets), **lexicons}
     if strays := [name for name in lexicons if name not in targets]:
         raise SparselexError(
             f"there are lexicons for {strays[:5]}, but the targets are {targets}; give each target's under its name"
         )
     return [pack_language(name, vectors[name], lexicons.get(name)) for name in (source, *targets)]
-
-
-def _build(
-    method: str, build: dict[str, object], options: dict[str, object], output: File | None, progress: bool | None, model: int = 0
-) -> Model:
-    path = pack_path(output, "output")
-    reply = call(method, progress=progress, build={**build, "keywords": pack_keywords(options)}, path=path, model=model)
-    return load_model(output) if output else model_from_reply(reply)

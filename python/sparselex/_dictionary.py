@@ -7,9 +7,10 @@ import scipy.sparse
 from numpy.typing import ArrayLike
 
 from . import _defaults
-from ._coding import code_rows, compressed, warn_if_empty
+from ._coding import code_rows
 from ._errors import SparselexError
 from ._form import choose, unmask
+from ._layouts import REFUSE_EMPTY, WARN_OF_EMPTY
 from ._library import Held
 from ._native import Floats, as_floats, call
 
@@ -24,7 +25,7 @@ class Dictionary:
         self._held.handle(self._prepare)
 
     def _prepare(self, handle: int) -> None:
-        call("prepare", self._atoms, handle=handle)
+        call("prepare", atoms=self._atoms, handle=handle)
 
     @property
     def atoms(self) -> Floats:
@@ -85,14 +86,9 @@ def encode(
         atoms, handle = dictionary._atoms, dictionary._held.handle(dictionary._prepare)
     else:
         atoms, handle = as_floats(dictionary, "the dictionary"), 0
-    if isinstance(rows, np.ma.MaskedArray):
-        rows, mask = unmask(rows, mask)
-    form = choose(solver, lambda1, max_error, max_l1, nonzeros, weights, refit, simplex, mask, groups, exclude_self)
+    rows, mask = unmask(rows, mask)
+    has_lambda = lambda1 is not _defaults.LAMBDA  # a caller's own 0.1 is another object
+    name, form = choose(solver, has_lambda, max_error, max_l1, nonzeros, weights, refit, simplex, mask, groups, exclude_self)
     given, dtype = as_floats(rows, "the rows"), np.float32 if precision == 32 else np.float64
-    name = b"active" if solver == "omp" else str(solver).encode()
-    found: dict[str, float] = {}
-    arrays = code_rows(given, atoms, dtype, lambda1, lambda2, signed, threads or 0, name, form=form, handle=handle, found=found)
-    warn_if_empty(arrays, given, found.get("lambda1", lambda1), form)
-    codes = compressed(scipy.sparse.csr_matrix, arrays, (len(given), len(atoms)))
-    vars(codes).update(found)
-    return codes
+    empty = WARN_OF_EMPTY if has_lambda else REFUSE_EMPTY
+    return code_rows(given, atoms, dtype, lambda1, lambda2, signed, threads or 0, name, form=form, handle=handle, empty=empty)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ._errors import ArgumentError
 from ._model import Language
-from ._native import File, Matrix, as_matrix, pack_path, pack_strings
+from ._native import File, Matrix, as_matrix, call, pack_path, pack_strings
 
 
 @runtime_checkable
@@ -26,6 +26,16 @@ Text = File | Iterable[str] | Iterable[Sequence[str]]
 
 def is_file(given: object) -> bool:
     return isinstance(given, str | os.PathLike)
+
+
+def listed(names: Iterable[str] | str) -> list[str]:
+    return names.split(",") if isinstance(names, str) else list(names)
+
+
+def resolve(flag: str, value: Any, languages: list[str]) -> dict[str, str]:
+    """Reads a pattern with {lang}, or LANG=PATH, as the command's flag does."""
+    paths = call("resolve", flag=flag, values=pack_strings([str(value)], flag), languages=pack_strings(languages, "languages"))
+    return {language: path for language, path in zip(languages, paths, strict=True) if path}
 
 
 def check_mapping(given: object, name: str, of: str) -> None:

@@ -40,7 +40,7 @@ def _load(path: str) -> ctypes.PyDLL:
 
         open_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     loaded, text, anything = ctypes.PyDLL(path), ctypes.c_char_p, ctypes.py_object
-    loaded.sparselex_call.argtypes, loaded.sparselex_call.restype = [text, text, ctypes.c_int, anything], anything
+    loaded.sparselex_call.argtypes, loaded.sparselex_call.restype = [text, anything], anything
     loaded.sparselex_encode.argtypes, loaded.sparselex_encode.restype = [text, text, anything], anything
     loaded.sparselex_release.argtypes = [ctypes.c_int64]
     functions = (ctypes.cast(getattr(ctypes.pythonapi, name), ctypes.c_void_p) for name in _NEEDED)

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _defaults
 from ._errors import ArgumentError, SparselexError
 from ._library import Held
-from ._native import File, Matrix, as_array, as_matrix, call, pack_path, pack_strings, unpack_sparse, unpack_strings
+from ._native import File, Matrix, as_array, as_matrix, call, pack_path, pack_strings
 
 Scored = list[tuple[str, float]]
 
@@ -48,7 +48,8 @@ class Language:
     def __getitem__(self, word: str) -> Matrix:
         if isinstance(word, str) and word in self._rows:
             return np.array(self.vectors[self._rows[word]])
-        return self._alone._ask("word_vector", [word], None)["vector"]
+        vector: Matrix = self._alone._ask("word_vector", [word])
+        return vector
 
     @cached_property
     def _rows(self) -> dict[str, int]:
@@ -126,7 +127,7 @@ class Model(Mapping[str, Language]):
         threads: int | None = None,
     ) -> Scored:
         """Returns the words of another language, by default the source, that are nearest to a word, with their scores."""
-        return _scored(self._ask("translate", [word], threads, to=to, language=language, top=top, space=space, metric=metric))
+        return self._rank("translate", [word], to=to, language=language, top=top, space=space, metric=metric, threads=threads)
 
     def translate_text(
         self,
@@ -140,8 +141,8 @@ class Model(Mapping[str, Language]):
         threads: int | None = None,
     ) -> Scored:
         """Is translate for a sentence, as transform_texts takes it."""
-        return _scored(
-            self._ask("translate_text", [text], threads, to=to, language=language, top=top, space=space, metric=metric)
+        return self._rank(
+            "translate_text", [text], to=to, language=language, top=top, space=space, metric=metric, threads=threads
         )
 
     def nearest(
@@ -156,20 +157,18 @@ class Model(Mapping[str, Language]):
         threads: int | None = None,
     ) -> Scored:
         """Is translate for a word, or a sum such as "es:rey - es:hombre + en:woman". to defaults to the first word's language."""
-        return _scored(self._ask("nearest", [query], threads, to=to, language=language, top=top, space=space, metric=metric))
+        return self._rank("nearest", [query], to=to, language=language, top=top, space=space, metric=metric, threads=threads)
 
     def atoms(self, word: str, *, language: str | None = None) -> list[tuple[int, float]]:
         """Returns the atoms of a word's code with their weights, the heaviest first."""
-        reply = self._ask("atoms", [word], None, language=language)
-        return list(zip(reply["atoms"].tolist(), reply["weights"].tolist(), strict=True))
+        return self._rank("atoms", [word], language=language)
 
     def explain(self, word: str, other: str, *, language: str | None = None) -> list[tuple[int, float]]:
         """Returns the atoms that two words share with their contributions, the largest first.
 
         Those add up to the cosine of the two codes. If a language's settings have a "blend", its codes describe that blend.
         """
-        reply = self._ask("explain", [word, other], None, language=language)
-        return list(zip(reply["atoms"].tolist(), reply["contributions"].tolist(), strict=True))
+        return self._rank("explain", [word, other], language=language)
 
     def transform(
         self,
@@ -186,7 +185,7 @@ class Model(Mapping[str, Language]):
         """
         array = as_array(rows, "the rows")
         given = as_matrix(array[None] if array.ndim == 1 else array, "the rows")
-        return self._transform({"rows": given, "language": language, "space": space}, threads, progress)
+        return call("transform", progress, model=self._handle(), rows=given, language=language, space=space, threads=threads)
 
     def transform_texts(
         self,
@@ -198,23 +197,23 @@ class Model(Mapping[str, Language]):
         progress: bool | None = None,
     ) -> scipy.sparse.csr_matrix | Matrix:
         """Is transform for sentences, each taken as the mean of those of its words that have a vector."""
-        return self._transform({"texts": pack_strings(texts, "texts"), "language": language, "space": space}, threads, progress)
+        given = pack_strings(texts, "texts")
+        return call("transform", progress, model=self._handle(), texts=given, language=language, space=space, threads=threads)
 
     def save(self, path: File, *, force: bool = False) -> None:
         """Writes a model folder, whole or not at all. With force, it replaces a model that is there."""
         call("save", model=self._handle(), path=pack_path(path, "path"), force=force)
 
-    def _ask(self, operation: str, texts: list[str], threads: int | None, **question: object) -> dict[str, NDArray[Any]]:
+    def _ask(self, operation: str, texts: list[str], **options: Any) -> Any:
         for text in texts:
             if not isinstance(text, str):
                 raise ArgumentError(f"the query must be a str, not {type(text).__name__}")
-        return call(
-            operation, model=self._handle(), threads=threads, question={"texts": pack_strings(texts, "query"), **question}
-        )
+        return call(operation, model=self._handle(), texts=pack_strings(texts, "query"), **options)
 
-    def _transform(self, question: dict[str, object], threads: int | None, progress: bool | None) -> Any:
-        reply = call("transform", progress=progress, model=self._handle(), threads=threads, question=question)
-        return reply["vectors"] if "vectors" in reply else unpack_sparse(reply, "codes", self.manifest["atoms"])
+    def _rank(self, operation: str, texts: list[str], **options: Any) -> list[tuple[Any, float]]:
+        found = self._ask(operation, texts, **options)
+        keys = found["keys"]
+        return list(zip(keys if isinstance(keys, list) else keys.tolist(), found["scores"].tolist(), strict=True))
 
     def _handle(self) -> int:
         held: Held = vars(self).get("_held") or vars(self).setdefault("_held", Held())
@@ -225,7 +224,7 @@ class Model(Mapping[str, Language]):
         if not self.manifest:
             raise SparselexError("this Model has no manifest; get one from load_model, or from a method such as mamus")
         lent = {name: _lend(language) for name, language in self.items()}
-        call("hold", handle=handle, held={"manifest": self.manifest, "languages": lent})
+        call("hold", handle=handle, manifest=self.manifest, languages=lent)
         return lent
 
 
@@ -237,13 +236,6 @@ def _lend(language: Language) -> dict[str, object]:
     if language.buckets is not None:
         lent["buckets"] = np.ascontiguousarray(language.buckets, np.int32)
     if (codes := language.codes) is not None:  # copied, as SciPy's own operations may rearrange them in place
-        lent["codes"] = {
-            "offsets": codes.indptr.astype(np.intp),
-            "indices": codes.indices.astype(np.int32),
-            "values": codes.data.astype(np.float32),
-        }
+        offsets, indices = codes.indptr.astype(np.intp), codes.indices.astype(np.int32)
+        lent["codes"] = {"offsets": offsets, "indices": indices, "values": codes.data.astype(np.float32)}
     return lent
-
-
-def _scored(reply: Mapping[str, NDArray[Any]]) -> Scored:
-    return list(zip(unpack_strings(reply, "words"), reply["scores"].tolist(), strict=True))

@@ -3,8 +3,9 @@
 import ctypes
 import json
 import os
-import struct
 from collections.abc import Iterable, Mapping
+from contextlib import closing
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,6 @@ import scipy.sparse
 from numpy.typing import ArrayLike, NDArray
 
 from ._errors import EXCEPTIONS, ArgumentError, SparselexError, warn
-from ._layouts import MATRIX
 from ._library import library
 from ._progress import Bars
 
@@ -27,6 +27,11 @@ _word_at, _HEADER = ctypes.c_size_t.from_address, object.__basicsize__
 def address(array: NDArray[Any]) -> int:
     """Is array.ctypes.data in a sixth of the time: NumPy's C interface puts that pointer just after the object's header."""
     return _word_at(id(array) + _HEADER).value
+
+
+def fields_of(array: NDArray[Any]) -> tuple[int, int, int, int]:
+    """Returns the bridge's Matrix. A vector is a column."""
+    return address(array), len(array), array.shape[1] if array.ndim > 1 else 1, array.itemsize
 
 
 def as_array(values: ArrayLike, name: str) -> NDArray[Any]:
@@ -66,17 +71,7 @@ def pack_strings(strings: Iterable[str], name: str) -> dict[str, NDArray[Any]]:
         if not isinstance(item, str):
             raise ArgumentError(f"{name} must be str, but item {len(encoded)} is {item!r:.60}")
         encoded.append(item.encode("utf-8", "surrogateescape"))
-    return {"bytes": np.frombuffer(b"".join(encoded), np.uint8), "ends": np.cumsum(list(map(len, encoded)), dtype=np.intp)}
-
-
-def unpack_strings(arrays: Mapping[str, NDArray[Any]], name: str) -> list[str]:
-    text, ends = arrays[f"{name}.bytes"].tobytes(), arrays[f"{name}.ends"].tolist()
-    return [text[start:end].decode("utf-8", "surrogateescape") for start, end in zip([0, *ends], ends, strict=False)]
-
-
-def unpack_sparse(arrays: Mapping[str, NDArray[Any]], name: str, cols: int) -> scipy.sparse.csr_matrix:
-    data, indices, indptr = (arrays[f"{name}.{part}"] for part in ("data", "indices", "indptr"))
-    return scipy.sparse.csr_matrix((data, indices, indptr), (len(indptr) - 1, cols))
+    return {"bytes": np.frombuffer(b"".join(encoded), np.uint8), "ends": np.fromiter(accumulate(map(len, encoded)), np.intp)}
 
 
 def pack_path(path: File | None, name: str) -> list[int] | None:
@@ -85,56 +80,67 @@ def pack_path(path: File | None, name: str) -> list[int] | None:
     return None if path is None else list(os.fsencode(path))
 
 
-def pack_keywords(options: Mapping[str, object]) -> dict[str, str]:
-    """Returns each value as a flag's text. None stands for the default."""
-    return {
-        name: ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
-        for name, value in options.items()
-        if value is not None
-    }
+def pack_keywords(options: Mapping[str, object]) -> dict[str, object]:
+    """Leaves out those that are None, and so not given. Steps may be a list."""
+    if isinstance(steps := options.get("preprocess"), list | tuple):
+        options = {**options, "preprocess": ",".join(map(str, steps))}
+    return {name: value for name, value in options.items() if value is not None}
 
 
-def call(operation: str, *inputs: Floats, progress: bool | None = False, **options: object) -> dict[str, NDArray[Any]]:
-    """Runs an operation of the bridge, and returns its arrays. Options may hold C-ordered arrays, at any depth."""
-    arrays: list[NDArray[Any]] = list(inputs)
+def call(operation: str, progress: bool | None = False, /, **request: Any) -> Any:
+    """Runs an operation of the bridge, and returns its result. The request may hold C-ordered arrays, at any depth.
 
-    def plain(value: object) -> object:
-        if isinstance(value, np.generic):
-            return value.item()
-        if not isinstance(value, np.ndarray):
-            raise ArgumentError(f"an option must be a number or a str, not {value!r:.60}")
-        arrays.append(value)
-        return len(arrays)
-
-    for name, value in options.items():
-        if isinstance(value, np.ndarray) or (isinstance(value, float | np.floating) and not np.isfinite(value)):
+    None keeps a default. keywords are those that stand for a command's flags.
+    """
+    for name, value in (request | request.get("keywords", {})).items():
+        if isinstance(value, float | np.floating) and not np.isfinite(value):
             raise ArgumentError(f"{name} must be one finite number, not {value!r:.60}")
-    request = json.dumps({"operation": operation, "inputs": len(inputs), **options}, default=plain, allow_nan=False)
-    matrices = b"".join(struct.pack(MATRIX, address(array), *(*array.shape, 1)[:2], array.itemsize) for array in arrays)
-    with Bars(progress) as bars:
+    text = json.dumps({"operation": operation, **request}, default=_plain, allow_nan=False)
+    with closing(Bars(progress)) as bars:
+        return results(library().sparselex_call(text.encode(), lambda news: hear(news, bars)))
 
-        def listen(news: bytes) -> Reply | None:
-            return hear(news, bars)
 
-        return results(library().sparselex_call(request.encode(), matrices, len(arrays), listen))
+def _plain(value: object) -> object:
+    if isinstance(value, np.ndarray) and value.ndim:
+        return fields_of(value)
+    if isinstance(value, np.generic | np.ndarray):
+        return value.item()
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    raise ArgumentError(f"an option must be a number or a str, not {value!r:.60}")
+
+
+def _imported(fields: dict[str, Any]) -> Any:
+    """Copies what the bridge's export has lent, while it lasts."""
+    if "$array" in fields:
+        array = np.empty(fields["shape"], fields["type"])
+        ctypes.memmove(address(array), fields["$array"], array.nbytes)
+        return array
+    if "$labels" in fields:
+        text, ends = fields["$labels"].tobytes(), fields["ends"].tolist()
+        return [text[start:end].decode("utf-8", "surrogateescape") for start, end in zip([0, *ends], ends, strict=False)]
+    if "$sparse" in fields:
+        shape = len(fields["offsets"]) - 1, fields["$sparse"]
+        return scipy.sparse.csr_matrix((fields["values"], fields["indices"], fields["offsets"]), shape)
+    return fields
+
+
+_NEWS = json.JSONDecoder(object_hook=_imported)
 
 
 def hear(text: bytes, bars: Bars | None = None) -> Reply | None:
-    """Takes a job's news. If that holds the reply, it copies the arrays while they last."""
-    news = json.loads(text)
-    if bars and "progress" in news:
-        bars.show(**news["progress"], is_last="reply" in news)
-    reply: Reply | None = news.get("reply")
-    for array in (reply or {}).get("arrays", []):
-        array["values"] = values = np.empty(array["shape"], array["type"])
-        ctypes.memmove(address(values), array["address"], values.nbytes)
+    """Takes a job's news, and returns the reply if that has come."""
+    news = _NEWS.decode(text.decode())
+    reply: Reply | None = news["reply"]
+    if bars and news["progress"]:
+        bars.show(**news["progress"], is_last=reply is not None)
     return reply
 
 
-def results(reply: Reply) -> dict[str, NDArray[Any]]:
-    """Returns a reply's arrays, and raises or warns of what it says."""
+def results(reply: Reply) -> Any:
+    """Returns a reply's result, and raises or warns of what it says."""
     if "error" in reply:
         raise EXCEPTIONS[reply.get("kind", "")](reply["error"])
     for message in reply.get("warnings", []):
         warn(message)
-    return {array["name"]: array["values"] for array in reply.get("arrays", [])}
+    return reply["result"]

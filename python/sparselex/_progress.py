@@ -11,13 +11,7 @@ class Bars:
         self._bar: Any = None
         self._label = ""
 
-    def __enter__(self) -> "Bars":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._close()
-
-    def _close(self) -> None:
+    def close(self) -> None:
         if self._bar is not None:
             self._bar.close()
 
@@ -28,7 +22,7 @@ class Bars:
         if label != self._label:
             from tqdm.auto import tqdm  # slow to import, and most calls are over before they need it
 
-            self._close()
+            self.close()
             layout, hidden = "{l_bar}{bar}| {elapsed}<{remaining}", False if self._wanted else None
             self._bar = tqdm(desc=label, total=total, leave=False, bar_format=layout, disable=hidden)
             self._label = label

@@ -1,43 +1,37 @@
 """Makes a Model of what the library has opened or built."""
 
-import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ._model import Language, Model
-from ._native import File, call, pack_path, unpack_sparse, unpack_strings
+from ._native import File, call, pack_keywords, pack_path
 
 
 def load_model(path: File, *, mmap: bool = True) -> Model:
     """Opens a model folder, after checking its checksums. With mmap, dense vectors are read as they are used."""
-    arrays = call("open", path=pack_path(path, "path"), mapped=bool(mmap))
-    for name in unpack_strings(arrays, "mapped"):
-        arrays[name] = np.load(Path(path, f"{name}.npy"), mmap_mode="r")
-    return model_from_reply(arrays)
+    reply = call("open", path=pack_path(path, "path"), mapped=bool(mmap))
+    for arrays in reply["languages"].values():
+        arrays |= {kind: np.load(Path(path, file), mmap_mode="r") for kind, file in arrays.items() if isinstance(file, str)}
+    return _model(reply)
 
 
-def model_from_reply(arrays: Mapping[str, NDArray[Any]]) -> Model:
-    manifest = json.loads(arrays["manifest"].tobytes())
-    source, languages = manifest["source"], {}
-    for name in sorted(manifest["languages"], key=lambda name: (name != source, name)):
-        record = manifest["languages"][name]
+def build_model(method: str, options: Mapping[str, object], output: File | None, progress: bool | None, **inputs: Any) -> Model:
+    """Runs one of the bridge's methods, whose flags are the options."""
+    reply = call(method, progress, keywords=pack_keywords(options), output=pack_path(output, "output"), **inputs)
+    return load_model(output) if output and not reply else _model(reply)
+
+
+def _model(reply: Mapping[str, Any]) -> Model:
+    manifest, languages = reply["manifest"], {}
+    for name in reply["names"]:
+        arrays, record = reply["languages"][name], manifest["languages"][name]
+        if arrays["dictionary"] is None:
+            arrays["dictionary"] = reply["languages"][manifest["source"]]["dictionary"]
+        arrays["means"] = [np.array(mean, np.float32) for mean in record.get("centering_means", [])]
         languages[name] = Language(
-            unpack_strings(arrays, f"{name}.words"),
-            arrays[f"{name}.vectors"],
-            unpack_sparse(arrays, f"{name}.codes", manifest["atoms"]) if manifest["atoms"] else None,
-            arrays.get(f"{source if manifest['aligned'] else name}.dictionary"),
-            record["statistics"],
-            record["settings"],
-            arrays.get(f"{name}.map"),
-            [np.array(mean, np.float32) for mean in record.get("centering_means", [])],
-            arrays.get(f"{name}.contexts"),
-            arrays.get(f"{name}.ngrams"),
-            arrays.get(f"{name}.buckets"),
-            name,
-            record,
+            **arrays, statistics=record["statistics"], settings=record["settings"], name=name, record=record
         )
-    return Model(manifest["method"], source, languages, manifest)
+    return Model(manifest["method"], manifest["source"], languages, manifest)

@@ -5,10 +5,10 @@ from typing import Any
 
 from . import _defaults
 from ._errors import ArgumentError, SparselexError
-from ._inputs import Text, check_mapping, is_file
+from ._inputs import Text, check_mapping, is_file, listed, resolve
 from ._model import Model
-from ._native import File, call, pack_keywords, pack_path, pack_strings
-from ._stored import load_model, model_from_reply
+from ._native import File, pack_path, pack_strings
+from ._stored import build_model
 
 _SPACES = frozenset(" \t\n\v\f\r")
 
@@ -28,7 +28,8 @@ def train(
     a file of vectors if it ends in .vec, .txt, .bin, .glove or .npy.
     """
     texts = _Texts()
-    return _run("train", {"texts": [texts.pack(corpus, language)]}, texts.options(options), output, progress)
+    packed = [texts.pack(corpus, language)]
+    return build_model("train", texts.options(options), output, progress, texts=packed, sentences=texts.sentences)
 
 
 def transgram(
@@ -50,7 +51,7 @@ def transgram(
     """
     check_mapping(parallel, "parallel", "its sentences and the pivot's")
     texts, own, sides = _Texts(), {}, []
-    for target in _names(options.pop("targets", None) or list(parallel)):
+    for target in listed(options.pop("targets", None) or list(parallel)):
         given: Any = parallel.get(target)
         both = (given, given) if is_file(given) else tuple(given) if isinstance(given, Iterable) else ()
         if len(both) != 2:
@@ -59,51 +60,28 @@ def transgram(
             )
         if target == pivot:
             raise SparselexError(f"{pivot} is the pivot, and so cannot be a target; name the other language with pivot=")
-        named = {"columns": [name.replace("{lang}", target) for name in _names(columns)]} if columns else {}
+        named = {"columns": [name.replace("{lang}", target) for name in listed(columns)]} if columns else {}
         own[target] = texts.pack(both[0], target) | named
         sides.append([texts.pack(both[1], pivot) | named, own[target]])
     if not own:
         raise SparselexError("parallel has no target; for one language, use train")
     between = {f"{a}-{b}": [own[a], own[b]] for a in own for b in own if a != b}
-    for pair in _names(pairs or []):
+    for pair in listed(pairs or []):
         if pair not in between:
             raise SparselexError(f"{pair} is not a pair of the targets {', '.join(own)}; write two of them as A-B")
         sides.append(between[pair])
-    more = [texts.pack(text, language) for language, text in _by_language(mono, [pivot, *own]).items()]
-    return _run("transgram", {"pivot": pivot, "texts": more, "pairs": sides}, texts.options(options), output, progress)
-
-
-def _names(given: Sequence[str] | str) -> list[str]:
-    return given.split(",") if isinstance(given, str) else list(given)
-
-
-def _by_language(mono: Any, languages: list[str]) -> Mapping[str, Text]:
-    """Also takes what the flag does: LANG=PATH, or a pattern with {lang}."""
-    if is_file(mono):
-        language, _, path = str(mono).partition("=")
-        if language in languages:
-            return {language: path.replace("{lang}", language)}
-        if "{lang}" in str(mono):
-            return {language: str(mono).replace("{lang}", language) for language in languages}
-    texts: Mapping[str, Text] = {} if mono is None else mono
-    check_mapping(texts, "mono", "more of its text")
-    return texts
-
-
-def _run(
-    method: str, text: dict[str, object], options: Mapping[str, object], output: File | None, progress: bool | None
-) -> Model:
-    reply = call(
-        method, progress=progress, training=text, build={"keywords": pack_keywords(options)}, path=pack_path(output, "output")
-    )
-    return load_model(output) if output and not reply else model_from_reply(reply)
+    more: Any = resolve("mono", mono, [pivot, *own]) if is_file(mono) else {} if mono is None else mono
+    check_mapping(more, "mono", "more of its text")
+    corpus = {"pivot": pivot, "pairs": sides, "texts": [texts.pack(text, language) for language, text in more.items()]}
+    return build_model("transgram", texts.options(options), output, progress, sentences=texts.sentences, **corpus)
 
 
 class _Texts:
     """Packs the texts of a run for the bridge. One that is named twice is read once, as it may be a generator."""
 
     def __init__(self) -> None:
-        self._packed: dict[int, tuple[object, object]] = {}
+        self.sentences: dict[int, object] = {}  # by the id of each text
+        self._texts: list[object] = []  # kept, so that no id comes twice
         self._has_strings = False
 
     def pack(self, text: Any, language: str) -> dict[str, object]:
@@ -112,9 +90,10 @@ class _Texts:
             return {"language": language, "path": pack_path(text, language)}
         if not isinstance(text, Iterable):
             raise ArgumentError(f"the text of {language} must be a path or a list of sentences, not {type(text).__name__}")
-        if id(text) not in self._packed:
-            self._packed[id(text)] = text, pack_strings(self._lines(text, language), language)
-        return {"language": language, "sentences": self._packed[id(text)][1]}
+        if id(text) not in self.sentences:
+            self._texts.append(text)
+            self.sentences[id(text)] = pack_strings(self._lines(text, language), language)
+        return {"language": language, "sentences": id(text)}
 
     def options(self, given: Mapping[str, object]) -> dict[str, object]:
         return {"tokenize": None if self._has_strings else "space", **given}

@@ -70,12 +70,12 @@ def _link_or_copy(source: str, destination: str) -> None:
         shutil.copy(source, destination)
 
 
-def _build(scratch: Path, build: dict[str, object], source: Path | None = None) -> Path:
+def _build(scratch: Path, build: dict[str, Any], source: Path | None = None) -> Path:
     """Builds a model of the source, or adds a target to a copy of that."""
     folder = _attempt(scratch)
     if source:
         shutil.copytree(source, folder, copy_function=_link_or_copy)
-    call("add" if source else "mamus", build=build, path=pack_path(folder, "output"))
+    call("add" if source else "mamus", output=pack_path(folder, "output"), **build)
     return folder
 
 

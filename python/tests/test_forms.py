@@ -85,7 +85,7 @@ def test_greedy_codes_of_counts_are_least_squares():
 @pytest.mark.filterwarnings("error")
 def test_the_advice_for_rows_that_do_not_converge_works():
     rows, atoms = np.float32([[0.1, 0.2]]), np.float32([[1, 1], [1, 1.0001]])
-    with pytest.warns(UserWarning, match="precision of 64, or set lambda2 to 10⁻⁴ of the atoms' squared length"):
+    with pytest.warns(UserWarning, match="with precision=64, or set lambda2 to 10⁻⁴ of the atoms' squared length"):
         sparselex.encode(rows, atoms, lambda1=0, signed=True)
     sparselex.encode(rows, atoms, lambda1=0, signed=True, lambda2=2e-4)
 
@@ -113,15 +113,24 @@ def test_learning_takes_the_forms(problem):
 def test_a_default_that_leaves_the_codes_empty_is_an_error(problem):
     faint = problem[0] / 1000
     for call in (lambda: sparselex.encode(faint, problem[1]), lambda: sparselex.learn_dictionary(faint, 5)):
-        with pytest.raises(sparselex.SparselexError, match="nearly all codes are empty"):
+        with pytest.raises(sparselex.SparselexError, match="codes are empty.*lambda1"):
             call()
-    with pytest.warns(UserWarning, match="nearly all codes are empty"):
-        assert sparselex.encode(np.vstack([0 * faint, problem[0][:2]]), problem[1]).nnz > 0
+    with pytest.raises(sparselex.SparselexError, match="mean length 0.001; try lambda1=0.0001"):
+        sparselex.encode(np.vstack([faint, np.nan * faint[:1]]), problem[1])
+
+
+@pytest.mark.filterwarnings("error")
+def test_rows_of_zeros_may_have_empty_codes(problem):
+    assert sparselex.encode(np.vstack([0 * problem[0], problem[0][:2]]), problem[1]).nnz > 0
 
 
 def test_empty_codes_are_warned_of(problem):
-    for call in (lambda: sparselex.encode(*problem, lambda1=2), lambda: sparselex.learn_dictionary(problem[0], 5, lambda1=2)):
-        with pytest.warns(UserWarning, match="nearly all codes are empty") as caught:
+    for call in (
+        lambda: sparselex.encode(*problem, lambda1=2),
+        lambda: sparselex.learn_dictionary(problem[0], 5, lambda1=2),
+        lambda: sparselex.spams.lasso(problem[0].T, problem[1].T, lambda1=2),
+    ):
+        with pytest.warns(UserWarning, match="codes are empty.*lambda1") as caught:
             call()
         assert caught[0].filename == __file__
 

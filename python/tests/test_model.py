@@ -133,9 +133,9 @@ def test_any_rows_keep_their_labels(problem, tmp_path):
         (lambda v, x, m: sparselex.learn_dictionary("rows.npy"), "the rows must be an array of numbers"),
         (lambda v, x, m: sparselex.encode(x, x, lambda1="a"), "must be numbers"),
         (lambda v, x, m: sparselex.load_vectors(3), "path must be a path, not int"),
-        (lambda v, x, m: sparselex.mamus(*v, batch_size="many"), 'batch_size: expected an int, not "many"'),
-        (lambda v, x, m: sparselex.mamus(*v, lambda1="a"), 'lambda1: expected a number, not "a"$'),
-        (lambda v, x, m: sparselex.mamus(*v, signed="perhaps"), "signed: expected True or False"),
+        (lambda v, x, m: sparselex.mamus(*v, batch_size="many"), "batch_size must be an int, not a str"),
+        (lambda v, x, m: sparselex.mamus(*v, lambda1="a"), "lambda1 must be a number, not a str$"),
+        (lambda v, x, m: sparselex.mamus(*v, signed="perhaps"), "signed must be True or False"),
         (lambda v, x, m: sparselex.mamus(*v, atom=3), "unexpected keyword atom; the nearest is atoms"),
         (lambda v, x, m: sparselex.mamus(*v, map="cca"), 'map: expected one of .*"pinv"., not "cca"'),
         (lambda v, x, m: sparselex.mamus(*v, refine=-1), "refine: -1 must not be negative"),
@@ -144,7 +144,7 @@ def test_any_rows_keep_their_labels(problem, tmp_path):
         (lambda v, x, m: sparselex.mamus({"en": x}), r"must be a path, \(words, rows\)"),
         (lambda v, x, m: sparselex.mamus({"en": (range(600), x)}), "the words of en must be str, but item 0 is 0"),
         (lambda v, x, m: sparselex.align(v[0], {"es": ["ab"]}), "the lexicon of es must be"),
-        (lambda v, x, m: sparselex.transgram({"es": (["a"], ["b"])}, dim="x"), "dim: expected an int"),
+        (lambda v, x, m: sparselex.transgram({"es": (["a"], ["b"])}, dim="x"), "dim must be an int"),
         (lambda v, x, m: sparselex.transgram({"es": ([[1]], ["b"])}), "sentence 0 of es must be"),
         (lambda v, x, m: m.translate(3), "must be a str, not int"),
         (lambda v, x, m: m.translate("es:es1", top="3"), "top must be an int, not a str"),
@@ -185,3 +185,17 @@ def test_an_argument_that_would_be_ignored_is_refused(languages, problem, option
     for build in (lambda: sparselex.mamus(*languages, **options), lambda: sparselex.learn_model(problem[0], **options)):
         with pytest.raises(TypeError, match=message):
             build()
+
+
+def test_a_switch_that_is_off_asks_for_nothing(languages):
+    model = sparselex.mamus(*languages, resume=False, force=False, self_learn=False, preset="aligned", **SMALL)
+    assert "supervision" not in model.settings["es"]
+
+
+def test_files_are_named_as_in_the_command(languages, tmp_path):
+    vectors, lexicons = languages
+    (tmp_path / "es.txt").write_text("".join(f"{word} {translation}\n" for word, translation in lexicons["es"]))
+    for value in (tmp_path / "{lang}.txt", f"es={tmp_path}/es.txt"):
+        assert sparselex.align(vectors, targets="es", lexicon=value)["es"].statistics["pairs"] == 100
+    with pytest.raises(sparselex.SparselexError, match="does not say which language"):
+        sparselex.align(vectors, lexicon=tmp_path / "es.txt")

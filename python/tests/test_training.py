@@ -65,6 +65,8 @@ def test_transgram_takes_text_in_every_form(tmp_path: Path) -> None:
         {"fi": (finnish, shared), "et": (prose("y"), shared)}, pairs=["fi-et"], mono={"et": ["a b"]}, **QUICK
     )
     assert [more[name].statistics["tokens"] for name in more] == [3600, 3602, 3600]
+    (tmp_path / "more").write_text("a b")
+    assert sparselex.transgram({"fi": (finnish, english)}, mono=f"fi={tmp_path}/more", **QUICK)["fi"].statistics["tokens"] == 3602
 
 
 def test_unrelated_text_gets_a_warning() -> None:

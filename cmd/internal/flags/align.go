@@ -23,12 +23,12 @@ type SelfLearning struct {
 
 // Supervision is empty if the call says nothing of it.
 func (f SelfLearning) Supervision(call Call) align.Supervision {
-	switch {
+	switch _, named := call.Given["self-learn"]; {
 	case f.Unsupervised:
 		return align.Unsupervised
 	case f.SelfLearn:
 		return align.SelfLearning
-	case call.Given["self-learn"]:
+	case named:
 		return align.Supervised
 	}
 	return ""

@@ -94,9 +94,8 @@ func (f Learn) Options(call Call, resumed checkpoint.Identity) (opts solver.Lear
 
 // StartFrom gives learning its first atoms. They set the number of atoms, unless the call names another, which is then refused.
 func StartFrom(call Call, opts *solver.LearnOptions, initial *matrix.Dense) error {
-	if opts.Initial = initial; !call.Given["atoms"] {
-		opts.Atoms = initial.Rows
-	}
+	opts.Initial = initial
+	preset(call, "atoms", &opts.Atoms, initial.Rows)
 	return opts.Check()
 }
 

@@ -12,15 +12,22 @@ import (
 
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/internal/formats/files"
+	"github.com/sparselex/sparselex/internal/run/job"
 	"github.com/sparselex/sparselex/option"
 )
 
 // Call is what a command is given besides its own flags.
 type Call struct {
-	Given    map[string]bool // the flags that were named, by their long names
-	Threads  int
-	Warn     func(message string)
-	Progress func(language, stage string, done, total int)
+	Given   map[string]bool // the flags that were named, by their long names; a switch that was turned off is false
+	Threads int
+	job.Reporter
+}
+
+// preset gives a flag a preset's value, unless the call names it.
+func preset[T any](call Call, flag string, field *T, value T) {
+	if !call.Given[flag] {
+		*field = value
+	}
 }
 
 // named returns those of some flags that the call gives, as the caller spells them.
@@ -51,11 +58,14 @@ func Given(parsed *kong.Context) map[string]bool {
 	given := map[string]bool{}
 	for _, element := range parsed.Path {
 		if element.Flag != nil {
-			given[element.Flag.Name] = true
+			given[element.Flag.Name] = IsOn(element.Flag)
 		}
 	}
 	return given
 }
+
+// IsOn is false of a switch that is off, which asks for nothing that could be ignored.
+func IsOn(flag *kong.Flag) bool { return !flag.IsBool() || flag.Target.Bool() }
 
 // decodeOutput reads a flag of type "output", where - means standard output.
 func decodeOutput(ctx *kong.DecodeContext, target reflect.Value) error {

@@ -27,45 +27,42 @@ type Form struct {
 	Refit    bool    `help:"Give each code's atoms their least-squares values."`
 }
 
-// KindOf returns the kind of code that a call asks for. It refuses any flag that this kind would ignore.
-func KindOf(call Call, method solver.Method) (solver.Kind, error) {
+// KindOf returns the kind of code that a call asks for, and the solver of it. It refuses any flag that this kind would ignore.
+func KindOf(call Call, method solver.Method) (solver.Kind, solver.Method, error) {
 	given, greedy := call.named("lambda", "max-error", "max-l1", "simplex"), method == GreedySolver
 	if !greedy {
 		given = append(given, call.named("nonzeros")...)
 	}
 	switch {
 	case len(given) > 1:
-		return "", fmt.Errorf("give only one of %s", strings.Join(given, " and "))
+		return "", "", fmt.Errorf("give only one of %s", strings.Join(given, " and "))
 	case call.Given["groups"] && method != solver.ActiveSet:
-		return "", option.Errorf("{groups} needs the default solver")
+		return "", "", option.Errorf("{groups} needs the default solver")
 	case call.Given["groups"]:
-		return solver.Penalised, call.Unused("with {groups}", "max-error", "max-l1", "simplex", "weights", "refit")
+		return solver.Penalised, method, call.Unused("with {groups}", "max-error", "max-l1", "simplex", "weights", "refit")
 	case greedy && !call.Given["nonzeros"] && !call.Given["max-error"]:
-		return "", option.Errorf("{solver=omp} needs {nonzeros} or {max-error}")
+		return "", "", option.Errorf("{solver=omp} needs {nonzeros} or {max-error}")
 	case greedy:
-		return solver.Greedy, call.Unused("with {solver=omp}", "lambda", "max-l1", "simplex", "weights")
+		return solver.Greedy, solver.ActiveSet, call.Unused("with {solver=omp}", "lambda", "max-l1", "simplex", "weights")
 	case call.Given["max-error"]:
-		return solver.MaxError, nil
+		return solver.MaxError, method, nil
 	case call.Given["max-l1"]:
-		return solver.MaxL1, nil
+		return solver.MaxL1, method, nil
 	case call.Given["simplex"]:
-		return solver.Simplex, nil
+		return solver.Simplex, method, nil
 	}
-	return solver.Penalised, nil
+	return solver.Penalised, method, nil
 }
 
 // Choose returns what the flags ask for, but for what files hold. It adjusts opts to it.
-func (f Form) Choose(call Call, opts *solver.Options) (solver.Form, error) {
-	kind, err := KindOf(call, opts.Method)
-	if err != nil {
-		return solver.Form{}, err
+func (f Form) Choose(call Call, opts *solver.Options) (form solver.Form, err error) {
+	form.Bound, form.Refit = cmp.Or(f.MaxError, f.MaxL1), f.Refit
+	if form.Kind, opts.Method, err = KindOf(call, opts.Method); err != nil {
+		return form, err
 	}
-	form := solver.Form{Kind: kind, Bound: cmp.Or(f.MaxError, f.MaxL1), Refit: f.Refit}
-	if kind == solver.Greedy {
-		opts.Method, form.NonZeros = solver.ActiveSet, int(f.NonZeros)
-		if !call.Given["nonzeros"] {
-			form.NonZeros = math.MaxInt32
-		}
+	if form.Kind == solver.Greedy {
+		form.NonZeros = int(f.NonZeros)
+		preset(call, "nonzeros", &form.NonZeros, math.MaxInt32)
 	} else if call.Given["nonzeros"] && f.NonZeros == 0 {
 		return form, option.Errorf("{nonzeros} must be at least 1")
 	}
@@ -82,12 +79,12 @@ func (f Form) Sought(method solver.Method) float64 {
 
 // Remedy says what helps rows that did not converge. Their coefficients cancel to more digits than the codes have.
 func Remedy(greedy, canWiden bool) string {
-	remedy := "set lambda2 to 10⁻⁴ of the atoms' squared length"
+	remedy := option.Sprintf("set {lambda2} to 10⁻⁴ of the atoms' squared length")
 	if greedy {
 		remedy = "allow fewer non-zeros, or more error"
 	}
 	if canWiden {
-		return "ask for codes in float64, with a precision of 64, or " + remedy
+		return option.Sprintf("ask for codes in float64, with {precision=64}, or %s", remedy)
 	}
 	return remedy
 }

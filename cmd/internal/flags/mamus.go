@@ -47,32 +47,26 @@ const presetRefine = 5
 // applyPreset gives the preset's values to the flags that the call leaves out.
 // Earlier presets did not self-learn or blend, and a resumed run goes on as it began.
 func (f *Mamus) applyPreset(call Call, resumed checkpoint.Identity) {
-	preset := mamus.AlignedOptions()
+	aligned := mamus.AlignedOptions()
 	if resumed != nil && resumed["--self-learn"]+resumed["--unsupervised"] == "" {
-		preset.Supervision = ""
+		aligned.Supervision = ""
 	}
 	// Vectors that were trained together can lose by a blend, as docs/alignment.md says.
 	if call.Given["from"] || resumed != nil && resumed["--blend"] == "" {
-		preset.Blend.Share = 0
+		aligned.Blend.Share = 0
 	}
-	if !call.Given["from"] && !call.Given["self-learn"] {
-		f.SelfLearn = preset.Supervision.Learns()
+	if _, named := call.Given["self-learn"]; !named && !call.Given["from"] {
+		f.SelfLearn = aligned.Supervision.Learns()
 	}
 	if !f.Supervision(call).Learns() {
-		preset.Refine = presetRefine
+		aligned.Refine = presetRefine
 	}
-	for flag, apply := range map[string]func(){
-		"preprocess": func() { f.Preprocess.List = preset.Preprocess },
-		"refine":     func() { f.Refine = Count(preset.Refine) },
-		"nonzeros":   func() { f.NonZeros = preset.NonZeros },
-		"blend":      func() { f.Blend = preset.Blend.Share },
-		"atoms":      func() { f.Atoms = preset.Solver.Atoms },
-		"batches":    func() { f.Batches = preset.Solver.Batches },
-		"lambda":     func() { f.Lambda = preset.Solver.Lambda },
-		"lambda2":    func() { f.Lambda2 = preset.Solver.Lambda2 },
-	} {
-		if !call.Given[flag] {
-			apply()
-		}
-	}
+	preset(call, "preprocess", &f.Preprocess.List, aligned.Preprocess)
+	preset(call, "refine", &f.Refine, Count(aligned.Refine))
+	preset(call, "nonzeros", &f.NonZeros, aligned.NonZeros)
+	preset(call, "blend", &f.Blend, aligned.Blend.Share)
+	preset(call, "atoms", &f.Atoms, aligned.Solver.Atoms)
+	preset(call, "batches", &f.Batches, aligned.Solver.Batches)
+	preset(call, "lambda", &f.Lambda, aligned.Solver.Lambda)
+	preset(call, "lambda2", &f.Lambda2, aligned.Solver.Lambda2)
 }

@@ -61,20 +61,14 @@ type Transgram struct {
 
 // Options checks them.
 func (f Transgram) Options(call Call, replacing Replacing) (transgram.Options, error) {
-	preset := transgram.DefaultOptions()
+	chosen := transgram.DefaultOptions()
 	if f.Preset == "paper" {
-		preset = transgram.PaperOptions()
+		chosen = transgram.PaperOptions()
 	}
+	preset(call, "dim", &f.Dim, chosen.Dim)
+	preset(call, "diagonal", &f.Diagonal, chosen.Diagonal)
+	preset(call, "links", &f.Links, chosen.Links)
 	opts := transgram.Options{Options: f.Training.Options(call), Force: replacing.Force, Resume: replacing.Resume}
-	opts.Diagonal, opts.Links, opts.ScaleEpochs = f.Diagonal, f.Links, preset.ScaleEpochs && !call.Given["epochs"]
-	if !call.Given["dim"] {
-		opts.Dim = preset.Dim
-	}
-	if !call.Given["diagonal"] {
-		opts.Diagonal = preset.Diagonal
-	}
-	if !call.Given["links"] {
-		opts.Links = preset.Links
-	}
+	opts.Diagonal, opts.Links, opts.ScaleEpochs = f.Diagonal, f.Links, chosen.ScaleEpochs && !call.Given["epochs"]
 	return opts, opts.Check()
 }

@@ -24,8 +24,7 @@ type Paths struct {
 	WithWords    bool   // the file has a word list beside it
 	Checkpointed bool
 
-	NewModel   string // an output that replaces the folder
-	GrownModel string // an output that gains languages
+	NewModel string // an output that replaces the folder
 }
 
 // Check reports every input that cannot be read, and an output that cannot be written or would destroy another file.
@@ -139,7 +138,7 @@ func (f Paths) checkFolders(read []reading) error {
 	return nil
 }
 
-func (f Paths) output() string { return cmp.Or(f.File, f.NewModel, f.GrownModel) }
+func (f Paths) output() string { return cmp.Or(f.File, f.NewModel) }
 
 func (f Paths) refuse(path, role string) error {
 	output := f.output()

@@ -3,6 +3,7 @@ package measure
 
 import (
 	"context"
+	"math"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -12,13 +13,16 @@ import (
 	"github.com/sparselex/sparselex/matrix"
 )
 
-// MeanLength returns the mean length of the rows.
-func MeanLength(rows matrix.Floats) (mean float64) {
+// MeanLength returns the mean length of the rows that are finite.
+func MeanLength(rows matrix.Floats) float64 {
 	n, _ := rows.Shape()
+	sum, count := 0.0, 0
 	for i := range n {
-		mean += double.LengthOf(rows, i) / float64(n)
+		if length := double.LengthOf(rows, i); length <= math.MaxFloat64 {
+			sum, count = sum+length, count+1
+		}
 	}
-	return mean
+	return sum / float64(max(count, 1))
 }
 
 // SquaredError returns ‖rows − codes·dictionary‖².

@@ -7,7 +7,7 @@ import scipy.sparse
 from numpy.typing import ArrayLike, NDArray
 from sklearn.utils import check_array
 
-from .._coding import code_rows, compressed
+from .._coding import code_rows
 from .._errors import SparselexError
 from .._form import ANY_NUMBER, Form
 from .._layouts import GREEDY_BY_CORRELATION, KEEPS_ATOMS
@@ -54,8 +54,7 @@ def sparse_codes(
     elif algorithm not in ("lasso_lars", "lasso_cd"):
         raise ValueError(f"algorithm is {algorithm!r}; use lasso_lars, lasso_cd, lars, omp or threshold")
     given = as_floats(rows, "X"), as_floats(atoms, "the dictionary")
-    arrays = code_rows(*given, rows.dtype.type, penalty, ridge, not positive, threads_of(n_jobs), stop=stop, form=form)
-    return compressed(scipy.sparse.csr_matrix, arrays, (len(rows), len(atoms)))
+    return code_rows(*given, rows.dtype.type, penalty, ridge, not positive, threads_of(n_jobs), stop=stop, form=form)
 
 
 def split_by_sign(codes: scipy.sparse.csr_matrix) -> scipy.sparse.csr_matrix:

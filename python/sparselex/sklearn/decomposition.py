@@ -56,10 +56,10 @@ def _start(learner: Any, X: ArrayLike) -> tuple[NDArray[Any], NDArray[Any], np.r
     return rows, atoms, rng
 
 
-def _learn(learner: Any, rows: ArrayLike, atoms: NDArray[Any], *sums: NDArray[Any], **options: object) -> dict[str, NDArray[Any]]:
+def _learn(learner: Any, rows: ArrayLike, atoms: NDArray[Any], **options: Any) -> Any:
     options.update({"lambda": learner.alpha}, signed=not learner.positive_code, positiveAtoms=learner.positive_dict, quiet=True)
-    inputs = as_matrix(rows, "X"), as_matrix(atoms, "the dictionary"), *sums
-    return call("learn", *inputs, progress=False, atoms=len(atoms), threads=threads_of(learner.n_jobs), **options)
+    options.update(rows=as_matrix(rows, "X"), initial=as_matrix(atoms, "the dictionary"))
+    return call("learn", atoms=len(atoms), threads=threads_of(learner.n_jobs), **options)
 
 
 class SparseCoder(decomposition.SparseCoder):  # type: ignore[misc]
@@ -90,8 +90,8 @@ class DictionaryLearning(decomposition.DictionaryLearning):  # type: ignore[misc
         while self.n_iter_ < self.max_iter:
             learned = _learn(self, narrow, atoms, batches=1, fullBatches=True)
             if self.n_iter_:
-                errors.append(float(learned["objective"][0]) * len(rows))
-                if len(errors) > 1 and errors[-2] - errors[-1] < self.tol * errors[-1] and not learned["reseeded"][0]:
+                errors.append(float(learned["objective"]) * len(rows))
+                if len(errors) > 1 and errors[-2] - errors[-1] < self.tol * errors[-1] and not learned["reseeded"]:
                     errors.pop()
                     break
                 self._call_back(rows, atoms, errors)
@@ -132,11 +132,11 @@ class MiniBatchDictionaryLearning(decomposition.MiniBatchDictionaryLearning):  #
 
     def _step(self, rows: NDArray[Any], steps: int) -> float:
         options = {"batches": steps, "batchSize": len(rows) // steps, "batchesDone": self.n_steps_, "keepSums": True}
-        sums = [as_matrix(part, "the sums") for part in (self._A, self._B)] if self.n_steps_ else []
-        learned = _learn(self, rows, self.components_, *sums, **options)
-        self.components_, self._A, self._B = (learned[name].astype(self.components_.dtype) for name in ("dictionary", "a", "b"))
+        sums = {"A": as_matrix(self._A, "the sums"), "B": as_matrix(self._B, "the sums")} if self.n_steps_ else {}
+        learned = _learn(self, rows, self.components_, **sums, **options)
+        self.components_, self._A, self._B = (learned[name].astype(self.components_.dtype) for name in ("dictionary", "A", "B"))
         self.n_steps_ += steps
-        return float(learned["objective"][0])
+        return float(learned["objective"])
 
     def fit(self, X: ArrayLike, y: object = None) -> "MiniBatchDictionaryLearning":
         rows = self._begin(X)

@@ -16,19 +16,22 @@ from .spams_wrap import L1COEFFS, L2ERROR, PENALTY
 _LOSSES = "square", "square-missing", "logistic", "weighted-logistic", "multi-logistic"
 
 
-def _regress(targets: Floats, X: Any, start: Any, threads: int, quiet: bool = False, **request: Any) -> dict[str, NDArray[Any]]:
-    inputs = [targets]
+def _regress(targets: Floats, X: Any, start: Any, threads: int, **request: Any) -> Any:
     if scipy.sparse.issparse(X):
         if X.shape[0] != targets.shape[1]:
             raise SparselexError(f"the signals have {targets.shape[1]} values, and the atoms {X.shape[0]}")
         X = scipy.sparse.csc_matrix(X, dtype=np.float64, copy=True)
         X.sum_duplicates()
-        request["atoms"] = {"offsets": X.indptr.astype(np.intp), "indices": np.asarray(X.indices, np.int32), "values": X.data}
+        request["sparseAtoms"] = {
+            "offsets": X.indptr.astype(np.intp),
+            "indices": np.asarray(X.indices, np.int32),
+            "values": X.data,
+        }
     else:
-        inputs.append(rows_of(X, "the atoms"))
+        request["atoms"] = rows_of(X, "the atoms")
     if start is not None:
-        request["first"] = rows_of(start.toarray() if scipy.sparse.issparse(start) else start, "the start", np.float64)
-    return call("regress", *inputs, progress=False, threads=max(threads, 0), quiet=quiet, regression=request)
+        request["start"] = rows_of(start.toarray() if scipy.sparse.issparse(start) else start, "the start", np.float64)
+    return call("regress", rows=targets, threads=max(threads, 0), **request)
 
 
 def _by_lasso(signals: Any, atoms: Any, l1: float, l2: float, intercept: bool, **options: Any) -> tuple[Any, Any]:
@@ -107,7 +110,7 @@ def fistaFlat(
         passes = 0 * gaps
     else:
         if is_shared(regul) and loss != "multi-logistic" and len(targets):
-            request["runs"] = np.zeros(1, np.intp)
+            request["together"] = np.zeros(1, np.intp)
         found = _regress(targets, X, W0, numThreads, loss=loss, tolerance=tol, passes=int(max_it), **request)
         weights, objectives, gaps, passes = found["codes"].T, found["objectives"], found["gaps"], np.ceil(found["passes"])
         gaps /= np.where(objectives, objectives, 1)
@@ -143,11 +146,9 @@ def l1L2BCD(
 
     def solve(weights: NDArray[Any], penalty: float, gap: float, passes: int) -> Floats:
         """Scaling a group's signals down does what scaling its penalty up would."""
-        scales, request = (
-            np.repeat(weights, sizes)[:, None],
-            penalty_of("l1l2", (penalty, 0, 0), len(atoms), 1, None, False, False),
-        )
-        request.update(loss="square", runs=firsts, tolerance=gap, passes=passes)
+        scales = np.repeat(weights, sizes)[:, None]
+        request = penalty_of("l1l2", (penalty, 0, 0), len(atoms), 1, None, False, False)
+        request.update(loss="square", together=firsts, tolerance=gap, passes=passes)
         found: Floats = _regress(rows / scales, atoms.T, (codes / scales).T, numThreads, **request)["codes"] * scales
         return found
 

@@ -7,16 +7,15 @@ import numpy as np
 import scipy.sparse
 from numpy.typing import ArrayLike
 
-from .._coding import code_rows, compressed
+from .._coding import code_rows
 from .._form import ANY_NUMBER, Form
 from .._layouts import GREEDY
-from .._native import Floats, call, unpack_sparse
+from .._native import Floats, call
 from ._arguments import firsts_of, result_type, rows_of
 
 
 def _pursue(rows: Floats, atoms: Floats, dtype: type[np.floating[Any]], form: Form, threads: int) -> Any:
-    arrays = code_rows(rows, atoms, dtype, 0.0, 0.0, True, max(threads, 0), form=form)
-    return compressed(scipy.sparse.csc_matrix, arrays, (len(atoms), len(rows)))
+    return code_rows(rows, atoms, dtype, 0.0, 0.0, True, max(threads, 0), form=form, columns=True)
 
 
 def _omp(
@@ -84,7 +83,6 @@ def somp(X: ArrayLike, D: ArrayLike, list_groups: ArrayLike, L: int | None = Non
     """Is omp with the same atoms for each group of signals, which list_groups gives by its first. eps is for their mean error."""
     if L is None and not eps:
         raise ValueError("somp needs L or eps")
-    atoms, request = rows_of(D, "D"), {"runs": firsts_of(list_groups), "bound": max(eps, 0)}
-    options = {"maxNonZeros": ANY_NUMBER if L is None else int(L), "threads": max(numThreads, 0), "regression": request}
-    arrays = call("somp", rows_of(X, "X"), atoms, progress=False, **options)
-    return unpack_sparse(arrays, "codes", len(atoms)).T.astype(result_type(X), copy=False)
+    limits = {"nonZeros": ANY_NUMBER if L is None else int(L), "bound": max(eps, 0), "threads": max(numThreads, 0)}
+    codes = call("somp", rows=rows_of(X, "X"), atoms=rows_of(D, "D"), together=firsts_of(list_groups), **limits)
+    return codes.T.astype(result_type(X), copy=False)

@@ -4,12 +4,11 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import scipy.sparse
 from numpy.typing import ArrayLike, NDArray
 
-from .._coding import code_rows, compressed, warn_if_empty
+from .._coding import code_rows
 from .._form import Form
-from .._layouts import BOUNDS_REFIT, FREE_REFIT, REFIT, SIMPLEX
+from .._layouts import ALLOW_EMPTY, BOUNDS_REFIT, FREE_REFIT, REFIT, SIMPLEX, WARN_OF_EMPTY
 from .._native import Floats, call
 from ._arguments import form_of, result_type, rows_of
 from ._gram import from_gram
@@ -37,22 +36,19 @@ def _solve(
     largest = len(atoms) if objective[1] else min(atoms.shape)
     unbound = max_length_path < 0 and not 0 <= L < largest
     stop = (0, 0) if unbound else _limits(atoms, L, max_length_path)
-    arrays = code_rows(rows, atoms, dtype, *objective, max(threads, 0), stop=stop, form=form)
-    if len(rows) >= _LEAST_TO_WARN and L != 0:
-        warn_if_empty(arrays, rows, objective[0], form)
+    empty = WARN_OF_EMPTY if len(rows) >= _LEAST_TO_WARN and L != 0 and objective[0] else ALLOW_EMPTY
+    codes = code_rows(rows, atoms, dtype, *objective, max(threads, 0), stop=stop, form=form, empty=empty, columns=True)
     if verbose:
-        print(f"lasso: {len(rows)} signals, {len(arrays[0])} non-zeros")
-    return compressed(scipy.sparse.csc_matrix, arrays, (len(atoms), len(rows)))
+        print(f"lasso: {len(rows)} signals, {codes.nnz} non-zeros")
+    return codes
 
 
 def _path(
     row: Floats, atoms: Floats, code: NDArray[Any], penalty: float, lambda2: float, pos: bool, limits: tuple[int, int]
 ) -> Any:
     """Returns the knots that come before a code, and then the code. Along a path, ‖α‖₁ only rises."""
-    options = {"lambda": penalty, "lambda2": lambda2, "signed": not pos, "maxNonZeros": limits[0], "maxKnots": limits[1]}
-    steps = call("path", row, atoms, progress=False, **options)
-    knots = np.zeros((len(steps["indptr"]) - 1, len(atoms)))
-    knots[np.repeat(np.arange(len(knots)), np.diff(steps["indptr"])), steps["indices"]] = steps["data"]
+    options: dict[str, Any] = {"lambda": penalty, "lambda2": lambda2, "signed": not pos}
+    knots = call("path", row=row, atoms=atoms, nonZeros=limits[0], knots=limits[1], **options).toarray()
     before = knots[abs(knots).sum(axis=1) < abs(code).sum() * (1 - 1e-6)][: limits[1] - 1]
     return np.vstack([before, code]).T
 

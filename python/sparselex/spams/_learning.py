@@ -4,10 +4,9 @@ from typing import Any
 
 import numpy as np
 import scipy.sparse
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from .._archetypes import analyse
-from .._layouts import GREEDY
+from .._layouts import GREEDY, KINDS
 from .._native import Floats, call
 from ._arguments import form_of, refuse, result_type, rows_of
 from ._lasso import lasso
@@ -72,30 +71,28 @@ def trainDL(
     )
     if D is None and (K < 0 or model is not None):
         raise ValueError("trainDL needs K or D, and a model needs the D that came with it")
-    form, inputs, dtype = form_of("trainDL", mode, lambda1, PENALTY2), [_signals(X)], result_type(X)
-    options: dict[str, object] = {"lambda": lambda1, "lambda2": 0 if form.kind == GREEDY else lambda2, "signed": not posAlpha}
-    options.update(form=form.for_learning(), positiveAtoms=bool(posD), atomL1=0 if modeD == L2 else gamma1)
+    form, dtype = form_of("trainDL", mode, lambda1, PENALTY2), result_type(X)
+    options: dict[str, Any] = {"lambda": lambda1, "lambda2": 0 if form.kind == GREEDY else lambda2, "signed": not posAlpha}
+    options["form"] = {"kind": KINDS[form.kind], "bound": form.bound, "nonZeros": form.nonzeros, "leastGain": form.least_gain}
+    options.update(atoms=K, positiveAtoms=bool(posD), atomL1=0 if modeD == L2 else gamma1)
     options.update(atomFused=gamma2 if modeD == L1L2FL else 0, atomMixed=modeD == L1L2MU)
     options.update(batchSize=512 if batchsize < 0 else batchsize, fullBatches=bool(batch), keepUnused=not clean)
     options.update({"batches": int(iter)} if iter >= 0 else {"batches": 2**31, "seconds": -iter})
     if D is not None:
         given = rows_of(D, "D", np.float32)
-        inputs.append(_unit(given) if model is None else given)
+        options.update(initial=_unit(given) if model is None else given, atoms=len(given))
     if model is not None:
-        inputs += [rows_of(model[part], f"the model's {part}", np.float32) for part in "AB"]
+        options.update({part: rows_of(model[part], f"the model's {part}", np.float32) for part in "AB"})
         options["batchesDone"] = int(model["iter"])
-    count = K if D is None else len(inputs[1])
-    arrays = call(
-        "learn", *inputs, progress=False, atoms=count, keepSums=bool(return_model), threads=max(numThreads, 0), **options
-    )
+    learned = call("learn", rows=_signals(X), keepSums=bool(return_model), threads=max(numThreads, 0), **options)
 
-    def columns(name: str) -> NDArray[Any]:
-        return arrays[name].T.astype(dtype, order="F", copy=False)
+    def columns(name: str) -> Any:
+        return learned[name].T.astype(dtype, order="F", copy=False)
 
     if verbose:
-        print(f"trainDL: learned {count} atoms")
+        print(f"trainDL: learned {options['atoms']} atoms")
     if return_model:
-        return columns("dictionary"), {"A": columns("a"), "B": columns("b"), "iter": np.int32(arrays["batches"][0])}
+        return columns("dictionary"), {"A": columns("A"), "B": columns("B"), "iter": np.int32(learned["batches"])}
     return columns("dictionary")
 
 
@@ -196,6 +193,6 @@ def archetypalAnalysis(
     start, dtype = None if Z0 is None else rows_of(Z0, "Z0"), result_type(X)
     options = {"count": p if start is None else len(start), "huber": epsilon * bool(robust), "iterations": stepsFISTA + stepsAS}
     seed = int(np.random.default_rng().integers(2**32)) if randominit else None
-    found = analyse(rows_of(X, "X"), start, max(numThreads, 0), True, seed=seed, **options)
-    Z, A, B = (part.T.astype(dtype, copy=False) for part in found)
+    found = call("archetypes", rows=rows_of(X, "X"), initial=start, threads=max(numThreads, 0), quiet=True, seed=seed, **options)
+    Z, A, B = (found[part].T.astype(dtype, copy=False) for part in ("atoms", "codes", "mixtures"))
     return (Z, A, B) if returnAB else Z

@@ -98,7 +98,7 @@ def proximalFlat(
         request = penalty_of("none" if regul == "l0" else regul, lambdas, rows.shape[1], size_group, groups, pos, intercept)
     values = np.zeros(len(given))
     request.update(into=into, values=values if return_val_loss else None)
-    call("step", given, progress=False, threads=max(numThreads, 0), regression=request)
+    call("step", rows=given, threads=max(numThreads, 0), **request)
     if regul == "l0":
         out[:penalised] *= (stays := abs(out[:penalised]) > (2 * lambda1) ** 0.5)
         values = lambda1 * np.count_nonzero(stays, axis=0) if return_val_loss else values
@@ -133,7 +133,7 @@ def sparseProject(
 
     def run(operation: str, given: Floats, lambdas: tuple[float, float, float]) -> Floats:
         request = penalty_of("fused-lasso", lambdas, rows.shape[1], 1, None, pos, False)
-        call(operation, given, progress=False, threads=max(numThreads, 0), regression={"into": into, "bound": thrs, **request})
+        call(operation, rows=given, into=into, bound=thrs, threads=max(numThreads, 0), **request)
         return into
 
     if mode == 5:

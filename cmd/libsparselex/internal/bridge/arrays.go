@@ -1,75 +1,120 @@
 package bridge
 
 import (
+	"encoding/json"
 	"unsafe"
 
 	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/solver"
 )
 
-// array is how a request's JSON names one of its matrices, counting from 1. With 0, there is none.
-type array int
+// Matrix is one of the caller's, in C order. An absent one is all zeros.
+type Matrix struct {
+	Data                  unsafe.Pointer
+	Rows, Cols, ValueSize int
+}
 
-// labels are strings of any bytes: their concatenation, and where each ends.
-type labels struct{ Bytes, Ends array }
+// UnmarshalJSON takes the fields as a list. The caller keeps the array in place for as long as it is used.
+func (m *Matrix) UnmarshalJSON(text []byte) error {
+	var fields [4]int
+	err := json.Unmarshal(text, &fields)
+	*m = Matrix{unsafe.Add(nil, fields[0]), fields[1], fields[2], fields[3]}
+	return err
+}
+
+// valuesOf shares the caller's memory, as do floats and dense. Each returns nil for an absent matrix.
+func valuesOf[T any](m Matrix) []T { return unsafe.Slice((*T)(m.Data), m.Rows*m.Cols) }
+
+func (m Matrix) floats() matrix.Floats {
+	switch m.ValueSize {
+	case 4:
+		return &matrix.Dense{Rows: m.Rows, Cols: m.Cols, Data: valuesOf[float32](m)}
+	case 8:
+		return &matrix.Dense64{Rows: m.Rows, Cols: m.Cols, Data: valuesOf[float64](m)}
+	}
+	return nil
+}
+
+func (m Matrix) dense() *matrix.Dense {
+	narrow, _ := m.floats().(*matrix.Dense)
+	return narrow
+}
 
 // sparse is a CSR matrix, but for its width.
-type sparse struct{ Offsets, Indices, Values array }
+type sparse struct{ Offsets, Indices, Values Matrix }
 
-// valuesOf shares the caller's memory.
-func valuesOf[T any](q request, a array) []T {
-	m := q.arrays[a-1]
-	return unsafe.Slice((*T)(m.Data), m.Rows*m.Cols)
+// labels are strings of any bytes, which JSON could not hold.
+type labels []string
+
+// UnmarshalJSON copies them from their concatenation, given where each ends.
+func (l *labels) UnmarshalJSON(text []byte) error {
+	var packed *struct{ Bytes, Ends Matrix }
+	if err := json.Unmarshal(text, &packed); err != nil || packed == nil {
+		return err
+	}
+	joined, start := string(valuesOf[byte](packed.Bytes)), 0
+	*l = make(labels, packed.Ends.Rows)
+	for i, end := range valuesOf[int](packed.Ends) {
+		(*l)[i], start = joined[start:end], end
+	}
+	return nil
 }
 
-func (q request) dense(a array) *matrix.Dense {
-	if a == 0 {
-		return nil
-	}
-	return q.arrays[a-1].floats().(*matrix.Dense)
+type object = map[string]any
+
+// csr becomes a csr_matrix.
+func csr[T float32 | float64](m solver.Sparse[T], cols int) object {
+	return object{"$sparse": cols, "offsets": m.Offsets, "indices": m.Indices, "values": m.Values}
 }
 
-func (q request) sparse(s *sparse, cols int) *matrix.CSR {
-	if s == nil {
-		return nil
+// export replaces the arrays in a result with what python/sparselex/_native.py makes its own of.
+func (j *Job) export(result any) any {
+	switch v := result.(type) {
+	case object:
+		for key, part := range v {
+			v[key] = j.export(part)
+		}
+	case []float32:
+		return lend(j, v, len(v))
+	case []float64:
+		return lend(j, v, len(v))
+	case []int32:
+		return lend(j, v, len(v))
+	case []int:
+		return lend(j, v, len(v))
+	case *matrix.Dense64:
+		return lend(j, v.Data, v.Rows, v.Cols)
+	case *matrix.Dense:
+		if v != nil {
+			return lend(j, v.Data, v.Rows, v.Cols)
+		}
+	case *matrix.CSR:
+		if v != nil {
+			return j.export(csr(solver.Sparse[float32]{Offsets: v.Offsets, Indices: v.Indices, Values: v.Values}, v.Cols))
+		}
+	case []string:
+		var joined []byte
+		ends := make([]int, len(v))
+		for i, label := range v {
+			joined = append(joined, label...)
+			ends[i] = len(joined)
+		}
+		return object{"$labels": lend(j, joined, len(joined)), "ends": j.export(ends)}
 	}
-	offsets := valuesOf[int](q, s.Offsets)
-	return &matrix.CSR{Rows: len(offsets) - 1, Cols: cols, Offsets: offsets, Indices: valuesOf[int32](q, s.Indices), Values: valuesOf[float32](q, s.Values)}
+	return result
 }
 
-// strings returns a copy, which is nil if l is.
-func (q request) strings(l *labels) []string {
-	if l == nil {
-		return nil
-	}
-	text, ends, start := string(valuesOf[byte](q, l.Bytes)), valuesOf[int](q, l.Ends), 0
-	list := make([]string, len(ends))
-	for i, end := range ends {
-		list[i], start = text[start:end], end
-	}
-	return list
+type lent struct {
+	Address uintptr `json:"$array"`
+	Type    string  `json:"type"`
+	Shape   []int   `json:"shape"`
 }
 
-func (r *Reply) addDense(name string, m *matrix.Dense) {
-	if m != nil {
-		add(r, name, "float32", m.Data, m.Rows, m.Cols)
-	}
-}
+var numpyTypes = map[any]string{byte(0): "uint8", 0: "intp", int32(0): "int32", float32(0): "float32", 0.0: "float64"}
 
-func (r *Reply) addSparse(name string, m *matrix.CSR) {
-	if m != nil {
-		add(r, name+".data", "float32", m.Values)
-		add(r, name+".indices", "int32", m.Indices)
-		add(r, name+".indptr", "intp", m.Offsets)
-	}
-}
-
-func (r *Reply) addStrings(name string, list []string) {
-	var text []byte
-	ends := make([]int, len(list))
-	for i, item := range list {
-		text = append(text, item...)
-		ends[i] = len(text)
-	}
-	add(r, name+".bytes", "uint8", text)
-	add(r, name+".ends", "intp", ends)
+// lend keeps values in place until the job's end.
+func lend[T byte | int | int32 | float32 | float64](j *Job, values []T, shape ...int) lent {
+	data := unsafe.SliceData(values)
+	j.pinned.Pin(data)
+	return lent{uintptr(unsafe.Pointer(data)), numpyTypes[T(0)], shape}
 }

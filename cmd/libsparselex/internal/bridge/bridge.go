@@ -9,63 +9,98 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/internal/machine/cpu"
-	"github.com/sparselex/sparselex/internal/machine/memory"
 	"github.com/sparselex/sparselex/internal/machine/parallel"
-	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/solver"
 )
 
-type request struct {
-	solver.LearnOptions
+// call is a request that is being answered. Its exported fields are those that the JSON of any request may set.
+type call struct {
+	flags.Call
 	Operation string
-	Inputs    int // how many of the arrays go to the operation as they are; the JSON names the others
+	Quiet     bool // the caller expects a search to be cut short, or codes to be empty
 
-	Path, WordsPath                      []byte
-	Tensor                               string
-	MaxWords                             int
-	Force, Mapped                        bool
-	Given                                []string // flags, by their long names
-	MaxNonZeros, MaxKnots                int
-	KeepSums, HasWeights, HasMask, Quiet bool
-	BatchesDone                          int
-
-	Model, Handle int // Python numbers what it has the library keep: one to use, and a new one
-	Build         building
-	Training      training
-	Held          held
-	Question      question
-	Archetypes    solver.ArchetypeOptions
-	Regression    regression
-	Copies        map[string][]byte // of a model, by the language that each has more
-
-	arrays   []Matrix
-	progress *Progress
+	ctx   context.Context
+	text  []byte
+	reply *Reply
 }
 
-// Array is an output, with its NumPy type.
-type Array struct {
-	Name    string  `json:"name"`
-	Type    string  `json:"type"`
-	Shape   []int   `json:"shape"`
-	Address uintptr `json:"address"`
-	bytes   []byte
+// operation returns what Job.export can hand to Python.
+type operation func(*call) (any, error)
+
+// taking makes an operation that first reads the request's JSON over a copy of the defaults.
+func taking[Request any](defaults Request, work func(Request, *call) (any, error)) operation {
+	return func(c *call) (any, error) {
+		request := defaults
+		if err := json.Unmarshal(c.text, &request); err != nil {
+			return nil, asWrongCall(err)
+		}
+		return work(request, c)
+	}
 }
 
-// Reply holds an error, or results.
+var anyQuestion = question{QueryOptions: model.DefaultQueryOptions()}
+
+var operations = map[string]operation{
+	"choose":  taking(choice{}, choice.choose),
+	"prepare": taking(preparation{}, preparation.prepare),
+	"path":    taking(pathRequest{}, pathRequest.follow),
+	"read":    taking(reading{}, reading.read),
+	"resolve": taking(pattern{}, pattern.resolve),
+
+	"learn":      taking(learning{LearnOptions: solver.DefaultLearnOptions()}, learning.learn),
+	"archetypes": taking(analysis{ArchetypeOptions: solver.DefaultArchetypeOptions()}, analysis.find),
+	"regress":    taking(regression{}, regression.regress),
+	"step":       taking(regression{}, regression.step),
+	"project":    taking(regression{}, regression.project),
+	"somp":       taking(regression{}, regression.somp),
+
+	"learn_dictionary": withKeywords(building.learnDictionary),
+	"learn_model":      withKeywords(building.learnModel),
+	"mamus":            withKeywords(building.mamus),
+	"add":              withKeywords(building.add),
+	"align":            withKeywords(building.align),
+	"train":            withKeywords(building.train),
+	"transgram":        withKeywords(building.transgram),
+
+	"open":  taking(storage{}, storage.open),
+	"save":  taking(storage{}, storage.save),
+	"merge": taking(storage{}, storage.merge),
+	"hold":  taking(lentModel{}, lentModel.hold),
+
+	"translate":      taking(anyQuestion, question.translate),
+	"translate_text": taking(anyQuestion, question.translateText),
+	"nearest":        taking(anyQuestion, question.nearest),
+	"word_vector":    taking(anyQuestion, question.wordVector),
+	"atoms":          taking(anyQuestion, question.atoms),
+	"explain":        taking(anyQuestion, question.explain),
+	"transform":      taking(anyQuestion, question.transform),
+}
+
+// Start begins a request, which is JSON.
+func Start(text []byte) *Job {
+	return start(func(ctx context.Context, j *Job) (reply Reply) {
+		reply.guard(func() (err error) {
+			c := &call{ctx: ctx, text: text, reply: &reply}
+			if err := json.Unmarshal(text, c); err != nil {
+				return asWrongCall(err)
+			}
+			c.Threads, c.Warn, c.Progress = parallel.Threads(c.Threads), reply.warn, j.report
+			reply.Result, err = operations[c.Operation](c)
+			return err
+		})
+		return reply
+	})
+}
+
+// Reply holds an error, or a result.
 type Reply struct {
 	Error    string   `json:"error,omitempty"`
 	Kind     string   `json:"kind,omitempty"` // of the error; see kindOf
 	Warnings []string `json:"warnings,omitempty"`
-	Arrays   []Array  `json:"arrays,omitempty"`
-}
-
-func add[T memory.Number](r *Reply, name, kind string, values []T, shape ...int) {
-	if shape == nil {
-		shape = []int{len(values)}
-	}
-	r.Arrays = append(r.Arrays, Array{Name: name, Type: kind, Shape: shape, bytes: memory.Bytes(values)})
+	Result   any      `json:"result"`
 }
 
 // warning guards every reply's warnings, which are rare.
@@ -76,9 +111,6 @@ func (r *Reply) warn(message string) {
 	defer warning.Unlock()
 	r.Warnings = append(r.Warnings, message)
 }
-
-// IsEmpty reports whether there is nothing to tell.
-func (r *Reply) IsEmpty() bool { return r.Error == "" && r.Warnings == nil && r.Arrays == nil }
 
 // guard leaves only an error in the reply, if work returns one or panics.
 func (r *Reply) guard(work func() error) {
@@ -95,33 +127,4 @@ func (r *Reply) guard(work func() error) {
 	if err != nil {
 		*r = Reply{Error: err.Error(), Kind: kindOf(err)}
 	}
-}
-
-// Answer carries out a request on matrices, which it does not change.
-func Answer(ctx context.Context, text []byte, matrices []Matrix, progress *Progress) (reply Reply) {
-	reply.guard(func() error {
-		q := request{LearnOptions: solver.DefaultLearnOptions(), Archetypes: solver.DefaultArchetypeOptions(), Question: question{QueryOptions: model.DefaultQueryOptions()}, arrays: matrices, progress: progress}
-		if err := json.Unmarshal(text, &q); err != nil {
-			return asWrongCall(err)
-		}
-		q.Threads = parallel.Threads(q.Threads)
-		inputs := make([]matrix.Floats, q.Inputs)
-		for i := range inputs {
-			inputs[i] = matrices[i].floats()
-		}
-		return operations[q.Operation](q, ctx, inputs, &reply)
-	})
-	return reply
-}
-
-type operation func(request, context.Context, []matrix.Floats, *Reply) error
-
-var operations = map[string]operation{
-	"choose": request.choose, "prepare": request.prepare, "learn": request.learn, "read": request.read, "path": request.path,
-	"regress": request.regress, "step": request.step, "project": request.project, "somp": request.somp, "archetypes": request.archetypes,
-	"mamus": withKeywords(request.mamus), "add": withKeywords(request.add), "align": withKeywords(request.align), "learn_model": withKeywords(request.learnModel),
-	"train": withKeywords(request.train), "transgram": withKeywords(request.transgram), "word_vector": onModel(request.wordVector),
-	"open": request.open, "hold": request.hold, "save": request.save, "merge": request.merge,
-	"translate": onModel(request.translate), "translate_text": onModel(request.translateText), "nearest": onModel(request.nearest),
-	"atoms": onModel(request.atoms), "explain": onModel(request.explain), "transform": onModel(request.transform),
 }

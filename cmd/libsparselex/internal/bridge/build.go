@@ -1,8 +1,7 @@
 package bridge
 
 import (
-	"context"
-	"fmt"
+	"encoding/json"
 	"slices"
 
 	"github.com/sparselex/sparselex/baseline"
@@ -14,45 +13,52 @@ import (
 	"github.com/sparselex/sparselex/vectors"
 )
 
-// building asks for a model. It goes to the request's Path or, without one, into the reply.
+// building is a request whose keywords are a command's flags. A model goes to Output or, without one, into the reply.
 type building struct {
-	Keywords  map[string]string
+	Keywords  map[string]json.RawMessage
+	Output    []byte
 	Languages []input // the source first
+	training
+
 	// These stand for flags that name files.
-	Dictionary, Initial, Weights, Groups array
-	AtomNames                            *labels
+	From                      heldModel
+	Rows, Dictionary, Initial Matrix
+	AtomNames                 labels
+	formArrays
+
+	inputs []vectors.Language
 }
 
 type input struct {
 	Name                 string
-	Rows                 array
-	Words, Lexicon       *labels // the lexicon's lines
+	Rows                 Matrix
+	Words, Lexicon       labels // the lexicon's lines
 	SetPath, LexiconPath []byte
 }
 
 // addInputs notes the flags that the request's arrays stand for.
-func (b building) addInputs(given map[string]bool) {
-	given["lexicon"] = slices.ContainsFunc(b.Languages, func(in input) bool { return in.Lexicon != nil || in.LexiconPath != nil })
-	for flag, held := range map[string]array{"dictionary": b.Dictionary, "initial": b.Initial, "weights": b.Weights, "groups": b.Groups} {
-		given[flag] = given[flag] || held != 0
+func (q building) addInputs(given map[string]bool) {
+	given["from"] = q.From.Model != nil
+	given["lexicon"] = slices.ContainsFunc(q.Languages, func(in input) bool { return in.Lexicon != nil || in.LexiconPath != nil })
+	for flag, array := range map[string]Matrix{"dictionary": q.Dictionary, "initial": q.Initial, "weights": q.Weights, "groups": q.Groups} {
+		given[flag] = given[flag] || array.ValueSize > 0
 	}
 }
 
-func (q request) inputs(reply *Reply) (inputs []vectors.Language, err error) {
-	for _, in := range q.Build.Languages {
+func (q *building) readLanguages(c *call) (err error) {
+	for _, in := range q.Languages {
 		language := vectors.Language{Name: in.Name, SetPath: string(in.SetPath), LexiconPath: string(in.LexiconPath)}
-		if in.Rows != 0 {
-			language.Set = &vectors.Set{Words: q.strings(in.Words), Rows: q.dense(in.Rows)}
+		if rows := in.Rows.dense(); rows != nil {
+			language.Set = &vectors.Set{Words: in.Words, Rows: rows}
 		}
 		if in.Lexicon != nil {
-			language.Lexicon, err = vectors.ParseLexicon("the lexicon of "+in.Name, q.strings(in.Lexicon), reply.warn)
-			if err != nil {
-				return nil, err
+			if language.Lexicon, err = vectors.ParseLexicon("the lexicon of "+in.Name, in.Lexicon, c.Warn); err != nil {
+				return err
 			}
 		}
-		inputs = append(inputs, language)
+		q.inputs = append(q.inputs, language)
 	}
-	return inputs, nil
+	return nil
 }
 
 type mamusFlags struct {
@@ -61,39 +67,25 @@ type mamusFlags struct {
 	flags.Mamus
 }
 
-func (q request) mamus(ctx context.Context, line mamusFlags, call flags.Call, reply *Reply) error {
-	path := string(q.Path)
-	opts, err := line.Options(call, line.BuildOptions(call, line.Replacing), path)
+func (q building) mamus(c *call, line mamusFlags) (any, error) {
+	opts, err := line.Options(c.Call, line.BuildOptions(c.Call, line.Replacing), string(q.Output))
 	if err != nil {
-		return wrongCall{err}
+		return nil, wrongCall{err}
 	}
-	opts.GivenAtoms, opts.AtomNames = q.dense(q.Build.Dictionary), q.strings(q.Build.AtomNames)
-	if q.Model != 0 {
-		return q.withModel(func(dense *model.Model) error { return reply.addModel(mamus.FromAligned(ctx, path, dense, opts)) })
+	opts.GivenAtoms, opts.AtomNames = q.Dictionary.dense(), q.AtomNames
+	if q.From.Model != nil {
+		return c.built(mamus.FromAligned(c.ctx, string(q.Output), q.From.Model, opts))
 	}
-	inputs, err := q.inputs(reply)
-	if err != nil {
-		return err
-	}
-	return reply.addModel(mamus.Build(ctx, path, inputs[0], inputs[1:], opts))
+	return c.built(mamus.Build(c.ctx, string(q.Output), q.inputs[0], q.inputs[1:], opts))
 }
 
-type addFlags struct {
-	flags.Pairing
-	flags.Mamus
-}
-
-// add gives the model at Path more languages. It takes the flags of mamus, and finds most of them in the model.
-func (q request) add(ctx context.Context, line addFlags, call flags.Call, reply *Reply) error {
-	opts, err := line.Options(call, line.BuildOptions(call, flags.Replacing{}), "")
+// add gives the model at Output more languages. It takes the flags of mamus, and finds most of them in the model.
+func (q building) add(c *call, line mamusFlags) (any, error) {
+	opts, err := line.Options(c.Call, line.BuildOptions(c.Call, flags.Replacing{}), "")
 	if err != nil {
-		return wrongCall{err}
+		return nil, wrongCall{err}
 	}
-	inputs, err := q.inputs(reply)
-	if err != nil {
-		return err
-	}
-	return reply.addModel(mamus.Extend(ctx, string(q.Path), inputs, opts))
+	return c.built(mamus.Extend(c.ctx, string(q.Output), q.inputs, opts))
 }
 
 type alignFlags struct {
@@ -102,16 +94,34 @@ type alignFlags struct {
 	flags.Align
 }
 
-func (q request) align(ctx context.Context, line alignFlags, call flags.Call, reply *Reply) error {
-	opts, err := line.Options(call, line.BuildOptions(call, line.Replacing))
+func (q building) align(c *call, line alignFlags) (any, error) {
+	opts, err := line.Options(c.Call, line.BuildOptions(c.Call, line.Replacing))
 	if err != nil {
-		return wrongCall{err}
+		return nil, wrongCall{err}
 	}
-	inputs, err := q.inputs(reply)
+	return c.built(baseline.BuildAlign(c.ctx, string(q.Output), q.inputs[0], q.inputs[1:], opts))
+}
+
+// learnOptions adds the request's arrays to what the flags say.
+func (q building) learnOptions(c *call, line flags.Learn, build model.BuildOptions) (solver.LearnOptions, error) {
+	opts, err := line.Options(c.Call, job.ResumedRun(string(q.Output), build))
+	if initial := q.Initial.dense(); err == nil && initial != nil {
+		err = flags.StartFrom(c.Call, &opts, initial)
+	}
+	q.addTo(&opts.Form)
+	return opts, err
+}
+
+func (q building) learnDictionary(c *call, line flags.Learn) (any, error) {
+	opts, err := q.learnOptions(c, line, model.BuildOptions{})
 	if err != nil {
-		return err
+		return nil, wrongCall{err}
 	}
-	return reply.addModel(baseline.BuildAlign(ctx, string(q.Path), inputs[0], inputs[1:], opts))
+	learned, err := c.learn(q.Rows.dense(), opts)
+	if err != nil {
+		return nil, err
+	}
+	return learned.Dictionary, nil
 }
 
 type learnModelFlags struct {
@@ -122,44 +132,29 @@ type learnModelFlags struct {
 	Dictionary string
 }
 
-func (q request) learnModel(ctx context.Context, line learnModelFlags, call flags.Call, reply *Reply) (err error) {
+func (q building) learnModel(c *call, line learnModelFlags) (_ any, err error) {
 	opts := mamus.DefaultOptions()
-	opts.BuildOptions = flags.Pairing{WordLimit: line.WordLimit}.BuildOptions(call, line.Replacing)
+	opts.BuildOptions = flags.Pairing{WordLimit: line.WordLimit}.BuildOptions(c.Call, line.Replacing)
 	opts.Preprocess, opts.Dictionary, opts.AllRows, opts.KeepRows = line.Preprocess.List, line.Dictionary, line.AllRows, int(line.KeepRows)
-	opts.GivenAtoms, opts.AtomNames = q.dense(q.Build.Dictionary), q.strings(q.Build.AtomNames)
-	if opts.Solver, err = line.Options(call, job.ResumedRun(string(q.Path), opts.BuildOptions)); err != nil {
-		return wrongCall{err}
+	opts.GivenAtoms, opts.AtomNames = q.Dictionary.dense(), q.AtomNames
+	if opts.Solver, err = q.learnOptions(c, line.Learn, opts.BuildOptions); err != nil {
+		return nil, wrongCall{err}
 	}
-	if q.Build.Initial != 0 {
-		if err := flags.StartFrom(call, &opts.Solver, q.dense(q.Build.Initial)); err != nil {
-			return wrongCall{err}
-		}
-	}
-	if q.Build.Groups != 0 {
-		opts.Solver.Form.Groups = &solver.Groups{Of: valuesOf[int32](q, q.Build.Groups)}
-	}
-	if q.Build.Weights != 0 {
-		opts.Solver.Form.Weights = q.arrays[q.Build.Weights-1].floats()
-	}
-	inputs, err := q.inputs(reply)
-	if err != nil {
-		return err
-	}
-	return reply.addModel(mamus.Learn(ctx, string(q.Path), inputs[0], opts))
+	return c.built(mamus.Learn(c.ctx, string(q.Output), q.inputs[0], opts))
 }
 
-// addModel takes what a method returns. A model in a folder is left for the caller to load.
-func (r *Reply) addModel(m *model.Model, err error) error {
+// built takes what a method returns. A model in a folder is left for the caller to load.
+func (c *call) built(m *model.Model, err error) (any, error) {
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for _, name := range m.Names() {
 		if codes := m.Languages[name].Statistics.Codes; codes != nil && len(codes.Unconverged) > 0 {
-			r.warn(fmt.Sprintf("%s: the codes of %d rows did not reach the optimum, and its statistics list them; %s", name, len(codes.Unconverged), flags.RemedyFor(m.Languages[name].Settings.Coding)))
+			c.Warnf("%s: the codes of %d rows did not reach the optimum, and its statistics list them; %s", name, len(codes.Unconverged), flags.RemedyFor(m.Languages[name].Settings.Coding))
 		}
 	}
 	if m.Path != "" {
-		return nil
+		return nil, nil
 	}
-	return r.addArrays(m, false)
+	return describe(m, false)
 }

@@ -3,7 +3,6 @@ package bridge
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"sync/atomic"
 	"time"
@@ -12,23 +11,11 @@ import (
 	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/internal/algebra/norm"
 	"github.com/sparselex/sparselex/internal/machine/parallel"
+	"github.com/sparselex/sparselex/internal/run/job"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/solver"
 	"github.com/sparselex/sparselex/solver/problem"
 )
-
-// Matrix is one of the caller's, in C order.
-type Matrix struct {
-	Data                  unsafe.Pointer
-	Rows, Cols, ValueSize int
-}
-
-func (m Matrix) floats() matrix.Floats {
-	if m.ValueSize == 4 {
-		return &matrix.Dense{Rows: m.Rows, Cols: m.Cols, Data: unsafe.Slice((*float32)(m.Data), m.Rows*m.Cols)}
-	}
-	return &matrix.Dense64{Rows: m.Rows, Cols: m.Cols, Data: unsafe.Slice((*float64)(m.Data), m.Rows*m.Cols)}
-}
 
 // Coding is a request for codes. It is a plain struct, which python/sparselex/_coding.py packs, as JSON would take longer than a small call.
 type Coding struct {
@@ -37,6 +24,7 @@ type Coding struct {
 	Lambda, Lambda2 float64
 	Signed, Threads int
 	NonZeros, Knots int // where to stop, unless Knots is 0
+	Empty           int // one of the constants below
 	Solver          [16]byte
 
 	// The codes go here, as far as there is room.
@@ -44,20 +32,27 @@ type Coding struct {
 	Room, ValueSize          int
 }
 
+// What the lasso's empty codes lead to.
+const (
+	allowEmpty  = iota
+	warnOfEmpty // if nearly all are so
+	refuseEmpty // as in the command, when λ is the default
+)
+
 // Start codes the rows, in a form that may be nil. A small request is answered at once, with the number of entries, unless
 // there is more to say. For any other there is a job, until whose End the request must stay in place.
-func (c *Coding) Start(form *Form) (entries int, job *Job) {
+func (c *Coding) Start(form *Form) (entries int, _ *Job) {
 	if c.seemsQuick() {
 		brief := &deadline{Context: context.Background()}
 		entries, reply := c.answer(brief, form)
-		if reply.IsEmpty() {
+		if reply.Error == "" && reply.Warnings == nil && reply.Result == nil {
 			return entries, nil
 		}
 		if !brief.passed.Load() {
-			return 0, finished(reply)
+			return 0, start(func(context.Context, *Job) Reply { return reply })
 		}
 	}
-	return 0, start(func(ctx context.Context, _ *Progress) Reply {
+	return 0, start(func(ctx context.Context, _ *Job) Reply {
 		_, reply := c.answer(ctx, form)
 		return reply
 	})
@@ -97,34 +92,23 @@ func (c *Coding) solverName() string { return string(bytes.TrimRight(c.Solver[:]
 
 // answer returns the number of entries. The reply is empty, unless there is trouble or a λ to tell of, or the codes need more room.
 func (c *Coding) answer(ctx context.Context, form *Form) (entries int, reply Reply) {
-	reply.guard(func() error {
-		opts := solver.Options{
-			Lambda: c.Lambda, Lambda2: c.Lambda2, Signed: c.Signed != 0,
-			Method: solver.Method(c.solverName()), Threads: parallel.Threads(c.Threads),
+	encode := func(d *solver.Dictionary) (err error) {
+		if c.ValueSize == 8 {
+			entries, err = encodeAs[float64](ctx, c, d, form, &reply)
+		} else {
+			entries, err = encodeAs[float32](ctx, c, d, form, &reply)
 		}
-		whole := form.with(stopAt(c.NonZeros, c.Knots), c.Rows.Rows)
-		encode := func(d *solver.Dictionary) (err error) {
-			if form.has(findsLambda) {
-				if opts.Lambda, err = d.With(whole).FindLambda(ctx, c.Rows.floats(), opts, float64(form.NonZeros)); err != nil {
-					return err
-				}
-				add(&reply, "lambda", "float64", []float64{opts.Lambda})
-			}
-			if c.ValueSize == 8 {
-				entries, err = encodeAs[float64](ctx, c, d.With(whole), opts, whole.IsGreedy(), &reply)
-			} else {
-				entries, err = encodeAs[float32](ctx, c, d.With(whole), opts, whole.IsGreedy(), &reply)
-			}
+		return err
+	}
+	reply.guard(func() error {
+		if c.Handle == 0 {
+			return withAtoms(c.Atoms.floats(), parallel.Threads(c.Threads), encode)
+		}
+		prepared, err := held[solver.Dictionary](c.Handle)
+		if err != nil {
 			return err
 		}
-		if c.Handle == 0 {
-			return withAtoms(c.Atoms.floats(), opts.Threads, encode)
-		}
-		prepared, found := handles.Load(c.Handle)
-		if !found {
-			return errors.New("the dictionary has been released")
-		}
-		return encode(prepared.(*solver.Dictionary))
+		return encode(prepared)
 	})
 	return entries, reply
 }
@@ -136,28 +120,33 @@ func stopAt(nonZeros, knots int) *problem.Stop {
 	return &problem.Stop{NonZeros: nonZeros, Knots: knots}
 }
 
-func encodeAs[T norm.Float](ctx context.Context, c *Coding, d *solver.Dictionary, opts solver.Options, greedy bool, reply *Reply) (entries int, err error) {
+func encodeAs[T norm.Float](ctx context.Context, c *Coding, d *solver.Dictionary, given *Form, reply *Reply) (entries int, err error) {
+	opts := solver.Options{Lambda: c.Lambda, Lambda2: c.Lambda2, Signed: c.Signed != 0, Method: solver.Method(c.solverName()), Threads: parallel.Threads(c.Threads)}
+	rows, form := c.Rows.floats(), given.with(stopAt(c.NonZeros, c.Knots), c.Rows.Rows)
+	if d = d.With(form); given.has(findsLambda) {
+		if opts.Lambda, err = d.FindLambda(ctx, rows, opts, float64(given.NonZeros)); err != nil {
+			return 0, err
+		}
+	}
 	var summary solver.Result
 	codes := solver.Sparse[T]{Offsets: unsafe.Slice((*int)(c.Offsets), c.Rows.Rows+1), Indices: unsafe.Slice((*int32)(c.Indices), c.Room), Values: unsafe.Slice((*T)(c.Values), c.Room)}
-	if err := solver.EncodeInto(ctx, d, c.Rows.floats(), opts, &codes, &summary); err != nil {
+	if err := solver.EncodeInto(ctx, d, rows, opts, &codes, &summary); err != nil {
 		return 0, err
 	}
-	if len(codes.Values) > c.Room {
-		addEntries(reply, &codes)
+	if entries = len(codes.Values); entries > c.Room || given.has(findsLambda) {
+		reply.Result = object{"values": codes.Values, "indices": codes.Indices, "lambda": opts.Lambda}
 	}
 	if summary.Unconverged != nil {
-		reply.warnOfUnconverged(summary.Unconverged, flags.Remedy(greedy, c.ValueSize == 4))
+		reply.warnOfUnconverged(summary.Unconverged, flags.Remedy(form.IsGreedy(), c.ValueSize == 4))
 	}
-	if summary.Missing != nil {
-		reply.warnOfMissing(summary.Missing, c.Rows.floats().NonFinite())
-	}
+	reply.warnOfMissing(summary.Missing, rows)
 	reply.warnOfUnmet(summary.Unmet)
-	return len(codes.Values), nil
-}
-
-func addEntries[T norm.Float](reply *Reply, codes *solver.Sparse[T]) {
-	add(reply, "data", fmt.Sprintf("%T", T(0)), codes.Values)
-	add(reply, "indices", "int32", codes.Indices)
+	isDefault := c.Empty == refuseEmpty && !given.has(findsLambda)
+	if form.Kind == solver.Penalised && (isDefault || c.Empty != allowEmpty && 10*entries < c.Rows.Rows) {
+		penalty := job.Penalty{Option: "lambda", Lambda: opts.Lambda, Default: isDefault}
+		err = job.Reporter{Warn: reply.warn}.CheckEmpty("the rows", &matrix.CSR{Rows: c.Rows.Rows, Offsets: codes.Offsets}, rows, penalty)
+	}
+	return entries, err
 }
 
 func (r *Reply) warnOfUnconverged(rows []int, remedy string) {
@@ -166,9 +155,9 @@ func (r *Reply) warnOfUnconverged(rows []int, remedy string) {
 	}
 }
 
-func (r *Reply) warnOfMissing(rows []int, held string) {
-	if len(rows) > 0 {
-		r.warn(fmt.Sprintf("%d rows hold %s, so the code of each is one NaN: %s", len(rows), held, firstRows(rows)))
+func (r *Reply) warnOfMissing(missing []int, rows matrix.Floats) {
+	if len(missing) > 0 {
+		r.warn(fmt.Sprintf("%d rows hold %s, so the code of each is one NaN: %s", len(missing), rows.NonFinite(), firstRows(missing)))
 	}
 }
 
@@ -180,13 +169,18 @@ func (r *Reply) warnOfUnmet(rows int) {
 
 func firstRows(rows []int) string { return fmt.Sprint(rows[:min(len(rows), 20)], ", counting from 0") }
 
-// path gives the first row's knots, in float64.
-func (q request) path(ctx context.Context, inputs []matrix.Floats, reply *Reply) error {
-	return withAtoms(inputs[1], q.Threads, func(d *solver.Dictionary) error {
-		var codes solver.Sparse[float64]
-		_, err := solver.Follow(ctx, d.With(solver.Form{Stop: stopAt(q.MaxNonZeros, q.MaxKnots)}), inputs[0], q.Objective(), &codes, new(solver.Result))
-		addEntries(reply, &codes)
-		add(reply, "indptr", "intp", codes.Offsets)
+type pathRequest struct {
+	solver.Objective
+	problem.Stop
+	Row, Atoms Matrix
+}
+
+// follow returns the row's code at each knot, in float64.
+func (q pathRequest) follow(c *call) (any, error) {
+	var knots solver.Sparse[float64]
+	err := withAtoms(q.Atoms.floats(), c.Threads, func(d *solver.Dictionary) error {
+		_, err := solver.Follow(c.ctx, d.With(solver.Form{Stop: &q.Stop}), q.Row.floats(), q.Objective, &knots, new(solver.Result))
 		return err
 	})
+	return csr(knots, q.Atoms.Rows), err
 }

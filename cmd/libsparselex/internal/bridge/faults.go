@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -28,17 +29,21 @@ func kindOf(err error) string {
 	return ""
 }
 
-var pythonTypes = map[reflect.Kind]string{
-	reflect.Int: "an int", reflect.Uint64: "an int that is not negative", reflect.Float64: "a number", reflect.Bool: "True or False", reflect.String: "a str",
+// asWrongCall words a field of the wrong type as Python would.
+func asWrongCall(err error) error {
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return wrongCall{wrongType(option.OfField(mismatch.Field[strings.LastIndexByte(mismatch.Field, '.')+1:]), mismatch)}
+	}
+	return err
 }
 
-// asWrongCall words an option of the wrong type as Python would.
-func asWrongCall(err error) error {
-	var mismatch *json.UnmarshalTypeError
-	if !errors.As(err, &mismatch) {
-		return err
-	}
-	field := mismatch.Field[strings.LastIndexByte(mismatch.Field, '.')+1:]
-	given := strings.NewReplacer("number ", "", "number", "a number", "string", "a str", "bool", "a bool", "array", "a list", "object", "a dict").Replace(mismatch.Value)
-	return wrongCall{fmt.Errorf("%s must be %s, not %s", option.OfField(field), pythonTypes[mismatch.Type.Kind()], given)}
+// Python's words for Go's types, and for JSON's.
+var (
+	wantedTypes = map[reflect.Kind]string{reflect.Int: "an int", reflect.Uint64: "an int that is not negative", reflect.Float64: "a number", reflect.Bool: "True or False"}
+	givenTypes  = map[string]string{"number": "a number", "string": "a str", "bool": "a bool", "array": "a list", "object": "a dict"}
+)
+
+func wrongType(name option.Name, mismatch *json.UnmarshalTypeError) error {
+	kind, value, _ := strings.Cut(mismatch.Value, " ") // such as "number 2.5"
+	return fmt.Errorf("%s must be %s, not %s", name, cmp.Or(wantedTypes[mismatch.Type.Kind()], "a str"), cmp.Or(value, givenTypes[kind]))
 }

@@ -1,23 +1,31 @@
 package bridge
 
 import (
-	"context"
 	"slices"
-	"unsafe"
 
 	"github.com/sparselex/sparselex/cmd/internal/flags"
-	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/solver"
 	"github.com/sparselex/sparselex/solver/problem"
 )
 
-// Form is the part of a Coding that departs from the lasso. An absent matrix is all zeros.
+// Form is the part of a Coding that departs from the lasso.
 type Form struct {
 	Kind, NonZeros   int
 	Bound, LeastGain float64
 	Flags            int
-	Weights, Mask    Matrix
-	Groups           Matrix // one row of int32
+	formArrays
+}
+
+type formArrays struct {
+	Weights, Mask Matrix
+	Groups        Matrix // of int32
+}
+
+func (a formArrays) addTo(form *solver.Form) {
+	form.Weights, form.Mask = a.Weights.floats(), a.Mask.floats()
+	if a.Groups.ValueSize > 0 {
+		form.Groups = &solver.Groups{Of: slices.Clone(valuesOf[int32](a.Groups))}
+	}
 }
 
 // kinds are those that a Form's Kind counts through.
@@ -33,18 +41,20 @@ const (
 	excludesSelf
 )
 
-// choose replies with the kind of code that the command would make, given these flags and this solver.
-func (q request) choose(_ context.Context, _ []matrix.Floats, reply *Reply) error {
-	call := flags.Call{Given: map[string]bool{}}
-	for _, flag := range q.Given {
-		call.Given[flag] = true
-	}
-	kind, err := flags.KindOf(call, q.Method)
+// choice has the solver of encode. The flags that it is given are the call's.
+type choice struct{ Solver solver.Method }
+
+// choose returns the Kind and Flags of the Form that the command would make, and the solver for it.
+func (q choice) choose(c *call) (any, error) {
+	kind, method, err := flags.KindOf(c.Call, q.Solver)
 	if err != nil {
-		return wrongCall{err}
+		return nil, wrongCall{err}
 	}
-	reply.addStrings("kind", []string{string(kind)})
-	return nil
+	chosen := object{"kind": slices.Index(kinds, kind), "solver": method, "flags": 0}
+	if kind == solver.Penalised && c.Given["nonzeros"] {
+		chosen["flags"] = findsLambda
+	}
+	return chosen, nil
 }
 
 // has reports false if f is nil.
@@ -56,15 +66,7 @@ func (f *Form) with(stop *problem.Stop, rows int) solver.Form {
 		return solver.Form{Stop: stop}
 	}
 	form := solver.Form{Kind: kinds[f.Kind], Bound: f.Bound, NonZeros: f.NonZeros, LeastGain: f.LeastGain, Stop: stop, Refit: f.has(refit), FreeRefit: f.has(freeRefit)}
-	if f.Weights.ValueSize > 0 {
-		form.Weights = f.Weights.floats()
-	}
-	if f.Mask.ValueSize > 0 {
-		form.Mask = f.Mask.floats()
-	}
-	if f.Groups.ValueSize > 0 {
-		form.Groups = &solver.Groups{Of: slices.Clone(unsafe.Slice((*int32)(f.Groups.Data), f.Groups.Cols))}
-	}
+	f.addTo(&form)
 	if f.has(excludesSelf) {
 		form.Excluded = problem.ExcludeSelf(rows)
 	}

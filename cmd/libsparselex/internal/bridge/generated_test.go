@@ -33,7 +33,7 @@ func TestGeneratedDefaultsAreCurrent(t *testing.T) {
 }
 
 func TestGeneratedLayoutsAreCurrent(t *testing.T) {
-	text := fmt.Sprintf("MATRIX = %q\nCODING = %q\nFORM = %q\n", layout(reflect.TypeFor[Matrix]()), layout(reflect.TypeFor[Coding]()), layout(reflect.TypeFor[Form]()))
+	text := fmt.Sprintf("CODING = %q\nFORM = %q\n", layout(reflect.TypeFor[Coding]()), layout(reflect.TypeFor[Form]()))
 	var quoted []string
 	for i, kind := range kinds {
 		text += fmt.Sprintf("%s = %d\n", strings.ToUpper(strings.ReplaceAll(string(cmp.Or(kind, "penalised")), "-", "_")), i)
@@ -41,6 +41,7 @@ func TestGeneratedLayoutsAreCurrent(t *testing.T) {
 	}
 	text += fmt.Sprintf("KINDS = %s\nREFIT, FREE_REFIT, KEEPS_ATOMS, BOUNDS_REFIT = %d, %d, %d, %d\n", strings.Join(quoted, ", "), refit, freeRefit, keepsAtoms, boundsRefit)
 	text += fmt.Sprintf("FINDS_LAMBDA, EXCLUDES_SELF = %d, %d\n", findsLambda, excludesSelf)
+	text += fmt.Sprintf("ALLOW_EMPTY, WARN_OF_EMPTY, REFUSE_EMPTY = %d, %d, %d\n", allowEmpty, warnOfEmpty, refuseEmpty)
 	checkGenerated(t, "_layouts.py", "The bridge's structs and constants.", text)
 }
 

@@ -4,8 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"runtime"
+	"sync/atomic"
 	"time"
-	"unsafe"
 )
 
 // Job is work in the background, so that its caller can handle signals. It may use the caller's memory until End returns.
@@ -13,47 +13,51 @@ type Job struct {
 	cancel   context.CancelFunc
 	done     chan struct{}
 	reply    Reply
-	progress Progress
+	progress atomic.Pointer[step]
 	pinned   runtime.Pinner // the reply's arrays, which the caller copies
 }
 
-func start(answer func(context.Context, *Progress) Reply) *Job {
+type step struct {
+	Label string `json:"label"`
+	Done  int    `json:"done"`
+	Total int    `json:"total"`
+}
+
+func start(answer func(context.Context, *Job) Reply) *Job {
 	ctx, cancel := context.WithCancel(context.Background())
 	j := &Job{cancel: cancel, done: make(chan struct{})}
 	go func() {
 		defer close(j.done)
-		j.reply = answer(ctx, &j.progress)
+		j.reply = answer(ctx, j)
+		j.reply.Result = j.export(j.reply.Result)
 	}()
 	return j
 }
 
-func finished(reply Reply) *Job {
-	return start(func(context.Context, *Progress) Reply { return reply })
-}
-
-// Start begins a request, which is JSON, on matrices that it does not change.
-func Start(text []byte, matrices []Matrix) *Job {
-	return start(func(ctx context.Context, progress *Progress) Reply { return Answer(ctx, text, matrices, progress) })
+func (j *Job) report(language, stage string, done, total int) {
+	if language != "" {
+		stage = language + ": " + stage
+	}
+	j.progress.Store(&step{stage, done, total})
 }
 
 // News waits for the job, but no longer than patience. It returns JSON with the progress and, if the job has finished, the reply.
 func (j *Job) News(patience time.Duration) (text []byte, isLast bool) {
 	var news struct {
-		Progress *step  `json:"progress,omitempty"`
-		Reply    *Reply `json:"reply,omitempty"`
+		Progress *step  `json:"progress"`
+		Reply    *Reply `json:"reply"`
 	}
 	select {
 	case <-j.done:
 		news.Reply = &j.reply
-		for i, array := range j.reply.Arrays {
-			data := unsafe.SliceData(array.bytes)
-			j.pinned.Pin(data)
-			j.reply.Arrays[i].Address = uintptr(unsafe.Pointer(data))
-		}
 	case <-time.After(patience):
 	}
-	news.Progress = j.progress.latest.Load()
-	text, _ = json.Marshal(news) // it holds only strings and integers
+	news.Progress = j.progress.Load()
+	text, err := json.Marshal(news)
+	if err != nil { // a figure is not finite
+		j.reply = Reply{Error: err.Error()}
+		return j.News(patience)
+	}
 	return text, news.Reply != nil
 }
 

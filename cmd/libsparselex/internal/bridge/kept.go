@@ -2,12 +2,14 @@ package bridge
 
 import (
 	"bytes"
-	"context"
+	"encoding/json"
+	"errors"
 	"sync"
 	"sync/atomic"
 
 	"github.com/sparselex/sparselex/internal/machine/memory"
 	"github.com/sparselex/sparselex/matrix"
+	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/solver"
 )
 
@@ -76,14 +78,37 @@ func contentOf(m matrix.Floats) []byte {
 }
 
 // handles has the dictionaries and models that Python objects own.
-var handles sync.Map // by int
+var handles sync.Map // by the numbers that Python gives them
 
-func (q request) prepare(_ context.Context, inputs []matrix.Floats, _ *Reply) error {
-	prepared, err := solver.Prepare(inputs[0])
+func held[T any](handle int) (*T, error) {
+	if value, found := handles.Load(handle); found {
+		return value.(*T), nil
+	}
+	return nil, errors.New("the dictionary or model has been released")
+}
+
+// heldModel is a handle in a request's JSON.
+type heldModel struct{ *model.Model }
+
+func (h *heldModel) UnmarshalJSON(text []byte) (err error) {
+	var handle int
+	if err = json.Unmarshal(text, &handle); err == nil {
+		h.Model, err = held[model.Model](handle)
+	}
+	return err
+}
+
+type preparation struct {
+	Atoms  Matrix
+	Handle int
+}
+
+func (q preparation) prepare(*call) (any, error) {
+	prepared, err := solver.Prepare(q.Atoms.floats())
 	if err == nil {
 		handles.Store(q.Handle, prepared)
 	}
-	return err
+	return nil, err
 }
 
 // Release forgets a dictionary or a model. Calls that are using it go on.

@@ -2,12 +2,13 @@ package bridge
 
 import (
 	"cmp"
-	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/alecthomas/kong"
@@ -15,7 +16,6 @@ import (
 	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/internal/algebra/search"
 	"github.com/sparselex/sparselex/internal/machine/parallel"
-	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/option"
 )
 
@@ -39,66 +39,98 @@ func spell(name option.Name, value string) string {
 }
 
 // withKeywords makes an operation of one that takes a struct of flags, which the request's keywords set.
-func withKeywords[Flags any](work func(request, context.Context, Flags, flags.Call, *Reply) error) operation {
-	return func(q request, ctx context.Context, _ []matrix.Floats, reply *Reply) error {
-		var line struct {
-			Own     Flags `embed:""`
-			Threads int   `default:"${threads}"`
-		}
-		given, err := setFlags(&line, q.Build.Keywords)
+func withKeywords[Flags any](work func(building, *call, Flags) (any, error)) operation {
+	type line struct {
+		Own     Flags `embed:""`
+		Threads int
+	}
+	parser := sync.OnceValue(newKeywordParser[line]) // kong takes milliseconds
+	return taking(building{}, func(q building, c *call) (any, error) {
+		parsed, given, err := parser().parse(q.Keywords)
 		if err != nil {
-			return wrongCall{err}
+			return nil, wrongCall{err}
 		}
-		q.Build.addInputs(given)
-		given["from"] = q.Model != 0
-		call := flags.Call{Given: given, Threads: parallel.Threads(line.Threads), Warn: reply.warn, Progress: q.progress.report}
-		if err := call.Unused("without {output}", "resume", "force"); err != nil && len(q.Path) == 0 {
-			return wrongCall{err}
+		c.Given, c.Threads = given, parallel.Threads(parsed.Threads)
+		q.addInputs(given)
+		if err := c.Unused("without {output}", "resume", "force"); err != nil && len(q.Output) == 0 {
+			return nil, wrongCall{err}
 		}
-		if err := parallel.CheckThreads(call.Threads); err != nil {
-			return err
+		if err := cmp.Or(parallel.CheckThreads(c.Threads), q.readLanguages(c)); err != nil {
+			return nil, err
 		}
-		return work(q, ctx, line.Own, call, reply)
-	}
+		return work(q, c, parsed.Own)
+	})
 }
 
-// setFlags gives the flags their defaults and then the keywords' values. It returns those that a keyword named.
-func setFlags(grammar any, keywords map[string]string) (given map[string]bool, err error) {
-	parser := kong.Must(grammar, append(flags.Parser(), kong.NoDefaultHelp())...)
-	if _, err := parser.Parse(nil); err != nil {
-		return nil, err
-	}
-	known, given := map[string]*kong.Flag{}, map[string]bool{}
+type keywordParser[Line any] struct {
+	sync.Mutex
+	line, defaults Line
+	known          map[string]*kong.Flag // the fields of line, by their keywords
+}
+
+func newKeywordParser[Line any]() *keywordParser[Line] {
+	p := &keywordParser[Line]{known: map[string]*kong.Flag{}}
+	parser := kong.Must(&p.line, append(flags.Parser(), kong.NoDefaultHelp())...)
 	for _, flag := range parser.Model.Flags {
-		known[keywordOf(option.Name(flag.Name))] = flag
+		p.known[keywordOf(option.Name(flag.Name))] = flag
 	}
-	for _, name := range slices.Sorted(maps.Keys(keywords)) {
-		flag := known[keywordOf(option.Name(name))]
-		if flag == nil {
-			names := slices.Sorted(maps.Keys(known))
-			return nil, fmt.Errorf("unexpected keyword %s; the nearest is %s", name, names[search.NewSpeller(names).Closest(name, 1)[0].Row])
-		}
-		if err := setFlag(flag, keywords[name]); err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
-		given[flag.Name] = true
+	if _, err := parser.Parse(nil); err != nil {
+		panic(err) // a default is wrong
 	}
-	return given, nil
+	p.defaults = p.line
+	return p
 }
 
-func setFlag(flag *kong.Flag, text string) error {
-	scanner := kong.ScanFromTokens(kong.Token{Type: kong.FlagValueToken, Value: text})
-	if err := flag.Mapper.Decode(&kong.DecodeContext{Value: flag.Value, Scan: scanner}, flag.Target); err != nil {
-		if flag.Target.Kind() == reflect.Struct { // which has its own words
-			return err
+// parse returns the defaults with the keywords' values, and the flags that a keyword named, as Call.Given has them.
+func (p *keywordParser[Line]) parse(keywords map[string]json.RawMessage) (line Line, given map[string]bool, _ error) {
+	p.Lock()
+	defer p.Unlock()
+	p.line, given = p.defaults, map[string]bool{}
+	for _, name := range slices.Sorted(maps.Keys(keywords)) {
+		flag := p.known[keywordOf(option.Name(name))]
+		if flag == nil {
+			names := slices.Sorted(maps.Keys(p.known))
+			return line, nil, fmt.Errorf("unexpected keyword %s; the nearest is %s", name, names[search.NewSpeller(names).Closest(name, 1)[0].Row])
 		}
-		return fmt.Errorf("expected %s, not %q", pythonTypes[flag.Target.Kind()], text)
+		err := setFlag(flag, keywords[name])
+		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			return line, nil, wrongType(option.Name(name), mismatch)
+		} else if err != nil {
+			return line, nil, fmt.Errorf("%s: %w", name, err)
+		}
+		given[flag.Name] = flags.IsOn(flag)
 	}
-	if flag.Enum != "" && !flag.EnumMap()[text] {
-		return fmt.Errorf("expected one of %q, not %q", flag.EnumSlice(), text)
+	return p.line, given, nil
+}
+
+func setFlag(flag *kong.Flag, value []byte) error {
+	if err := json.Unmarshal(value, flag.Target.Addr().Interface()); err != nil {
+		return err
 	}
-	if value, ok := flag.Target.Interface().(interface{ Validate() error }); ok {
-		return value.Validate()
+	if flag.Enum != "" && !flag.EnumMap()[flag.Target.String()] {
+		return fmt.Errorf("expected one of %q, not %s", flag.EnumSlice(), value)
+	}
+	if count, ok := flag.Target.Interface().(flags.Count); ok {
+		return count.Validate()
 	}
 	return nil
+}
+
+// pattern is the values of a flag that names a file for each language.
+type pattern struct {
+	Flag              option.Name
+	Values, Languages labels
+}
+
+// resolve returns each language's path, which is empty if it has none.
+func (q pattern) resolve(*call) (any, error) {
+	found, err := flags.Paths(q.Values).Resolve(q.Flag, q.Languages)
+	if err != nil {
+		return nil, wrongCall{err}
+	}
+	paths := make([]string, len(q.Languages))
+	for i, language := range q.Languages {
+		paths[i] = found[language]
+	}
+	return paths, nil
 }

@@ -1,62 +1,58 @@
 package bridge
 
 import (
-	"context"
+	"fmt"
 
 	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/solver"
-	"github.com/sparselex/sparselex/vectors"
 )
 
-// learn takes float32: the rows, then perhaps the first dictionary, then perhaps its sums, then any weights, and last any mask.
-func (q request) learn(ctx context.Context, given []matrix.Floats, reply *Reply) error {
-	if q.HasMask {
-		given, q.Form.Mask = given[:len(given)-1], given[len(given)-1]
-	}
-	if q.HasWeights {
-		given, q.Form.Weights = given[:len(given)-1], given[len(given)-1]
-	}
-	var inputs []*matrix.Dense
-	for _, input := range given {
-		inputs = append(inputs, input.(*matrix.Dense))
-	}
-	if len(inputs) > 1 {
-		q.Initial = inputs[1]
-	}
-	sums := &solver.Sums{Batches: q.BatchesDone}
-	if len(inputs) > 2 {
-		sums.A, sums.B = inputs[2], inputs[3]
-	}
-	if q.KeepSums || sums.A != nil {
-		q.Sums = sums
-	}
-	q.Progress = q.progress.stage("learning")
-	learned, err := solver.Learn(ctx, inputs[0], q.LearnOptions)
-	if err != nil {
-		return err
-	}
-	if err := flags.CheckLearned(q.LearnOptions, learned, q.Quiet, reply.warn); err != nil {
-		return err
-	}
-	add(reply, "objective", "float64", []float64{learned.Objective})
-	add(reply, "reseeded", "intp", []int{learned.Reseeded})
-	reply.addDense("dictionary", learned.Dictionary)
-	if q.KeepSums {
-		reply.addDense("a", sums.A)
-		reply.addDense("b", sums.B)
-		add(reply, "batches", "intp", []int{sums.Batches})
-	}
-	return nil
+// learning has the library's own options, for the twins of SPAMS and scikit-learn.
+type learning struct {
+	solver.LearnOptions
+	Rows, Initial, A, B Matrix // the last two are the sums to go on from
+	BatchesDone         int
+	KeepSums            bool
 }
 
-func (q request) read(ctx context.Context, _ []matrix.Floats, reply *Reply) error {
-	opts := vectors.ReadOptions{MaxWords: q.MaxWords, Tensor: q.Tensor, Words: string(q.WordsPath), Threads: q.Threads, Warn: reply.warn}
-	set, err := vectors.Read(ctx, string(q.Path), opts)
-	if err != nil {
-		return err
+func (q learning) learn(c *call) (any, error) {
+	opts, sums := q.LearnOptions, &solver.Sums{A: q.A.dense(), B: q.B.dense(), Batches: q.BatchesDone}
+	opts.Initial, opts.Threads = q.Initial.dense(), c.Threads
+	if q.KeepSums || sums.A != nil {
+		opts.Sums = sums
 	}
-	reply.addDense("rows", set.Rows)
-	reply.addStrings("words", set.Words)
-	return nil
+	learned, err := c.learn(q.Rows.dense(), opts)
+	if err != nil {
+		return nil, err
+	}
+	return object{"dictionary": learned.Dictionary, "objective": learned.Objective, "reseeded": learned.Reseeded, "A": sums.A, "B": sums.B, "batches": sums.Batches}, nil
+}
+
+func (c *call) learn(rows *matrix.Dense, opts solver.LearnOptions) (*solver.Learned, error) {
+	opts.Progress = c.Stage("", "learning")
+	learned, err := solver.Learn(c.ctx, rows, opts)
+	if err != nil {
+		return nil, err
+	}
+	return learned, flags.CheckLearned(opts, learned, c.Quiet, c.Warn)
+}
+
+type analysis struct {
+	solver.ArchetypeOptions
+	Rows, Initial Matrix
+}
+
+func (q analysis) find(c *call) (any, error) {
+	opts := q.ArchetypeOptions
+	opts.Initial, opts.Threads = q.Initial.floats(), c.Threads
+	found, err := solver.FindArchetypes(c.ctx, q.Rows.floats(), opts)
+	if err != nil {
+		return nil, err
+	}
+	c.reply.warnOfUnconverged(found.Unconverged, "ask for fewer archetypes")
+	if found.Status != solver.Converged && !c.Quiet {
+		c.Warn(fmt.Sprintf("the archetypes were still moving after %d iterations; more would lower the error", opts.Iterations))
+	}
+	return object{"atoms": found.Atoms, "codes": csr(found.Codes, opts.Count), "mixtures": csr(found.Mixtures, q.Rows.Rows)}, nil
 }

@@ -1,72 +1,54 @@
 package bridge
 
 import (
-	"context"
-	"fmt"
-
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/solver"
 )
 
-// regression is the part of a request for the proximal solver.
+// regression is a request to the proximal solver.
 type regression struct {
 	solver.RegressOptions
-	Groups, Runs, First array // the last is the start
-	Atoms               *sparse
-	Into, Values        array // the caller's room for the results of a step or a projection
-	Bound               float64
+	Rows, Atoms             Matrix
+	SparseAtoms             *sparse
+	Groups, Together, Start Matrix
+	Into, Values            Matrix // the caller's room for the results of a step or a projection
+	Bound                   float64
+	NonZeros                int
 }
 
-func (q request) regressOptions() solver.RegressOptions {
-	r, opts := q.Regression, q.Regression.RegressOptions
-	if opts.Threads = q.Threads; r.Groups != 0 {
-		opts.Penalty.Groups = valuesOf[int32](q, r.Groups)
-	}
-	if r.Runs != 0 {
-		opts.Together = valuesOf[int](q, r.Runs)
-	}
-	if r.First != 0 {
-		opts.Start = q.arrays[r.First-1].floats().(*matrix.Dense64)
-	}
+func (q regression) options(c *call) solver.RegressOptions {
+	opts := q.RegressOptions
+	opts.Penalty.Groups, opts.Together, opts.Threads = valuesOf[int32](q.Groups), valuesOf[int](q.Together), c.Threads
+	opts.Start, _ = q.Start.floats().(*matrix.Dense64)
 	return opts
 }
 
-// regress takes the targets, and then the atoms unless they are sparse.
-func (q request) regress(ctx context.Context, inputs []matrix.Floats, reply *Reply) (err error) {
+func (q regression) regress(c *call) (_ any, err error) {
 	var r *solver.Regression
-	if s := q.Regression.Atoms; s != nil {
-		atoms := solver.Sparse[float64]{Offsets: valuesOf[int](q, s.Offsets), Indices: valuesOf[int32](q, s.Indices), Values: valuesOf[float64](q, s.Values)}
-		r, err = solver.RegressSparse(ctx, inputs[0], atoms, q.regressOptions())
+	if s := q.SparseAtoms; s != nil {
+		atoms := solver.Sparse[float64]{Offsets: valuesOf[int](s.Offsets), Indices: valuesOf[int32](s.Indices), Values: valuesOf[float64](s.Values)}
+		r, err = solver.RegressSparse(c.ctx, q.Rows.floats(), atoms, q.options(c))
 	} else {
-		r, err = solver.Regress(ctx, inputs[0], inputs[1], q.regressOptions())
+		r, err = solver.Regress(c.ctx, q.Rows.floats(), q.Atoms.floats(), q.options(c))
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
-	add(reply, "codes", "float64", r.Codes.Data, r.Codes.Rows, r.Codes.Cols)
-	add(reply, "objectives", "float64", r.Objectives)
-	add(reply, "gaps", "float64", r.Gaps)
-	add(reply, "passes", "float64", r.Passes)
-	if r.Unconverged != nil && !q.Quiet {
-		reply.warn(fmt.Sprintf("%d problems did not reach their duality gap: %s; allow more iterations, or raise tol or the penalty", len(r.Unconverged), firstRows(r.Unconverged)))
+	if r.Unconverged != nil {
+		c.Warnf("%d problems did not reach their duality gap: %s; allow more iterations, or raise tol or the penalty", len(r.Unconverged), firstRows(r.Unconverged))
 	}
-	return nil
+	return object{"codes": r.Codes, "objectives": r.Objectives, "gaps": r.Gaps, "passes": r.Passes}, nil
 }
 
-func (q request) step(ctx context.Context, inputs []matrix.Floats, _ *Reply) error {
-	var values []float64
-	if q.Regression.Values != 0 {
-		values = valuesOf[float64](q, q.Regression.Values)
-	}
-	return solver.Prox(ctx, q.arrays[q.Regression.Into-1].floats(), inputs[0], q.regressOptions().Penalty, values, q.Threads)
+func (q regression) step(c *call) (any, error) {
+	return nil, solver.Prox(c.ctx, q.Into.floats(), q.Rows.floats(), q.options(c).Penalty, valuesOf[float64](q.Values), c.Threads)
 }
 
-func (q request) project(ctx context.Context, inputs []matrix.Floats, _ *Reply) error {
-	return solver.Project(ctx, q.arrays[q.Regression.Into-1].floats(), inputs[0], q.Regression.Penalty, q.Regression.Bound, q.Threads)
+func (q regression) project(c *call) (any, error) {
+	return nil, solver.Project(c.ctx, q.Into.floats(), q.Rows.floats(), q.Penalty, q.Bound, c.Threads)
 }
 
-func (q request) somp(ctx context.Context, inputs []matrix.Floats, reply *Reply) error {
-	codes, err := solver.PursueTogether(ctx, inputs[0], inputs[1], q.regressOptions().Together, q.MaxNonZeros, q.Regression.Bound, q.Threads)
-	reply.addWide("codes", codes)
-	return err
+func (q regression) somp(c *call) (any, error) {
+	codes, err := solver.PursueTogether(c.ctx, q.Rows.floats(), q.Atoms.floats(), valuesOf[int](q.Together), q.NonZeros, q.Bound, c.Threads)
+	return csr(codes, q.Atoms.Rows), err
 }

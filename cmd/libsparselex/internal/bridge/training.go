@@ -1,9 +1,6 @@
 package bridge
 
 import (
-	"context"
-	"unsafe"
-
 	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/cmd/internal/footprint"
 	"github.com/sparselex/sparselex/internal/run/job"
@@ -13,37 +10,29 @@ import (
 	"github.com/sparselex/sparselex/vectors"
 )
 
-// training names the text of a run. Its keywords are those of the request's Build.
+// training names the text of a run.
 type training struct {
-	Pivot string
-	Texts []text
-	Pairs [][2]text
+	Pivot     string
+	Texts     []text
+	Pairs     [][2]text
+	Sentences map[int]labels // by a number, as the pivot's may serve every target
 }
 
 type text struct {
 	Language  string
 	Path      []byte
-	Sentences *labels
+	Sentences int
 	Columns   []string
 }
 
-func (q request) corpus() (c sgd.Corpus) {
-	copies := map[unsafe.Pointer][]string{} // the pivot's sentences may be named for every target
+func (q training) corpus() (c sgd.Corpus) {
 	convert := func(t text) sgd.Text {
-		converted := sgd.Text{Language: t.Language, Path: string(t.Path), Columns: t.Columns}
-		if t.Sentences != nil {
-			place := q.arrays[t.Sentences.Ends-1].Data
-			if copies[place] == nil {
-				copies[place] = q.strings(t.Sentences)
-			}
-			converted.Sentences = copies[place]
-		}
-		return converted
+		return sgd.Text{Language: t.Language, Path: string(t.Path), Sentences: q.Sentences[t.Sentences], Columns: t.Columns}
 	}
-	for _, t := range q.Training.Texts {
+	for _, t := range q.Texts {
 		c.Texts = append(c.Texts, convert(t))
 	}
-	for _, pair := range q.Training.Pairs {
+	for _, pair := range q.Pairs {
 		c.Pairs = append(c.Pairs, [2]sgd.Text{convert(pair[0]), convert(pair[1])})
 	}
 	return c
@@ -54,18 +43,18 @@ type transgramFlags struct {
 	flags.Transgram
 }
 
-func (q request) transgram(ctx context.Context, line transgramFlags, call flags.Call, reply *Reply) error {
-	opts, err := line.Options(call, line.Replacing)
+func (q building) transgram(c *call, line transgramFlags) (any, error) {
+	opts, err := line.Options(c.Call, line.Replacing)
 	if err != nil {
-		return wrongCall{err}
+		return nil, wrongCall{err}
 	}
 	var m *model.Model
-	if len(q.Path) == 0 {
-		m, _, err = transgram.Fit(ctx, q.Training.Pivot, q.corpus(), opts)
+	if len(q.Output) == 0 {
+		m, _, err = transgram.Fit(c.ctx, q.Pivot, q.corpus(), opts)
 	} else {
-		m, _, err = transgram.Run(ctx, string(q.Path), q.Training.Pivot, q.corpus(), opts)
+		m, _, err = transgram.Run(c.ctx, string(q.Output), q.Pivot, q.corpus(), opts)
 	}
-	return reply.addModel(m, err)
+	return c.built(m, err)
 }
 
 type trainFlags struct {
@@ -73,31 +62,27 @@ type trainFlags struct {
 	flags.Training
 }
 
-// train writes a model folder or, if Path has the extension of a format of vectors, such a file beside a model in memory.
-func (q request) train(ctx context.Context, line trainFlags, call flags.Call, reply *Reply) error {
-	path, texts := string(q.Path), q.corpus().Texts
-	opts := transgram.Options{Options: line.Options(call), Force: line.Force, Resume: line.Resume}
+// train writes a model folder or, if Output has the extension of a format of vectors, such a file beside a model in memory.
+func (q building) train(c *call, line trainFlags) (any, error) {
+	path, texts := string(q.Output), q.corpus().Texts
+	opts := transgram.Options{Options: line.Options(c.Call), Force: line.Force, Resume: line.Resume}
 	if err := opts.Check(); err != nil {
-		return wrongCall{err}
+		return nil, wrongCall{err}
 	}
 	format, noFormat := vectors.FormatOf(path)
 	if noFormat != nil {
-		m, _, err := transgram.Monolingual(ctx, path, texts, opts)
-		return reply.addModel(m, err)
+		m, _, err := transgram.Monolingual(c.ctx, path, texts, opts)
+		return c.built(m, err)
 	}
-	if err := call.Unused("on a file of vectors", "resume", "force"); err != nil {
-		return wrongCall{err}
+	if err := c.Unused("on a file of vectors", "resume", "force"); err != nil {
+		return nil, wrongCall{err}
 	}
-	touched := footprint.Paths{File: path, WithWords: format == vectors.NPY}
-	for _, t := range texts {
-		touched.Inputs = append(touched.Inputs, t.Path)
+	if err := (footprint.Paths{Inputs: []string{texts[0].Path}, File: path, WithWords: format == vectors.NPY}).Check(); err != nil {
+		return nil, err
 	}
-	if err := touched.Check(); err != nil {
-		return err
-	}
-	m, result, err := transgram.Monolingual(ctx, "", texts, opts)
+	m, result, err := transgram.Monolingual(c.ctx, "", texts, opts)
 	if err == nil {
-		err = job.SaveTrained(ctx, path, format, result.Languages[m.Source], opts.Options)
+		err = job.SaveTrained(c.ctx, path, format, result.Languages[m.Source], opts.Options)
 	}
-	return reply.addModel(m, err)
+	return c.built(m, err)
 }

@@ -84,13 +84,7 @@ func folderName(path string) string {
 }
 
 // Write writes the page.
-func (p *Page) Write(w io.Writer) error {
-	layout, err := pageTemplate()
-	if err != nil {
-		return err
-	}
-	return layout.Execute(w, p)
-}
+func (p *Page) Write(w io.Writer) error { return pageTemplate().Execute(w, p) }
 
 // CodingCommand gives a dense model codes.
 func (p *Page) CodingCommand() string {

@@ -13,12 +13,10 @@ import (
 type Table [][]string
 
 // NewTable starts a table.
-func NewTable(headings ...string) *Table {
-	row := make([]string, len(headings))
-	for i, heading := range headings {
-		row[i] = Printable(heading)
-	}
-	return &Table{row}
+func NewTable(headings ...any) *Table {
+	t := &Table{}
+	t.Add(headings...)
+	return t
 }
 
 // Add appends a row.

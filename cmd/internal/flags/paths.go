@@ -1,4 +1,4 @@
-package main
+package flags
 
 import (
 	"cmp"
@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"github.com/sparselex/sparselex/model"
+	"github.com/sparselex/sparselex/option"
 )
 
-// paths are the values of a flag that names a file for each language.
-type paths []string
+// Paths are the values of a flag that names a file for each language.
+type Paths []string
 
-// split sorts the values into those of the form NAME=PATH, and at most one other.
-func (p paths) split(flag string, names []string) (named map[string]string, pattern string, err error) {
+// Split sorts the values into those of the form NAME=PATH, and at most one other.
+func (p Paths) Split(flag option.Name, names []string) (named map[string]string, pattern string, err error) {
 	named = map[string]string{}
 	for _, value := range p {
 		name, path, cut := strings.Cut(value, "=")
@@ -31,10 +32,10 @@ func (p paths) split(flag string, names []string) (named map[string]string, patt
 	return named, pattern, nil
 }
 
-// resolve returns the path of each language that has one. LANG=PATH wins over a
+// Resolve returns the path of each language that has one. LANG=PATH wins over a
 // pattern, and a plain path serves if it leaves only one language to choose.
-func (p paths) resolve(flag string, languages []string) (map[string]string, error) {
-	found, pattern, err := p.split(flag, languages)
+func (p Paths) Resolve(flag option.Name, languages []string) (map[string]string, error) {
+	found, pattern, err := p.Split(flag, languages)
 	if err != nil {
 		return nil, err
 	}
@@ -47,4 +48,15 @@ func (p paths) resolve(flag string, languages []string) (map[string]string, erro
 		}
 	}
 	return found, nil
+}
+
+// OneLanguage returns the language that a flag names, or else the only one that it could.
+func OneLanguage(flag option.Name, named string, candidates []string) (string, error) {
+	switch {
+	case named != "":
+		return named, nil
+	case len(candidates) == 1:
+		return candidates[0], nil
+	}
+	return "", option.Errorf("choose one of the languages %s with {"+string(flag)+"=LANG}", strings.Join(candidates, ", "))
 }
