@@ -91,7 +91,8 @@ type Learned struct {
 
 // Learn finds a dictionary that minimises the objective over rows, by online dictionary learning (Mairal et al. 2009):
 // code a batch, and move the atoms to suit it and those before it. One number an atom stands for those, so time
-// and memory are linear in the atoms. The same seed gives the same dictionary at any number of threads.
+// and memory are linear in the atoms. Only if there is memory to spare do large greedy batches take a Gram matrix,
+// as a Dictionary's long jobs do. The same seed gives the same dictionary at any number of threads.
 func Learn(ctx context.Context, rows *matrix.Dense, opts LearnOptions) (*Learned, error) {
 	start, store := time.Now(), opts.Checkpoints
 	l, err := newLearner(rows, opts)

@@ -3,6 +3,7 @@ package solver_test
 import (
 	"math"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"testing"
 
@@ -165,4 +166,22 @@ func TestLearningManyAtomsTakesLinearMemory(t *testing.T) {
 	if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 4000*uint64(opts.Atoms) {
 		t.Errorf("learning allocated %d bytes", after.TotalAlloc-before.TotalAlloc)
 	}
+}
+
+func TestGreedyLearningStaysWithinItsMemory(t *testing.T) {
+	const many, gram = 4200, 4 * 4200 * 4200
+	rows, opts := testkit.UnitRows(testkit.Rand(1), 1100, 16), solver.DefaultLearnOptions()
+	opts.Batches, opts.Threads, opts.Form = 1, 1, solver.Form{Kind: solver.Greedy, NonZeros: 32, Bound: 0.9}
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(2*gram + 1e5))
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	opts.Atoms = many
+	testkit.Must(solver.Learn(t.Context(), rows, opts))
+	if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > gram {
+		t.Error("it took a Gram matrix that left no room for learning itself")
+	}
+	debug.SetMemoryLimit(100e6)
+	opts.Atoms = 4000 // which must have one
+	_, err := solver.Learn(t.Context(), rows, opts)
+	testkit.WantError(t, err, "memory")
 }

@@ -36,6 +36,16 @@ type learner struct {
 	summed float64 // the weight of their rows
 }
 
+// bytes returns what learning needs beside the rows.
+func (o LearnOptions) bytes(rows *matrix.Dense) float64 {
+	k, m := float64(o.Atoms), float64(rows.Cols)
+	bytes := 4*m*(6*k+2*float64(min(o.BatchSize, rows.Rows))) + engine.GramBytes(o.Atoms, &o.Form)
+	if o.Sums != nil {
+		bytes += 4 * k * (k + m)
+	}
+	return bytes
+}
+
 func (o LearnOptions) checkRows(rows *matrix.Dense) error {
 	if rows.Rows == 0 || rows.Cols == 0 {
 		return errors.New("there are no rows to learn from")
@@ -43,12 +53,7 @@ func (o LearnOptions) checkRows(rows *matrix.Dense) error {
 	if err := o.Check(); err != nil {
 		return err
 	}
-	k, m := float64(o.Atoms), float64(rows.Cols)
-	bytes := 4*m*(6*k+2*float64(min(o.BatchSize, rows.Rows))) + engine.TableBytes(o.Atoms)
-	if o.Sums != nil {
-		bytes += 4 * k * (k + m)
-	}
-	if err := errors.Join(memory.Check(bytes, fmt.Sprintf("learning %d atoms", o.Atoms), "lower {atoms}"), o.Form.CheckRows(rows.Rows, o.Atoms, rows.Cols)); err != nil {
+	if err := errors.Join(memory.Check(o.bytes(rows), fmt.Sprintf("learning %d atoms", o.Atoms), "lower {atoms}"), o.Form.CheckRows(rows.Rows, o.Atoms, rows.Cols)); err != nil {
 		return err
 	}
 	if o.Form.Mask == nil {
@@ -76,6 +81,7 @@ func newLearner(rows *matrix.Dense, opts LearnOptions) (_ *learner, err error) {
 		return nil, err
 	}
 	l.batch, l.atoms = l.newBatch(min(opts.BatchSize, l.deck.size())), Borrow(l.Dictionary, opts.Threads)
+	l.atoms.prepared.Reserved = opts.bytes(rows)
 	l.updater = newUpdater(l.Dictionary, l.batch, opts.Threads, opts.constraint())
 	l.seeder = newReseeder(opts.Atoms, l.deck.size())
 	// So few rows cannot show that a given atom is of no use.

@@ -8,12 +8,16 @@ import (
 // Reset makes the block zeros of a new shape, and allocates only if it has never been as large.
 func (b *Block) Reset(rows, cols int) {
 	b.Stride = memory.RoundUp(cols, Line)
-	if size := rows * b.Stride; size > cap(b.Data) {
-		b.Data = memory.Aligned[float64](max(size, 2*cap(b.Data)))[:size]
-	} else {
-		b.Data = b.Data[:size]
-		clear(b.Data)
+	b.Data = resize(b.Data, rows*b.Stride, 0)
+}
+
+// resize returns so many values. Those from a place on are zeros, and those before it are left for the caller to set.
+func resize(data []float64, size, zerosFrom int) []float64 {
+	if size > cap(data) {
+		return memory.Aligned[float64](max(size, 2*cap(data)))[:size]
 	}
+	clear(data[zerosFrom:size])
+	return data[:size]
 }
 
 // From returns the block from a row and a column on.
@@ -24,13 +28,13 @@ type Matrix struct {
 	Block
 	All    []int32 // the numbers of its rows
 	cols   int
-	panels Block // empty until Pack
+	panels []float64 // empty until Pack
 }
 
 // Reset makes the matrix zeros of a new shape, and keeps its storage.
 func (m *Matrix) Reset(rows, cols int) {
 	m.Block.Reset(memory.RoundUp(rows, Line), cols)
-	m.All, m.cols, m.panels.Data = memory.Resize(m.All, rows), cols, m.panels.Data[:0]
+	m.All, m.cols, m.panels = memory.Resize(m.All, rows), cols, m.panels[:0]
 	for i := range m.All {
 		m.All[i] = int32(i)
 	}
@@ -56,15 +60,15 @@ func (m *Matrix) Squared(row int) float64 { return Squared(m.Row(row)) }
 
 // Pack makes a second copy of the values, with which Mul is several times as fast for TileRows rows or more.
 func (m *Matrix) Pack() {
-	m.panels.Reset(1, memory.RoundUp(len(m.All), Lanes)*m.cols)
+	m.panels = resize(m.panels, memory.RoundUp(len(m.All), Lanes)*m.cols, memory.RoundUp(len(m.All), Line)*m.cols)
 	for i := 0; i < len(m.All); i += Line {
-		Pack(m.panels.Data[i*m.cols:][:Line*m.cols], m.Data[i*m.Stride:], m.Stride)
+		Pack(m.panels[i*m.cols:][:Line*m.cols], m.Data[i*m.Stride:], m.Stride)
 	}
 }
 
 // Mul is Correlate with all of the matrix. The rows of out need room for a multiple of Lanes.
 func (m *Matrix) Mul(out, rows Block, count int) {
-	if len(m.panels.Data) == 0 {
+	if len(m.panels) == 0 {
 		m.Correlate(out, rows, count, m.All)
 		return
 	}
@@ -74,7 +78,7 @@ func (m *Matrix) Mul(out, rows Block, count int) {
 }
 
 // Band follows Pack, and returns the Lanes rows from first on, as Multiply takes them.
-func (m *Matrix) Band(first int) []float64 { return m.panels.Data[first*m.cols:][:Lanes*m.cols] }
+func (m *Matrix) Band(first int) []float64 { return m.panels[first*m.cols:][:Lanes*m.cols] }
 
 // band is how many of its rows stay in cache while they serve all others.
 func (m *Matrix) band() int { return max(Line, 1<<14/m.Stride&^(Line-1)) }

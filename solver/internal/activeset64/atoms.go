@@ -59,14 +59,8 @@ func (a *Atoms) correlate(out, rows []float64, count int) {
 		a.correlateMasked(out, rows)
 		return
 	}
-	for first := 0; first < a.Width; first += Lanes {
-		a.correlateBand(out, rows, count, first)
-	}
-}
-
-// correlateBand is correlate for Lanes atoms.
-func (a *Atoms) correlateBand(out, rows []float64, count, first int) {
-	double.Multiply(double.Block{Data: out[first:], Stride: a.Width}, double.Block{Data: rows, Stride: a.Unit.Stride}, count, a.bandAt(first))
+	a.packed.Do(a.Unit.Pack)
+	a.Unit.Mul(double.Block{Data: out, Stride: a.Width}, double.Block{Data: rows, Stride: a.Unit.Stride}, count)
 }
 
 func (a *Atoms) bandAt(first int) []float64 {
@@ -85,7 +79,7 @@ func (a *Atoms) useGram() bool {
 // needGramRow follows useGram.
 func (a *Atoms) needGramRow(atom int32) {
 	a.gram.need(atom, func(out []float64, first, count, band int) {
-		a.correlateBand(out, a.Unit.Data[first*a.Unit.Stride:], count, band)
+		double.Multiply(double.Block{Data: out[band:], Stride: a.Width}, a.Unit.From(first, 0), count, a.bandAt(band))
 	})
 }
 

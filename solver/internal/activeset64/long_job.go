@@ -11,12 +11,13 @@ import (
 
 // A long job takes its estimates from the sketch's Gram matrix, in place of the screen. The same atoms win, as all in the running are measured.
 
-// ExpectSteps tells of so many more steps, greedy or along a path. Once a sketch would pay several times over, and fits twice, they take it.
-func (a *Atoms) ExpectSteps(steps int) {
+// ExpectSteps tells of so many more steps, greedy or along a path. Once a sketch would pay several times over, they take it,
+// if it fits twice beside the bytes that are reserved for other work.
+func (a *Atoms) ExpectSteps(steps int, reserved float64) {
 	const mostAtoms, stepsPerAtom = 16384, 8 // 1 GB
 	sum, enough := a.sketch.steps.Add(int64(steps)), int64(stepsPerAtom*a.Count)
 	if a.Count <= mostAtoms && sum > enough && sum-int64(steps) <= enough {
-		if memory.Check(2*4*float64(a.Count*a.Count), "", "") == nil {
+		if memory.Check(reserved+2*4*float64(a.Count*a.Count), "", "") == nil {
 			a.sketch.made.Do(a.makeSketch)
 			a.sketch.ranks.Store(true)
 		}

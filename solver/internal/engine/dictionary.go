@@ -14,6 +14,7 @@ import (
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/solver/internal/activeset64"
 	"github.com/sparselex/sparselex/solver/internal/pivoting"
+	"github.com/sparselex/sparselex/solver/problem"
 )
 
 // CheckShapes rejects a dictionary that cannot code rows of dim numbers.
@@ -41,6 +42,9 @@ func checkDim(ofAtoms, ofRows int) error {
 // Dictionary is atoms prepared for coding, whatever the objective. Each layout
 // is made when a solver first needs it. Many goroutines may use it at once.
 type Dictionary struct {
+	// Reserved is the bytes that its user needs. A layout that coding can do without is made only if it fits beside them.
+	Reserved float64
+
 	source     matrix.Floats
 	count, dim int
 	threads    int
@@ -175,10 +179,13 @@ func fillMirror(values []float32) {
 	kernels.Axpy(-1, values[:half], values[half:])
 }
 
-// TableBytes returns the size of the 16-bit table of so many atoms, or 0 if passes over the atoms themselves are quicker.
-func TableBytes(atoms int) float64 {
-	if atoms > scan.MaxGramAtoms {
+// GramBytes returns the size of the Gram matrix that coding over so many atoms needs, which past scan.MaxGramAtoms is none.
+func GramBytes(atoms int, form *problem.Form) float64 {
+	switch {
+	case atoms > scan.MaxGramAtoms:
 		return 0
+	case form.IsGreedy():
+		return 8 * float64(atoms*atoms)
 	}
 	return 2 * float64(atoms*atoms)
 }

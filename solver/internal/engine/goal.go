@@ -135,7 +135,7 @@ func (e *Engine) expect(n int) {
 // ExpectSteps tells of so many more steps, greedy or along a path, for which it may pay to prepare more.
 func (d *Dictionary) ExpectSteps(steps int) {
 	if d.count > scan.MaxGramAtoms {
-		d.wideAtoms().ExpectSteps(steps)
+		d.wideAtoms().ExpectSteps(steps, d.Reserved)
 	}
 }
 
