@@ -8,32 +8,23 @@ const rowsPerCall = 96
 
 // MulAdd adds a·b to c. It suits small operands, and a b that changes between
 // calls. For a large b that is used again, Packed is faster.
-func MulAdd(c, a, b Block) {
-	if a.Rows != c.Rows || a.Cols != b.Rows || b.Cols != c.Cols || !a.valid() || !b.valid() || !c.valid() {
-		panic("kernels: MulAdd: shapes do not match")
-	}
-	if c.Cols == 0 || b.Rows == 0 {
-		return
-	}
-	for i := 0; i < c.Rows; i += rowsPerCall {
-		end := min(i+rowsPerCall, c.Rows)
-		cBand, aBand := c.RowRange(i, end), a.RowRange(i, end)
-		multiply(&cBand, &aBand, &b, product{add: 1})
-	}
-}
+func MulAdd(c, a, b Block) { mulAdd(c, a, b, a.Rows, a.Cols, false) }
 
 // MulAddTransposed adds aᵀ·b to c.
-func MulAddTransposed(c, a, b Block) {
-	if a.Cols != c.Rows || a.Rows != b.Rows || b.Cols != c.Cols || !a.valid() || !b.valid() || !c.valid() {
-		panic("kernels: MulAddTransposed: shapes do not match")
+func MulAddTransposed(c, a, b Block) { mulAdd(c, a, b, a.Cols, a.Rows, true) }
+
+// mulAdd takes the shape that a has in the product.
+func mulAdd(c, a, b Block, rows, depth int, transposed bool) {
+	if rows != c.Rows || depth != b.Rows || b.Cols != c.Cols || !a.valid() || !b.valid() || !c.valid() {
+		panic("kernels: MulAdd: shapes do not match")
 	}
-	if c.Cols == 0 || b.Rows == 0 {
-		return
-	}
-	for i := 0; i < c.Rows; i += rowsPerCall {
-		end := min(i+rowsPerCall, c.Rows)
-		cBand, aBand := c.RowRange(i, end), a.ColRange(i, end)
-		multiply(&cBand, &aBand, &b, product{add: 1, transposed: true})
+	for i := 0; i < rows && c.Cols > 0 && depth > 0; i += rowsPerCall {
+		end := min(i+rowsPerCall, rows)
+		cBand, aBand := c.RowRange(i, end), a.RowRange(i, end)
+		if transposed {
+			aBand = a.ColRange(i, end)
+		}
+		multiply(&cBand, &aBand, &b, product{add: 1, transposed: transposed})
 	}
 }
 

@@ -2,12 +2,6 @@ package main
 
 // The kernels of the solver's activeset32 and coordinate.
 
-// giveLargest returns the largest float of a vector.
-func (m *machine) giveLargest(v vec) {
-	m.putFolded(m.argument("ret"), maxFloat, v)
-	m.leave()
-}
-
 // combine adds count rows, stride apart, to sums, with weights that are weightStride apart. It leaves row past the last.
 func (m *machine) combine(op vectorOp, sums []vec, count mem, row gp, stride operand, weights gp, weightStride int) {
 	m.scope(func() {
@@ -47,7 +41,7 @@ var direction = kernel{name: "direction", parameters: "s *ActiveSet, lane int", 
 		m.do(addFloat, sum, sum, m.nth(at(cross), i))
 		m.store(m.nth(field(s, "ActiveSet_Slope"), i), sum)
 	}
-	m.giveLargest(fastest)
+	m.putFolded(m.argument("ret"), maxFloat, fastest)
 }}
 
 var advance = kernel{name: "advance", parameters: "s *ActiveSet, step float32", result: "int", body: func(m *machine) {
@@ -65,7 +59,7 @@ var advance = kernel{name: "advance", parameters: "s *ActiveSet, step float32", 
 	m.splat(top, top)
 	highest := m.blockMarks(equalFloat, func(i int) vec { return scores[i] }, top)
 	m.lowerToZero(m.gpOf(field(s, "ActiveSet_Coef")), m.gpOf(field(s, "ActiveSet_u")), m.bytesOf(field(s, "ActiveSet_Size")), step)
-	m.give(highest)
+	m.put(m.argument("ret"), m.gpOf(highest))
 }}
 
 var rankOne = kernel{name: "rankOne", parameters: "s *ActiveSet, scale float32", body: func(m *machine) {
@@ -88,7 +82,6 @@ var rankOne = kernel{name: "rankOne", parameters: "s *ActiveSet, scale float32",
 			m.integer(add, row, stride)
 		})
 	})
-	m.leave()
 }}
 
 var sweep = kernel{name: "sweep", parameters: "coef, score, step, gram []float32, stride int", result: "float32", body: func(m *machine) {
@@ -118,5 +111,5 @@ var sweep = kernel{name: "sweep", parameters: "coef, score, step, gram []float32
 		})
 		m.integer(add, row, stride)
 	})
-	m.giveLargest(largest)
+	m.putFolded(m.argument("ret"), maxFloat, largest)
 }}

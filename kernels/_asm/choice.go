@@ -31,7 +31,6 @@ func (m *machine) keepKeys(l gp, size gp, score func(v vec, off gp)) {
 			}
 		})
 	}
-	m.leave()
 }
 
 var price = kernel{name: "price", parameters: "l *Leaders, correlations, weights []float64, level float64", body: func(m *machine) {
@@ -98,7 +97,6 @@ var highest = kernel{name: "highest", parameters: "l *Leaders", result: "float64
 	}
 	m.do(maxDouble, top[0], top[0], top[1])
 	m.putFolded64(m.argument("ret"), maxDouble, top[0])
-	m.leave()
 }}
 
 // eachRow runs body on a vector of each row of a batch, given as an offset from the start.
@@ -130,7 +128,6 @@ var keepBetter = kernel{name: "keepBetter", parameters: "scores, best, tests, ga
 		m.do(maxDouble, score, score, old)
 		m.store(at(scores).by(off, 1), score)
 	})
-	m.leave()
 }}
 
 var sumSquares = kernel{name: "sumSquares", parameters: "sums, rows []float64, count int", body: func(m *machine) {
@@ -144,7 +141,6 @@ var sumSquares = kernel{name: "sumSquares", parameters: "sums, rows []float64, c
 		})
 		m.store(at(sums).by(off, 1), sum)
 	})
-	m.leave()
 }}
 
 var judge = kernel{name: "judge", parameters: "v *verdicts, lanes int, code, correlations []float64, costs []cost", body: func(m *machine) {
@@ -186,7 +182,6 @@ var judge = kernel{name: "judge", parameters: "v *verdicts, lanes int, code, cor
 		m.do(divDouble, mass, mass, spare)
 		m.store(lanesOf("verdicts_mass"), mass)
 	})
-	m.leave()
 }}
 
 var weigh = kernel{name: "weigh", parameters: "costs, weights []float64, extremes *[2]float64", body: func(m *machine) {
@@ -202,5 +197,4 @@ var weigh = kernel{name: "weigh", parameters: "costs, weights []float64, extreme
 	})
 	m.putFolded64(at(extremes), minDouble, least)
 	m.putFolded64(at(extremes).plus(8), maxDouble, most)
-	m.leave()
 }}

@@ -71,7 +71,6 @@ func (m *machine) cross(vectors int) {
 			})
 		}
 	})
-	m.leave()
 }
 
 var reconstruct = kernel{name: "reconstruct", parameters: "low, high []float32, t *Tableau", body: func(m *machine) {
@@ -108,7 +107,6 @@ var reconstruct = kernel{name: "reconstruct", parameters: "low, high []float32, 
 			}
 		})
 	}
-	m.leave()
 }}
 
 func (x x86) putFour16(to mem, v, half vec) {

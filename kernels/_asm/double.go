@@ -38,15 +38,11 @@ var subtractRows = kernel{name: "subtractRows", parameters: "dst, from, weights,
 	stride, weight := m.bytesOf64(m.argument("stride")), m.vec()
 	m.inRuns(func() gp { return m.bytesOf64(m.argument("dst_len")) }, func(n int, off gp) {
 		sums, array, i, row := m.vecs(n), m.gp(), m.gpOf(0), m.gp()
-		open := func(name string) {
-			m.set(array, m.argument(name))
-			m.integer(add, array, off)
-		}
-		open("from")
+		m.point(array, m.argument("from"), off)
 		for i, sum := range sums {
 			m.load(sum, m.nth(at(array), i))
 		}
-		open("data")
+		m.point(array, m.argument("data"), off)
 		m.countUp(i, count, 1, func() {
 			m.splat64(weight, at(weights).by(i, 8))
 			m.findRow(row, at(rows).by(i, 4), stride, array)
@@ -54,13 +50,26 @@ var subtractRows = kernel{name: "subtractRows", parameters: "dst, from, weights,
 				m.do(subDoubleProduct, sum, weight, m.nth(at(row), i))
 			}
 		})
-		open("dst")
+		m.point(array, m.argument("dst"), off)
 		for i, sum := range sums {
 			m.store(m.nth(at(array), i), sum)
 		}
 	})
-	m.leave()
 }}
+
+// addProducts adds those of x with some rows, of so many bytes, to one or two sums for each row. off is spare.
+func (m *machine) addProducts(op vectorOp, sums []vec, x gp, rows []gp, size, off gp) {
+	v := m.vec()
+	m.set(off, 0)
+	m.countUp(off, size, groupBytes, func() {
+		for piece := range m.perGroup() {
+			m.load(v, m.nth(at(x).by(off, 1), piece))
+			for r, row := range rows {
+				m.do(op, sums[(piece*len(rows)+r)%len(sums)], v, m.nth(at(row).by(off, 1), piece))
+			}
+		}
+	})
+}
 
 var dotRows = kernel{name: "dotRows", parameters: "dst, x, data []float64, rows []int32, stride int", body: func(m *machine) {
 	x, size, stride := m.gpOf(m.argument("x")), m.bytesOf64(m.argument("x_len")), m.bytesOf64(m.argument("stride"))
@@ -70,26 +79,17 @@ var dotRows = kernel{name: "dotRows", parameters: "dst, x, data []float64, rows 
 			limit := m.gpOf(m.argument("rows_len"))
 			m.integer(subtract, limit, together-1)
 			m.countUp(i, limit, together, func() {
-				perRow := min(2, m.perGroup())
 				var rows []gp
-				sums, v := m.zeros(together*perRow), m.vec()
+				sums := m.zeros(together * min(2, m.perGroup()))
 				m.set(off, m.argument("rows"))
 				for r := range together {
 					rows = append(rows, m.gp())
 					m.findRow(rows[r], at(off).by(i, 4).plus(4*r), stride, data)
 				}
-				m.set(off, 0)
-				m.countUp(off, size, groupBytes, func() {
-					for piece := range m.perGroup() {
-						m.load(v, m.nth(at(x).by(off, 1), piece))
-						for r, row := range rows {
-							m.do(addDoubleProduct, sums[piece%perRow*together+r], v, m.nth(at(row).by(off, 1), piece))
-						}
-					}
-				})
+				m.addProducts(addDoubleProduct, sums, x, rows, size, off)
 				m.set(off, m.argument("dst"))
 				for r, sum := range sums[:together] {
-					if perRow == 2 {
+					if len(sums) > together {
 						m.do(addDouble, sum, sum, sums[together+r])
 					}
 					m.putFolded64(at(off).by(i, 8).plus(8*r), addDouble, sum)
@@ -97,7 +97,6 @@ var dotRows = kernel{name: "dotRows", parameters: "dst, x, data []float64, rows 
 			})
 		})
 	}
-	m.leave()
 }}
 
 var scale, widen, narrow64, narrow32 = scaling("scale", 8, 8), scaling("widen", 8, 4), scaling("narrow", 4, 8), scaling("scale32", 4, 4)
@@ -119,7 +118,6 @@ func scaling(name string, to, from int) kernel {
 				m.store(at(dst).by(i, 8), v)
 			}
 		})
-		m.leave()
 	}}
 }
 
@@ -135,7 +133,6 @@ var widenedSquares = kernel{name: "widenedSquares", parameters: "x []float32", r
 		m.do(addDouble, sums[0], sums[0], sum)
 	}
 	m.putFolded64(m.argument("ret"), addDouble, sums[0])
-	m.leave()
 }}
 
 const productParameters64 = "out []float64, stride int, rows []float64, rowStride, count int, band []float64"
@@ -167,7 +164,6 @@ func (m *machine) product64(height, columns int) {
 			})
 		})
 	}
-	m.leave()
 }
 
 func (m *machine) tile64(sums []vec, columns, firstPanel int, row, stride, panelSize gp) {
@@ -176,11 +172,7 @@ func (m *machine) tile64(sums []vec, columns, firstPanel int, row, stride, panel
 		m.integer(add, panel, panelSize)
 	}
 	end, upper, lower, third := m.gpAt(at(panel).by(panelSize, 1)), m.gpOf(row), m.gp(), m.gpAt(at(panelSize).by(panelSize, 2))
-	m.integer(multiply, upper, stride)
-	m.integer(add, upper, m.argument("rows"))
-	m.address(lower, at(upper).by(stride, 2))
-	m.integer(add, lower, stride)
-	values := []mem{at(upper), at(upper).by(stride, 1), at(upper).by(stride, 2), at(lower), at(lower).by(stride, 1), at(lower).by(stride, 2)}
+	values := m.sixRows(upper, lower, stride)
 	panels := []mem{at(panel), at(panel).by(panelSize, 1), at(panel).by(panelSize, 2), at(panel).by(third, 1)}
 	value := m.vec()
 	m.countUp(panel, end, groupBytes, func() {
@@ -218,5 +210,4 @@ var addSquares = kernel{name: "addSquares", parameters: "sums, x []float64, fact
 			m.store(m.nth(at(sums).by(off, 1), i), sum)
 		}
 	})
-	m.leave()
 }}

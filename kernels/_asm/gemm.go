@@ -20,7 +20,10 @@ func stripKernel(name string, transposed bool) kernel {
 	return kernel{name: name, parameters: "c, a, b *Block, add, ahead int", body: func(m *machine) {
 		s, cols := strip{machine: m, transposed: transposed, vectors: max(2, 16/m.lanes())}, m.gp()
 		s.member(cols, "c", "Block_Cols")
-		m.unless(cols, atMost, m.lanes(), s.run)
+		m.unless(cols, atMost, m.lanes(), func() {
+			s.run()
+			m.leave()
+		})
 		s.vectors, s.edge = 1, m.newTail(cols)
 		s.run()
 	}}
@@ -44,15 +47,11 @@ func (s strip) run() {
 	for _, height := range heights {
 		s.whileAtLeast(rows, height, func() { s.tile(height) })
 	}
-	s.leave()
 }
 
 // tile computes so many rows of the strip, and moves c and a past them.
 func (s strip) tile(height int) {
-	sums := make([][]vec, height)
-	for i := range sums {
-		sums[i] = s.zeros(s.vectors)
-	}
+	sums := s.zeroRows(height, s.vectors)
 	s.scope(func() { s.accumulate(sums) })
 	ldc, old := s.member(s.gp(), "c", "Block_Stride"), s.vec()
 	s.integer(shiftLeft, ldc, 2)

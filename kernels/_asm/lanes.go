@@ -51,7 +51,6 @@ var admit = kernel{name: "admit", parameters: "p *Pass, t *Tableau, first int", 
 		m.store(m.nth(field(past, "Tableau_side"), i), one)
 		m.store(m.nth(field(past, "Tableau_keep"), i), zero)
 	}
-	m.leave()
 }}
 
 var turnOver = kernel{name: "turnOver", parameters: "t *Tableau", result: "float32", body: func(m *machine) {
@@ -74,7 +73,7 @@ var turnOver = kernel{name: "turnOver", parameters: "t *Tableau", result: "float
 		m.store(lanes("Tableau_z"), z)
 		m.store(lanes("Tableau_flip"), flip)
 	})
-	m.giveLargest(largest)
+	m.putFolded(m.argument("ret"), maxFloat, largest)
 }}
 
 var measure = kernel{name: "measure", parameters: "r *Residual, t *Tableau", body: func(m *machine) {
@@ -87,9 +86,8 @@ var measure = kernel{name: "measure", parameters: "r *Residual, t *Tableau", bod
 		m.do(xor, z, z, flip)
 		m.store(lanes("Tableau_z"), z)
 	})
-	size, activeEnd := m.bytesOf(field(r, "Residual_Values").plus(8)), m.gpOf(field(t, "Tableau_activeCount"))
-	m.address(activeEnd, field(t, "Tableau_active").by(activeEnd, 4))
-	k := gauge{m, r, t, size, activeEnd}
+	k := gauge{m, r, t, m.bytesOf(field(r, "Residual_Values").plus(8)), m.gpOf(field(t, "Tableau_activeCount"))}
+	m.address(k.activeEnd, field(t, "Tableau_active").by(k.activeEnd, 4))
 	m.scope(k.subtract)
 	m.scope(k.correlate)
 
@@ -107,7 +105,6 @@ var measure = kernel{name: "measure", parameters: "r *Residual, t *Tableau", bod
 		m.do(max32, worst, worst, drift)
 	})
 	m.putFolded(field(r, "Residual_WorstDrift"), max32, worst)
-	m.leave()
 }}
 
 type gauge struct {
@@ -127,10 +124,7 @@ func (k gauge) subtract() {
 	squared, moved, weight := k.vecOf(0), k.vecOf(0), k.vec()
 	k.inRuns(func() gp { return k.gpOf(k.size) }, func(n int, off gp) {
 		sums, array := k.vecs(n), k.gp()
-		open := func(slice symbol) {
-			k.set(array, field(k.r, slice))
-			k.integer(add, array, off)
-		}
+		open := func(slice symbol) { k.point(array, field(k.r, slice), off) }
 		open("Residual_x")
 		k.splat(weight, field(k.r, "Residual_perLength"))
 		for i, sum := range sums {
@@ -166,28 +160,16 @@ func (k gauge) correlate() {
 	const together = 4
 	active, residual, off := k.gpAt(field(k.t, "Tableau_active")), k.gpOf(field(k.r, "Residual_Values")), k.gp()
 	k.countUp(active, k.activeEnd, 4*together, func() {
-		perAtom := min(2, k.perGroup())
 		var atoms []gp
-		sums, v := k.vecs(together*perAtom), k.vec()
 		for i := range together {
 			atoms = append(atoms, k.gp())
 			k.set32(atoms[i], at(active).plus(4*i))
 			k.findAtom(atoms[i], field(k.r, "Residual_atoms"))
 		}
-		for _, sum := range sums {
-			k.fill(sum, 0)
-		}
-		k.set(off, 0)
-		k.countUp(off, k.size, groupBytes, func() {
-			for piece := range k.perGroup() {
-				k.load(v, k.nth(at(residual).by(off, 1), piece))
-				for i, atom := range atoms {
-					k.do(addProduct, sums[piece%perAtom*together+i], v, k.nth(at(atom).by(off, 1), piece))
-				}
-			}
-		})
+		sums := k.zeros(together * min(2, k.perGroup()))
+		k.addProducts(addProduct, sums, residual, atoms, k.size, off)
 		for i, sum := range sums[:together] {
-			if perAtom == 2 {
+			if len(sums) > together {
 				k.do(addFloat, sum, sum, sums[together+i])
 			}
 			k.set32(off, at(active).plus(4*i))

@@ -39,13 +39,11 @@ var laneExcess = kernel{name: "laneExcess", parameters: "l *Leaders, x, limit []
 		m.store(m.nth(field(l, "Leaders_Value"), i), best[i])
 		m.store(m.nth(field(l, "Leaders_start"), i), starts[i])
 	}
-	m.leave()
 }}
 
 var shrink = kernel{name: "shrink", parameters: "x, penalty []float32, step float32", body: func(m *machine) {
 	x, penalty := m.gpOf(m.argument("x")), m.gpOf(m.argument("penalty"))
 	m.lowerToZero(x, penalty, m.bytesOf(m.argument("x_len")), m.vecOf(m.argument("step")))
-	m.leave()
 }}
 
 // lowerToZero takes step·by from x, and stops at zero.
@@ -85,5 +83,4 @@ func (m *machine) markAbove(floor vec, value func(v vec, place func(array gp) me
 		}, floor)
 		m.integer(add, marks, 4)
 	})
-	m.leave()
 }

@@ -111,7 +111,7 @@ type backend interface {
 	sumSize() int
 }
 
-// machine emits one function.
+// machine emits one function. It returns where its body ends.
 type machine struct {
 	isa
 	backend
@@ -155,6 +155,13 @@ func (m *machine) gpAt(place mem) gp {
 	r := m.gp()
 	m.address(r, place)
 	return r
+}
+
+// point sets a register to the start of an array, plus so many bytes.
+func (m *machine) point(d gp, array mem, off gp) gp {
+	m.set(d, array)
+	m.integer(add, d, off)
+	return d
 }
 
 // bytesOf returns a new register with the size of so many 32-bit values.
@@ -258,12 +265,6 @@ func (m *machine) inRuns(size func() gp, run func(n int, off gp)) {
 func (m *machine) putFolded(to mem, op vectorOp, v vec) {
 	m.fold(op, v)
 	m.storeFirst(to, v)
-}
-
-// give returns an integer.
-func (m *machine) give(value operand) {
-	m.scope(func() { m.put(m.argument("ret"), m.gpOf(value)) })
-	m.leave()
 }
 
 // putMarks stores a bit for each value of a block, set where the comparison of its vector with other holds.

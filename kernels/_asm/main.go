@@ -89,6 +89,7 @@ func assembly(kernels []kernel, sets []isa) string {
 			if k.uses(set) {
 				m := newMachine(set, &out, k)
 				k.body(m)
+				m.leave()
 			}
 		}
 	}

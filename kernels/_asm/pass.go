@@ -35,11 +35,7 @@ var pass = kernel{name: "pass", parameters: "p *Pass, t *Tableau", body: func(m 
 		m.integer(shiftLeft, last, 1)
 		m.integer(subtract, last, strip*m.bytes-1)
 		m.countUp(off, last, strip*m.bytes, func() {
-			column := func(slice symbol) gp {
-				start := m.gpOf(field(p, slice))
-				m.integer(add, start, off)
-				return start
-			}
+			column := func(slice symbol) gp { return m.point(m.gp(), field(p, slice), off) }
 			sums := m.vecs(strip)
 			first, table, term := column("Pass_pricing+pricing_first"), m.inGram(t, "gram_entries"), m.gpAt(field(t, "Tableau_active"))
 			m.integer(add, table, off)
@@ -71,7 +67,6 @@ var pass = kernel{name: "pass", parameters: "p *Pass, t *Tableau", body: func(m 
 		m.store(m.nth(field(p, "Pass_best"), i), best[i])
 	}
 	m.rank(p, best)
-	m.leave()
 }}
 
 // roundCode rounds the tableau's values to the fixed point, and notes the sum and the largest of the active ones' sizes.
@@ -124,9 +119,8 @@ func (m *machine) rank(p gp, best []vec) {
 var exceeding16 = kernel{name: "exceeding", parameters: "p *Pass, limits []int16", body: func(m *machine) {
 	p := m.gpOf(m.argument("p"))
 	now, limits, marks := m.gpOf(field(p, "Pass_now")), m.gpOf(m.argument("limits")), m.gpOf(field(p, "Pass_marks"))
-	end := m.gpOf(field(p, "Pass_now").plus(8))
+	end, floor, v := m.gpOf(field(p, "Pass_now").plus(8)), m.vec(), m.vec()
 	m.address(end, at(now).by(end, 2))
-	floor, v := m.vec(), m.vec()
 	m.splat16(floor, field(p, "Pass_floor"))
 	m.eitherSign(p, func(excess func(vec, mem)) {
 		m.countUp(now, end, halfBytes, func() {
@@ -139,5 +133,4 @@ var exceeding16 = kernel{name: "exceeding", parameters: "p *Pass, limits []int16
 			m.integer(add, marks, 4)
 		})
 	})
-	m.leave()
 }}

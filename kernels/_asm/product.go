@@ -20,7 +20,6 @@ var narrow = kernel{name: "narrow", parameters: "pairs []uint32, low, high []flo
 		m.join(halves[0], halves[1], 0)
 		m.store(at(pairs).by(off, 1), halves[0])
 	})
-	m.leave()
 }}
 
 // join sets each 32-bit lane of low to 16 bits of itself, and above them 16 of high, both from the given bit on.
@@ -75,20 +74,21 @@ func (m *machine) product(height int) {
 			})
 		})
 	}
-	m.leave()
+}
+
+// sixRows turns upper from the number of a row of the argument rows into its address, and returns the places of the six rows from there.
+func (m *machine) sixRows(upper, lower, stride gp) []mem {
+	m.integer(multiply, upper, stride)
+	m.integer(add, upper, m.argument("rows"))
+	m.address(lower, at(upper).by(stride, 2))
+	m.integer(add, lower, stride)
+	return []mem{at(upper), at(upper).by(stride, 1), at(upper).by(stride, 2), at(lower), at(lower).by(stride, 1), at(lower).by(stride, 2)}
 }
 
 // tile returns, for each of its rows, the even and the odd sums of each column from first on.
 func (m *machine) tile(row gp, height, columns int, panelSize gp, first int) (sums [][][]vec) {
-	sums = make([][][]vec, height)
-	for i := range sums {
-		for range 2 * columns {
-			sum := m.vecs(m.sumSize())
-			for _, v := range sum {
-				m.fill(v, 0)
-			}
-			sums[i] = append(sums[i], sum)
-		}
+	for range height {
+		sums = append(sums, m.zeroRows(2*columns, m.sumSize()))
 	}
 	m.scope(func() {
 		perPanel := halfBytes / m.bytes
@@ -97,12 +97,7 @@ func (m *machine) tile(row gp, height, columns int, panelSize gp, first int) (su
 			m.integer(add, panel, panelSize)
 		}
 		end, upper, lower := m.gpAt(at(panel).by(panelSize, 1)), m.gpOf(row), m.gp()
-		m.integer(multiply, upper, stride)
-		m.integer(add, upper, m.argument("rows"))
-		m.address(lower, at(upper).by(stride, 2))
-		m.integer(add, lower, stride)
-		places := []mem{at(upper), at(upper).by(stride, 1), at(upper).by(stride, 2), at(lower), at(lower).by(stride, 1), at(lower).by(stride, 2)}
-		atoms, pair := m.vecs(2*columns), m.vec()
+		places, atoms, pair := m.sixRows(upper, lower, stride), m.vecs(2*columns), m.vec()
 		m.countUp(panel, end, panelBytes, func() {
 			for i, v := range atoms {
 				column := first%perPanel + i/2
@@ -138,5 +133,4 @@ var weighPenalties = kernel{name: "weighPenalties", parameters: "dst, penalty []
 		m.store(at(dst).by(off, 1), v)
 	})
 	m.putFolded(m.argument("ret"), minFloat, least)
-	m.leave()
 }}

@@ -16,11 +16,7 @@ var roundColumns = kernel{name: "roundColumns", parameters: "raised, signed []ui
 	offsets, signs := m.vecOf(byteOffsets), m.vecOf(-0x7f7f7f80)
 	lane := m.gpOf(0)
 	m.countUp(lane, blockBytes, m.bytes, func() {
-		lanesOf := func(name string) gp {
-			array := m.gpOf(m.argument(name))
-			m.integer(add, array, lane)
-			return array
-		}
+		lanesOf := func(name string) gp { return m.point(m.gp(), m.argument(name), lane) }
 		raised, signed, columns, off := lanesOf("raised"), lanesOf("signed"), lanesOf("columns"), m.gpOf(0)
 		scale, sum, quad, v := m.vec(), m.vecOf(0), m.vec(), m.vec()
 		m.load(scale, at(lanesOf("scales")))
@@ -45,7 +41,6 @@ var roundColumns = kernel{name: "roundColumns", parameters: "raised, signed []ui
 		})
 		m.store(at(lanesOf("sums")), sum)
 	})
-	m.leave()
 }}
 
 var rankGroups = kernel{name: "rankGroups", parameters: "ranks []int32, panel, rows []uint32, tags, which []int32", multipliesQuads: true, body: func(m *machine) {
@@ -60,19 +55,12 @@ var rankGroups = kernel{name: "rankGroups", parameters: "ranks []int32, panel, r
 			})
 		})
 	}
-	m.leave()
 }}
 
 // groupProducts returns, for each row of a group, its sums with some vectors of the panel.
 func (m *machine) groupProducts(which gp, first, columns int) (sums [groupRows][][]vec) {
 	for r := range sums {
-		for range columns {
-			sum := m.vecs(m.sumSize())
-			for _, v := range sum {
-				m.fill(v, 0)
-			}
-			sums[r] = append(sums[r], sum)
-		}
+		sums[r] = m.zeroRows(columns, m.sumSize())
 	}
 	m.scope(func() {
 		rowBytes, panel, off := m.gpOf(m.argument("panel_len")), m.gpOf(m.argument("panel")), m.gpOf(0)

@@ -37,7 +37,6 @@ var quantize = kernel{name: "quantize", parameters: "dst *chunk, x []float32, on
 	m.set(dst, m.argument("squares"))
 	m.putFolded(at(dst), addFloat, kept)
 	m.putFolded(at(dst).plus(4), addFloat, lost)
-	m.leave()
 }}
 
 var screenTile, screenRow = screenKernel("screenTile", 6), screenKernel("screenRow", 1)
@@ -104,7 +103,6 @@ func screenKernel(name string, height int) kernel {
 			m.address(ahead, at(ahead).by(depth, 4).plus(2*blockBytes/8))
 			m.integer(add, out, blockBytes)
 		})
-		m.leave()
 	}}
 }
 

@@ -23,8 +23,7 @@ func (m *machine) sumGramRows(state gp, gram, weights, width symbol, use func(su
 		for i, sum := range sums {
 			use(sum, func(slice symbol) mem {
 				if arrays[slice] == 0 {
-					arrays[slice] = m.gpOf(field(state, slice))
-					m.integer(add, arrays[slice], off)
+					arrays[slice] = m.point(m.gp(), field(state, slice), off)
 				}
 				return m.nth(at(arrays[slice]), i)
 			})
@@ -86,7 +85,6 @@ var scoutSegment = kernel{name: "scoutSegment", parameters: "c *scout, atoms []i
 		levels.offer(end)
 	})
 	levels.putWinner(field(c, "scout_best"))
-	m.leave()
 }}
 
 var pursuitStep = kernel{name: "pursuitStep", parameters: "p *sketcher, atoms []int32", body: func(m *machine) {
@@ -111,7 +109,6 @@ var pursuitStep = kernel{name: "pursuitStep", parameters: "p *sketcher, atoms []
 		keys.offer(v)
 	})
 	keys.putWinner(field(p, "sketcher_best"))
-	m.leave()
 }}
 
 var rankBand = kernel{name: "rankBand", parameters: "marks []uint32, estimates, correlations, distances, extraLoss []float32, r *ranker", body: func(m *machine) {

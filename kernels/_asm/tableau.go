@@ -81,8 +81,13 @@ var pivot = kernel{name: "pivot", parameters: "t *Tableau", result: "Status", bo
 	m.jump(next)
 
 	for i, exit := range []label{settled, missing, full, k.unstable} {
+		if i > 0 {
+			m.leave()
+		}
 		m.mark(exit)
-		m.give([]symbol{"const_Settled", "const_missingRow", "const_Full", "const_Unstable"}[i])
+		m.scope(func() {
+			m.put(m.argument("ret"), m.gpOf([]symbol{"const_Settled", "const_missingRow", "const_Full", "const_Unstable"}[i]))
+		})
 	}
 }}
 
@@ -238,7 +243,6 @@ var extend = kernel{name: "extend", parameters: "t *Tableau, first int", body: f
 		}
 	})
 	m.mark(done)
-	m.leave()
 }}
 
 var correct = kernel{name: "correct", parameters: "t *Tableau", body: func(m *machine) {
@@ -271,5 +275,4 @@ var correct = kernel{name: "correct", parameters: "t *Tableau", body: func(m *ma
 		m.do(addFloat, value, value, place(drift))
 		m.store(place(z), value)
 	})
-	m.leave()
 }}

@@ -41,7 +41,6 @@ func (m *machine) fetchAhead(most operand) {
 
 var fetchRest = kernel{name: "fetchRest", parameters: "ahead *Ahead", body: func(m *machine) {
 	m.fetchAhead(math.MaxInt32)
-	m.leave()
 }}
 
 var scoreRows = kernel{name: "scoreRows", parameters: "out, panel []float32, rows []*float32, ahead *Ahead", body: func(m *machine) {
@@ -86,7 +85,6 @@ var scoreRows = kernel{name: "scoreRows", parameters: "out, panel []float32, row
 			m.integer(add, list, 8*height)
 		})
 	}
-	m.leave()
 }}
 
 const scatterParameters = "to []*float32, tile []float32, from []*float32, cols int, ahead *Ahead"
@@ -117,7 +115,6 @@ func (m *machine) scatter(rowStep, depthStep, rowsPerFetch int) {
 			m.integer(add, to, 8*height)
 		})
 	}
-	m.leave()
 }
 
 // weighRows adds up the weighted rows of the argument from, starting at the byte off of each.
@@ -125,8 +122,7 @@ func (m *machine) weighRows(sums [][]vec, weights, off gp, rowStep, depthStep in
 	from, end, values := m.gpOf(m.argument("from")), m.gpOf(m.argument("from_len")), m.vecs(len(sums[0]))
 	m.address(end, at(from).by(end, 8))
 	m.countUp(from, end, 8, func() {
-		row := m.gpOf(at(from))
-		m.integer(add, row, off)
+		row := m.point(m.gp(), at(from), off)
 		for v, value := range values {
 			m.load(value, m.nth(at(row), v))
 		}
@@ -141,8 +137,7 @@ func (m *machine) weighRows(sums [][]vec, weights, off gp, rowStep, depthStep in
 func (m *machine) addToRows(list, off gp, sums [][]vec) {
 	row := m.gp()
 	for i := range sums {
-		m.set(row, at(list).plus(8*i))
-		m.integer(add, row, off)
+		m.point(row, at(list).plus(8*i), off)
 		for v, sum := range sums[i] {
 			m.do(addFloat, sum, sum, m.nth(at(row), v))
 			m.store(m.nth(at(row), v), sum)
@@ -197,7 +192,6 @@ var sigmoidRows = kernel{name: "sigmoidRows", parameters: "scores []float32, ban
 		m.do(divFloat, t, t, power)
 		m.store(place, t)
 	}, func() { m.do(addFloat, index, index, one) })
-	m.leave()
 }}
 
 // taperRows multiplies each row by the lesser of two geometric series.
@@ -220,5 +214,4 @@ var taperRows = kernel{name: "taperRows", parameters: "tile []float32, tent *Ten
 	for i, v := range total {
 		m.store(m.nth(at(tent), len(series)+i), v)
 	}
-	m.leave()
 }}

@@ -16,7 +16,6 @@ var dot = kernel{name: "dot", parameters: "x, y []float32", result: "float32", b
 		m.do(addFloat, sums[pair[0]], sums[pair[0]], sums[pair[1]])
 	}
 	m.putFolded(m.argument("ret"), addFloat, sums[0])
-	m.leave()
 }}
 
 var axpy = kernel{name: "axpy", parameters: "a float32, x, y []float32", body: func(m *machine) {
@@ -28,7 +27,6 @@ var axpy = kernel{name: "axpy", parameters: "a float32, x, y []float32", body: f
 			m.storeSome(m.nth(at(y).by(off, 1), i), v, t)
 		}
 	})
-	m.leave()
 }}
 
 // openBlock returns new registers with the start of an argument's values, and with the size of its stride.
@@ -58,7 +56,6 @@ var addRows32 = kernel{name: "addRows", parameters: "y, weights []float32, m *Bl
 			m.storeSome(m.nth(at(y).by(off, 1), v), sum, t)
 		}
 	})
-	m.leave()
 }}
 
 // dotRows32 takes eight rows at a time, so that they share the loads of x and one transposing sum.
@@ -81,7 +78,6 @@ var dotRows32 = kernel{name: "dotRows", parameters: "dst, x []float32, m *Block,
 		m.integer(subtract, left, first)
 		m.putEight(at(dst).by(first, 4), sums[0], sums[4], left)
 	})
-	m.leave()
 }}
 
 // sumAcross leaves in each 128 bits of every fourth vector the sums of those 128 bits of it and of the next three.
@@ -151,7 +147,6 @@ var transposeBand = kernel{name: "transposeBand", parameters: "dst, src *Block",
 		}
 		m.integer(add, src, 16)
 	})
-	m.leave()
 }}
 
 func (x x86) loadQuarters(d vec, row, stride gp) {
