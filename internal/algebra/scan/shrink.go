@@ -1,7 +1,5 @@
 package scan
 
-import "math/bits"
-
 // Shrink lowers each x[j] by step·penalty[j], and stops at zero: the proximal step of the non-negative lasso.
 func Shrink(x, penalty []float32, step float32) {
 	if len(x) == 0 || len(x)%Lanes != 0 || len(penalty) != len(x) {
@@ -16,15 +14,11 @@ func Compress(indices []int32, values, x []float32) ([]int32, []float32) {
 		panic("scan: Compress: the length is not padded")
 	}
 	indices, values = indices[:0], values[:0]
-	var storage [64]uint32
-	for first := 0; first < len(x); first += len(storage) * Lanes {
-		masks := storage[:min(len(storage), (len(x)-first)/Lanes)]
-		nonZeros(masks, x[first:])
-		for block, mask := range masks {
-			for ; mask != 0; mask &= mask - 1 {
-				j := first + block*Lanes + bits.TrailingZeros32(mask)
-				indices, values = append(indices, int32(j)), append(values, x[j])
-			}
+	for first := 0; first < len(x); first += SweepBand {
+		var marks Marks
+		nonZeros(marks.Of(x[first:min(first+SweepBand, len(x))]), x[first:])
+		for j := range marks.All {
+			indices, values = append(indices, int32(first+j)), append(values, x[first+j])
 		}
 	}
 	return indices, values

@@ -13,7 +13,7 @@ func (s *Solver) SetResidual() { s.Unit.Subtract(s.Residual, s.x, s.Coef, s.Supp
 
 // Measure works out the residual, and how far each active atom's correlation with it is from optimal.
 func (s *Solver) Measure() {
-	s.Measurements++
+	s.Measurements64++
 	s.SetResidual()
 	s.drift = memory.Resize(s.drift, len(s.Support))
 	s.Unit.Dots(s.drift, s.Residual, s.Support)

@@ -69,7 +69,7 @@ func (s *Solver) slackOf(atom int32) float64 {
 
 // ScreenedPass sets Correlations for the near atoms alone. They are all that are in doubt, unless it has found one to enter.
 func (s *Solver) ScreenedPass(enough int) {
-	s.Passes++
+	s.Passes64++
 	s.SetResidual()
 	var code []float64
 	if enough >= s.Count {

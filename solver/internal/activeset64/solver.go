@@ -20,8 +20,7 @@ const (
 // A code's entries are valid until the solver finishes the next.
 type Solver struct {
 	active
-	// These count work, so that tests can see a path that has gone slow.
-	Passes, Measurements, Redone int
+	*certificate.Effort
 
 	sorter  certificate.Sorter
 	code    []certificate.Entry // the storage of the last one
@@ -45,10 +44,11 @@ type Solver struct {
 }
 
 // NewSolver returns one goroutine's Solver. It outlasts a Set that keeps Signed. Weigh must follow both.
-func (p *Problem) NewSolver() *Solver {
+func (p *Problem) NewSolver(effort *certificate.Effort) *Solver {
 	all, one := double.NewBlock(5, p.Width), double.NewBlock(4, p.Dim)
 	s := &Solver{
 		active:       active{Problem: p, Open: all.Row(0), Distances: all.Row(2), Change: all.Row(3), Outside: one.Row(3)},
+		Effort:       effort,
 		ownCost:      all.Row(4),
 		Correlations: all.Row(1), Residual: one.Row(0), mark: one.Row(1), Spare: one.Row(2),
 	}
@@ -256,7 +256,7 @@ func (s *Solver) pass() {
 
 // CorrelateResidual sets Correlations.
 func (s *Solver) CorrelateResidual() {
-	s.Passes++
+	s.Passes64++
 	if s.fromGram && len(s.Support) <= 2*s.Dim {
 		s.gramRows().Subtract(s.Correlations, s.RowCorrelations(), s.Coef, s.Support)
 	} else {

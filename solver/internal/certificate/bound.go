@@ -85,3 +85,9 @@ func Excess(gap, objective float64) float32 {
 	}
 	return 1 / Negligible
 }
+
+// Effort counts a goroutine's work, so that tests and benchmarks can see a rung that has gone slow.
+type Effort struct {
+	Passes, Pivots, Lanes, Measurements int // on the table
+	Passes64, Measurements64, Redone    int
+}

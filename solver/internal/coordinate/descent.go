@@ -115,5 +115,5 @@ func (d *descent) reserve(size int) {
 	for i := range d.Support {
 		copy(d.gram.Row(i), old.Row(i))
 	}
-	d.score, d.step = engine.NewVector(size), memory.Resize(d.step, size)
+	d.score, d.step = memory.Aligned[float32](size), memory.Resize(d.step, size)
 }

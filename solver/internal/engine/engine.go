@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"slices"
 	"sync/atomic"
 
 	"github.com/sparselex/sparselex/internal/algebra/scan"
@@ -116,32 +115,13 @@ func (e *Engine) rowsInFlight() int {
 	return 48
 }
 
-// Effort counts work, so that tests and benchmarks can see a path that has gone slow.
-type Effort struct {
-	Passes, Pivots, Lanes, Measurements int // on the table
-	Passes64, Measurements64, Redone    int
-}
-
-func (e *Effort) add(t *tabled) {
-	if t != nil {
-		e.Passes, e.Pivots, e.Lanes, e.Measurements = e.Passes+t.Passes, e.Pivots+t.Pivots, e.Lanes+t.Lanes, e.Measurements+t.Measurements
-	}
-}
-
 // Effort returns that of all rows so far.
-func (e *Engine) Effort() (sum Effort) {
+func (e *Engine) Effort() (sum certificate.Effort) {
 	for _, w := range e.workers {
-		if w == nil {
-			continue
-		}
-		sum.add(w.tabled)
-		for i := range w.slots {
-			sum.add(w.slots[i].tabled)
-		}
-		for _, member := range append(slices.Clip(w.wide.members), w) {
-			if s := member.wide.methods; s != nil {
-				sum.Passes64, sum.Measurements64, sum.Redone = sum.Passes64+s.Passes, sum.Measurements64+s.Measurements, sum.Redone+s.Redone
-			}
+		if w != nil {
+			own := w.effort
+			sum.Passes, sum.Pivots, sum.Lanes, sum.Measurements = sum.Passes+own.Passes, sum.Pivots+own.Pivots, sum.Lanes+own.Lanes, sum.Measurements+own.Measurements
+			sum.Passes64, sum.Measurements64, sum.Redone = sum.Passes64+own.Passes64, sum.Measurements64+own.Measurements64, sum.Redone+own.Redone
 		}
 	}
 	return sum

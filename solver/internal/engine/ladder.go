@@ -39,7 +39,7 @@ type ladder struct {
 
 func (w *worker) climb(ctx context.Context, j *job) {
 	if w.hasTable && w.tabled == nil && !w.problem.isScreened() {
-		w.tabled, w.products = newTabled(w.problem), w.problem.fixedTable().NewRows(w.room)
+		w.tabled, w.products = w.newTabled(), w.problem.fixedTable().NewRows(w.room)
 	}
 	live := 0
 	for live < len(w.slots) && w.refill(ctx, j, &w.slots[live]) {

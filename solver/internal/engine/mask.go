@@ -26,13 +26,13 @@ func (w *worker) solveMasked(ctx context.Context, j *job) {
 	m := w.wide.masked
 	for w.takeRows(ctx, j) {
 		for index := w.first; index < w.end && ctx.Err() == nil; index++ {
-			m.load(w.Engine, j, index)
+			m.load(w, j, index)
 			w.solveFrom(ctx, j, index, m.methods, &activeset64.Guess{})
 		}
 	}
 }
 
-func (m *masked) load(e *Engine, j *job, index int) {
+func (m *masked) load(w *worker, j *job, index int) {
 	double.WidenRow(m.kept, j.form.Mask, index, 1)
 	double.WidenRow(m.row.Data, j.rows, index, 1)
 	share := 0.0
@@ -43,16 +43,16 @@ func (m *masked) load(e *Engine, j *job, index int) {
 			m.kept[t], share = 1, share+1/float64(len(m.kept))
 		}
 	}
-	objective, form := e.goal.Objective, e.problem.form
+	objective, form := w.goal.Objective, w.problem.form
 	objective.Lambda, form.LeastGain = objective.Lambda*share, form.LeastGain*share
 	if form.Kind != problem.MaxL1 {
 		form.Bound *= share
 	}
-	m.atoms.SetMasked(e.problem.wideAtoms(), m.kept)
+	m.atoms.SetMasked(w.problem.wideAtoms(), m.kept)
 	m.Coherent = true // a sketch would not pay for one row
-	m.Set(&m.atoms, objective, form, !e.goal.Wide)
+	m.Set(&m.atoms, objective, form, !w.goal.Wide)
 	if m.methods == nil {
-		m.methods = newMethods(&m.Problem)
+		m.methods = w.newMethods(&m.Problem)
 	}
 	m.methods.Load(&m.row, 0, 1)
 }

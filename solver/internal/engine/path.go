@@ -20,7 +20,7 @@ func (d *Dictionary) Path(ctx context.Context, rows matrix.Floats, goal Goal) (k
 	}
 	var precise activeset64.Problem
 	precise.Set(d.wideAtoms(), goal.Objective, problem.Form{}, !goal.Wide)
-	path := homotopy.Follower{Solver: precise.NewSolver()}
+	path := homotopy.Follower{Solver: precise.NewSolver(new(certificate.Effort))}
 	path.Load(rows, 0, 1)
 	path.Weigh(&precise.Form, 0)
 	last := path.Follow(ctx, goal.stop(), func(lambda float64, knot certificate.Code) {

@@ -10,6 +10,7 @@ import (
 	"math"
 
 	"github.com/sparselex/sparselex/internal/algebra/double"
+	"github.com/sparselex/sparselex/internal/machine/memory"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/solver/internal/activeset64"
 	"github.com/sparselex/sparselex/solver/internal/pivoting"
@@ -29,7 +30,7 @@ type Problem struct {
 
 	form                    problem.Form
 	wideCodes               bool
-	version, atomsVersion   int
+	atomsVersion            int
 	leastPenalty, curvature float64 // see certificate.Evidence.Gap
 
 	weighed   lazy[bool] // the exported fields, and penalties
@@ -47,7 +48,6 @@ func (p *Problem) set(objective problem.Objective, form problem.Form, wideCodes 
 		return
 	}
 	p.Objective, p.form, p.wideCodes, p.atomsVersion = objective, form, wideCodes, p.Dictionary.version
-	p.version++
 	p.weighed.makeStale()
 	p.precise.makeStale()
 }
@@ -59,14 +59,11 @@ func (p *Problem) inFloat64() *activeset64.Problem {
 	})
 }
 
-// NewVector returns n zeros that start on a cache line.
-func NewVector(n int) []float32 { return kernels.NewBlock(1, n).Row(0) }
-
 // weigh prepares the problem for the table and for trackers.
 func (p *Problem) weigh() {
 	p.weighed.get(func(*bool) {
 		if p.Penalty == nil {
-			p.Penalty, p.Ridge = NewVector(p.Width()), NewVector(p.Width())
+			p.Penalty, p.Ridge = memory.Aligned[float32](p.Width()), memory.Aligned[float32](p.Width())
 		}
 		for j := range p.mirror() {
 			p.Penalty[j], p.Ridge[j] = Inf, 0

@@ -56,7 +56,9 @@ type Row struct {
 	sorter                      certificate.Sorter
 }
 
-func newRow(p *Problem) *Row { return &Row{Problem: p, X: NewVector(p.padded(false).Cols)} }
+func newRow(p *Problem) *Row {
+	return &Row{Problem: p, X: memory.Aligned[float32](p.padded(false).Cols)}
+}
 
 // Solvers aim for a violation between these, which is low enough to certify the objective if float32 can.
 const tightestAim, loosestAim = 8e-7, 1e-5

@@ -67,7 +67,7 @@ func (w *worker) takeStalled() bool {
 // startScreened takes the next row that needs a product as far as that, and reports whether there was one.
 func (w *worker) startScreened(ctx context.Context, j *job, s *slot) bool {
 	if s.tabled == nil {
-		s.tabled = newTabled(w.problem)
+		s.tabled = w.newTabled()
 	}
 	for w.load(ctx, j, s) {
 		if !s.isSafe || s.isBarelyPenalised() {

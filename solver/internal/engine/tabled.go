@@ -43,7 +43,7 @@ type pass interface {
 // The tableau works as if the row had unit length.
 type tabled struct {
 	*Problem
-	Effort
+	*certificate.Effort
 	pass     pass
 	onTable  *pivoting.Pass         // the pass, up to scan.MaxGramAtoms
 	screened *pivoting.ScreenedPass // or past them
@@ -62,9 +62,10 @@ type tabled struct {
 	correlations         []float32     // theirs
 }
 
-func newTabled(p *Problem) *tabled {
+func (w *worker) newTabled() *tabled {
+	p := w.problem
 	table, atoms := p.fixedTable(), p.padded(false)
-	t := &tabled{Problem: p, atoms: atoms, tableau: table.NewTableau(p.Signed), residual: pivoting.NewResidual(atoms)}
+	t := &tabled{Problem: p, Effort: w.effort, atoms: atoms, tableau: table.NewTableau(p.Signed), residual: pivoting.NewResidual(atoms)}
 	if p.isScreened() {
 		t.screened = table.NewScreenedPass(p.rounded(), t.residual, p.Signed)
 		t.pass = t.screened

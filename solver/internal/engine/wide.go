@@ -13,13 +13,12 @@ import (
 
 // wide is a worker's state for float64.
 type wide struct {
-	methods      *methods
-	masked       *masked
-	faces        *enumeration.Faces
-	facesVersion int // of the problem
-	crew         activeset64.Crew
-	members      []*worker             // of the crew, with a row each
-	solvers      []*activeset64.Solver // theirs
+	methods *methods
+	masked  *masked
+	faces   *enumeration.Faces
+	crew    activeset64.Crew
+	members []*worker             // of the crew, with a row each
+	solvers []*activeset64.Solver // theirs
 }
 
 // methods are the three that move one active set in float64.
@@ -29,14 +28,14 @@ type methods struct {
 	greedy greedy.Pursuer
 }
 
-func newMethods(p *activeset64.Problem) *methods {
-	s := p.NewSolver()
+func (w *worker) newMethods(p *activeset64.Problem) *methods {
+	s := p.NewSolver(w.effort)
 	return &methods{s, homotopy.Follower{Solver: s}, greedy.Pursuer{Solver: s}}
 }
 
 func (w *worker) methods() *methods {
 	if precise := w.problem.inFloat64(); w.wide.methods == nil {
-		w.wide.methods = newMethods(precise)
+		w.wide.methods = w.newMethods(precise)
 	}
 	return w.wide.methods
 }
@@ -60,13 +59,13 @@ func (w *worker) solveAsCrew(ctx context.Context, j *job) {
 	const mostMembers = 48 // each has several numbers for every atom
 	size := min(len(w.slots), mostMembers)
 	for len(w.wide.members) < size {
-		member := w.newWorker(0, 1)
+		member := &worker{Engine: w.Engine, effort: w.effort, claim: 1}
 		w.wide.members, w.wide.solvers = append(w.wide.members, member), append(w.wide.solvers, member.methods().Solver)
 	}
 	w.wide.crew.Run(w.wide.solvers[:size], func(i int) {
 		defer j.next.Store(int64(len(j.codes))) // after a panic, the others take no more rows
 		member := w.wide.members[i]
-		member.claim, member.arena, member.redoing = 1, member.arena[:0], w.redoing
+		member.arena, member.redoing = member.arena[:0], w.redoing
 		member.solveInFloat64(ctx, j)
 		w.unreported, member.unreported = w.unreported+member.unreported, 0
 	})
@@ -122,10 +121,7 @@ func (w *worker) tryFaces(ctx context.Context, j *job) {
 		w.wide.faces = &enumeration.Faces{}
 	}
 	faces, atoms, most := w.wide.faces, w.problem.Count(), w.goal.unstopped()
-	if w.wide.facesVersion != w.problem.version {
-		faces.Set(w.problem.inFloat64())
-		w.wide.facesVersion = w.problem.version
-	}
+	faces.Set(w.problem.inFloat64())
 	for w.takeRows(ctx, j) {
 		faces.Solve(j.rows, w.first, w.end)
 		entries, failed := faces.Codes(j.codes[w.first:w.end], most, w.reserve(atoms*(w.end-w.first)))

@@ -14,7 +14,8 @@ const rowsPerReport = 512
 type worker struct {
 	*Engine
 	ladder
-	wide wide
+	wide   wide
+	effort *certificate.Effort
 
 	scratch          []certificate.Entry // of a code from float32
 	arena            []certificate.Entry // of the codes of this run
@@ -28,7 +29,7 @@ type worker struct {
 }
 
 func (e *Engine) newWorker(slots, room int) *worker {
-	return &worker{Engine: e, ladder: ladder{slots: make([]slot, slots)}, room: room}
+	return &worker{Engine: e, ladder: ladder{slots: make([]slot, slots)}, effort: new(certificate.Effort), room: room}
 }
 
 func (w *worker) run(ctx context.Context, j *job, claim int) {

@@ -27,6 +27,7 @@ func HasFewFaces(atoms, dim int, signed bool) bool {
 // of the wrong sign. For signed codes, the atoms' negations follow them, and these are all called sides.
 type Faces struct {
 	*activeset64.Problem
+	madeFor   int // the problem's version
 	sides     int
 	tests     []float64 // for each face and side, the negated weights of 1 and of the correlations
 	gains     []float64 // for each face and side, 1 if the side is in use
@@ -39,9 +40,12 @@ type Faces struct {
 	lanes
 }
 
-// Set follows each Set of the problem, which must have few faces.
+// Set takes a problem with few faces, unless that is as it was.
 func (f *Faces) Set(p *activeset64.Problem) {
-	f.Problem, f.sides, f.curvature = p, p.Count, p.Curvature
+	if f.madeFor == p.Version {
+		return
+	}
+	f.Problem, f.madeFor, f.sides, f.curvature = p, p.Version, p.Count, p.Curvature
 	if p.Signed {
 		f.sides *= 2
 	}

@@ -199,7 +199,7 @@ func (s *Pursuer) sweepStep(share float32) (isSharp bool) {
 	if r.bar = 0; !isSharp {
 		r.bar = math.MaxFloat32
 	}
-	s.Passes++
+	s.Passes64++
 	s.Sweep(&r.probe)
 	return isSharp
 }

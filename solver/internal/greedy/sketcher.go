@@ -87,7 +87,7 @@ func (s *Pursuer) pursueSketch(l limits) (code certificate.Code, trusted bool) {
 		perDistance := s.Factor.PerDiagonal(n)
 		s.halfway, left = append(s.halfway, correlation*perDistance), left-gain
 		if n+1 < l.atoms && left > l.error {
-			s.Passes++
+			s.Passes64++
 			p.entries, p.perDistance, p.step = s.SketchRow(atom), float32(perDistance), float32(correlation*perDistance)
 			p.distances[atom] = float32(math.NaN())
 			pursuitStep(p, p.counting[:n])

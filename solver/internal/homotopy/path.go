@@ -159,7 +159,7 @@ func (s *Follower) arrive(ctx context.Context) certificate.Code {
 // advance moves to the next knot. It returns the atom that is to enter there, which it has met,
 // and its sign, or the place of the one that is to leave. Both are −1 at the target.
 func (s *Follower) advance(target float64) (entering int32, sign float64, leaving int) {
-	s.Passes++
+	s.Passes64++
 	for i := len(s.halfway); i < len(s.Support); i++ {
 		s.halfway = append(s.halfway, s.Factor.ForwardLast(s.halfway, s.Sign[i]*s.Cost[s.Support[i]]))
 	}
