@@ -49,25 +49,22 @@ func (b Blend) Apply(ctx context.Context, rows, home, source *matrix.Dense, thre
 // Blender is a Blend that knows the source words' neighbourhoods in one language. Many goroutines may use it at once.
 type Blender struct {
 	blend    Blend
-	anchors  search.Points // the source words that can be neighbours, at unit length
+	anchors  *search.Index // the source words that can be neighbours, at unit length
 	handicap []float32     // of each; nil if nothing is blended
 }
 
 // Prepare does the work that is the same for all rows of the language whose mapped vectors are home.
-func (b Blend) Prepare(ctx context.Context, home, source *matrix.Dense, threads int) (*Blender, error) {
+func (b Blend) Prepare(ctx context.Context, home, source *matrix.Dense, threads int) (_ *Blender, err error) {
 	if err := errors.Join(b.Check(), parallel.CheckThreads(threads), checkMapped(home, source)); err != nil {
 		return nil, err
 	}
 	anchors, _ := directions(source, b.Words)
 	frequent, _ := directions(home, b.Words)
-	if b.Share == 0 || anchors.Rows == 0 || frequent.Rows == 0 {
-		return &Blender{blend: b, anchors: search.Points{Dense: anchors}}, nil
+	blender := &Blender{blend: b, anchors: search.NewIndex(search.Points{Dense: anchors})}
+	if b.Share > 0 && anchors.Rows > 0 && frequent.Rows > 0 {
+		blender.handicap, err = search.NewIndex(search.Points{Dense: head(frequent, search.CSLSWords)}).Handicap(ctx, blender.anchors.Points, threads)
 	}
-	handicap, err := search.Handicap(ctx, search.Points{Dense: anchors}, search.Points{Dense: frequent}, threads)
-	if err != nil {
-		return nil, err
-	}
-	return &Blender{b, search.Points{Dense: anchors}.Packed(threads), handicap}, nil
+	return blender, err
 }
 
 func checkMapped(rows, source *matrix.Dense) error {
@@ -87,7 +84,7 @@ func (b *Blender) Apply(ctx context.Context, rows *matrix.Dense, threads int) (*
 	if b.handicap == nil {
 		return blended, nil
 	}
-	lists, err := search.Top(ctx, search.Points{Dense: unit(blended)}, b.anchors, cslsNeighbors, b.handicap, threads)
+	lists, err := b.anchors.Top(ctx, search.Points{Dense: unit(blended)}, search.CSLSNeighbors, b.handicap, threads)
 	if err != nil {
 		return nil, err
 	}
@@ -104,7 +101,7 @@ func (b *Blender) Apply(ctx context.Context, rows *matrix.Dense, threads int) (*
 
 // mix moves a unit row towards its neighbours, whose scores are half their CSLS but for a constant.
 func (b Blend) mix(row []float32, anchors *matrix.Dense, neighbors search.Best) {
-	var weights [cslsNeighbors]float64
+	var weights [search.CSLSNeighbors]float64
 	total := 0.0
 	for n, hit := range neighbors {
 		weights[n] = math.Exp(2 * b.Sharpness * float64(hit.Score-neighbors[0].Score))

@@ -76,18 +76,13 @@ func (m Mapping) fit(ctx context.Context, from, to *matrix.Dense, given, induced
 		if err != nil {
 			return nil, err
 		}
-		induced, err = mutualNeighbors(ctx, search.Points{Dense: mapped}.Normalized(), search.Points{Dense: head(to, refineWords)}.Unit(), threads)
+		mutual, err := search.Links(ctx, search.Points{Dense: mapped}.Normalized(), search.Points{Dense: head(to, refineWords)}.Unit(), true, threads)
 		if err != nil {
 			return nil, err
 		}
+		induced = nil
+		for _, link := range mutual {
+			induced = append(induced, vectors.Pair{From: link.From, To: link.To, Weight: 1})
+		}
 	}
-}
-
-// mutualNeighbors pairs the unit rows that are each other's nearest by CSLS.
-func mutualNeighbors(ctx context.Context, from, to search.Points, threads int) (pairs []vectors.Pair, err error) {
-	links, err := search.Links(ctx, from, to, true, threads)
-	for _, link := range links {
-		pairs = append(pairs, vectors.Pair{From: link.From, To: link.To, Weight: 1})
-	}
-	return pairs, err
 }

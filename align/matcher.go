@@ -6,19 +6,18 @@ import (
 	"math/rand/v2"
 
 	"github.com/sparselex/sparselex/align/internal/rounded"
+	"github.com/sparselex/sparselex/internal/algebra/search"
 	"github.com/sparselex/sparselex/internal/machine/parallel"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/vectors"
 )
-
-// cslsNeighbors is the size of the neighbourhood in CSLS (Conneau et al. 2018).
-const cslsNeighbors = 10
 
 // leastGroups keeps a small vocabulary's groups small, as only the best of a group can count as a neighbour.
 const leastGroups = 200
 
 // matcher pairs the rows of two languages by CSLS, in both directions and in 8-bit integers.
 // Side 0 is mapped into the space of side 1. Its memory is linear in the number of rows.
+// Unlike search.Links it measures nothing, and may skip candidates: self-learning runs it thousands of times.
 type matcher struct {
 	sides [2]side
 	ranks []rounded.Ranks // for each thread
@@ -39,7 +38,7 @@ func newMatcher(fromRows int, to *matrix.Dense, threads int) *matcher {
 	m := &matcher{sides: [2]side{newSide(fromRows, to.Cols, length), newSide(to.Rows, to.Cols, length)}}
 	m.sides[1].rows.Set(to.Block())
 	for range threads {
-		m.ranks = append(m.ranks, make(rounded.Ranks, cslsNeighbors*rounded.Lanes))
+		m.ranks = append(m.ranks, make(rounded.Ranks, search.CSLSNeighbors*rounded.Lanes))
 	}
 	return m
 }
@@ -77,7 +76,7 @@ func (m *matcher) survey(ctx context.Context, part, parts int) error {
 	for s := range m.sides {
 		own, other := &m.sides[s], &m.sides[1-s]
 		other.candidates.Set(other.rows, nil)
-		neighbors, stride := min(cslsNeighbors, len(other.best)), parts*rounded.Lanes
+		neighbors, stride := min(search.CSLSNeighbors, len(other.best)), parts*rounded.Lanes
 		err := parallel.Ranges(ctx, len(m.ranks), len(own.best), stride, func(worker, from, to int) {
 			ranks, first := m.ranks[worker], from+part*rounded.Lanes
 			if first >= to {

@@ -13,9 +13,9 @@ type CSLS struct {
 	candidates *Index
 	home       Points
 
-	turn      chan struct{}  // full while one search has the fields below
-	handicaps []float32      // true for complete candidates, and floors for the others
-	near      *neighborhoods // nil if home is so small that all are complete at once
+	turn      chan struct{} // full while one search has the fields below
+	handicaps []float32     // true for complete candidates, and floors for the others
+	near      *neighborhoods
 }
 
 // NewCSLS prepares for queries of the language home. It does no work until it is searched.
@@ -28,13 +28,13 @@ func NewCSLS(home Points, candidates *Index) *CSLS {
 
 // Bytes is about how much memory c keeps alive.
 func (c *CSLS) Bytes() int64 {
-	const perNeighborhood = 16*cslsNeighbors + 40
+	const perNeighborhood = 16*CSLSNeighbors + 40
 	return c.candidates.Bytes() + 2*c.home.Bytes() + perNeighborhood*int64(c.candidates.Len())
 }
 
 // Top returns each query's k best candidates by CSLS, and none for a zero query.
 func (c *CSLS) Top(ctx context.Context, queries Points, k, threads int) ([]Best, error) {
-	neighbors, err := c.candidates.Top(ctx, queries, cslsNeighbors, nil, threads)
+	ours, err := c.candidates.Handicap(ctx, queries, threads)
 	if err != nil {
 		return nil, err
 	}
@@ -48,16 +48,15 @@ func (c *CSLS) Top(ctx context.Context, queries Points, k, threads int) ([]Best,
 		return nil, err
 	}
 	lists := NewBest(queries.Len(), min(k, c.candidates.Len()))
-	asking := slices.DeleteFunc(strided(0, len(lists), 1), queries.IsZero) // a zero query would leave every candidate in doubt
+	asking := queries.NonZero(len(lists)) // a zero query would leave every candidate in doubt
 	for block := range slices.Chunk(asking, queryBlock) {
 		if err := c.settle(ctx, lists, queries, block, threads); err != nil {
 			return nil, err
 		}
 	}
 	for query, hits := range lists {
-		ours := neighbors[query].halfMean()
 		for i := range hits {
-			hits[i].Score = 2 * (hits[i].Score - ours)
+			hits[i].Score = 2 * (hits[i].Score - ours[query])
 		}
 	}
 	return lists, nil
@@ -68,22 +67,11 @@ func (c *CSLS) start(ctx context.Context, threads int) error {
 	if c.handicaps != nil {
 		return nil
 	}
-	if c.home.Len() < fewestParts*cslsNeighbors {
-		handicaps, err := Handicap(ctx, c.candidates.Points, c.home, threads)
-		if err != nil {
-			return err
-		}
-		c.handicaps = handicaps
-		return nil
-	}
 	near, err := newNeighborhoods(ctx, c.candidates.Points, c.home, threads)
 	if err != nil {
 		return err
 	}
-	c.near, c.handicaps = near, make([]float32, c.candidates.Len())
-	for row := range c.handicaps {
-		c.handicaps[row] = near.floor(row)
-	}
+	c.near, c.handicaps = near, near.floors()
 	return nil
 }
 
@@ -107,7 +95,11 @@ func (c *CSLS) settle(ctx context.Context, lists []Best, queries Points, pending
 				rows = append(rows, hit.Row)
 			}
 		}
-		if err := c.complete(ctx, rows, threads); err != nil {
+		err = c.near.complete(ctx, rows, threads)
+		for _, row := range rows { // even after an error, as some may be complete
+			c.handicaps[row] = c.near.floor(row)
+		}
+		if err != nil {
 			return err
 		}
 		pending = doubted
@@ -115,16 +107,4 @@ func (c *CSLS) settle(ctx context.Context, lists []Best, queries Points, pending
 	return nil
 }
 
-func (c *CSLS) isIncomplete(hit Hit) bool { return c.near != nil && !c.near.isComplete(hit.Row) }
-
-func (c *CSLS) complete(ctx context.Context, rows []int, threads int) error {
-	if len(rows) == 0 {
-		return nil
-	}
-	c.near.setThreads(threads)
-	err := c.near.complete(ctx, rows)
-	for _, row := range rows { // even after an error, as some may be complete
-		c.handicaps[row] = c.near.floor(row)
-	}
-	return err
-}
+func (c *CSLS) isIncomplete(hit Hit) bool { return !c.near.isComplete(hit.Row) }

@@ -1,11 +1,14 @@
 package search
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/sparselex/sparselex/internal/algebra/scan"
+	"github.com/sparselex/sparselex/internal/machine/memory"
 	"github.com/sparselex/sparselex/internal/machine/parallel"
 	"github.com/sparselex/sparselex/matrix"
 )
@@ -20,64 +23,92 @@ type Index struct {
 
 	postings func() *matrix.CSR // of sparse points: for each atom, the rows that use it
 	none     func() []float32   // a handicap of zero for each point
-	screens  []tileScreen       // of dense points
-	searched atomic.Bool
-	// scratch holds *tileWorker for dense points, and *[]float32 for sparse ones. The
-	// runtime keeps a pool alive for two collections, so it must not refer to the points.
-	scratch *sync.Pool
+
+	tileRows  int
+	searched  atomic.Bool
+	screening sync.Once
+	screens   []scan.Screen // of dense points: each tile in 8-bit integers
 }
 
 // NewIndex keeps points, which must not change afterwards. It does no work until it is searched.
 func NewIndex(points Points) *Index {
-	rows, dim := points.Len(), points.Dim()
-	x := &Index{Points: points, none: sync.OnceValue(func() []float32 { return make([]float32, rows) })}
-	if points.Dense != nil {
-		x.screens = make([]tileScreen, (rows+tileRows-1)/tileRows)
-		x.scratch = &sync.Pool{New: func() any { return newTileWorker(dim) }}
-	} else {
-		x.postings = sync.OnceValue(points.Sparse.Transposed)
-		x.scratch = &sync.Pool{New: func() any { return new(make([]float32, rows)) }}
+	return &Index{
+		Points: points, tileRows: tileRows, postings: sync.OnceValue(points.Sparse.Transposed),
+		none: sync.OnceValue(func() []float32 { return make([]float32, points.Len()) }),
 	}
-	return x
 }
 
-// Bytes is about how much memory the points take, with all that the index makes of them.
-func (p Points) Bytes() int64 {
-	if p.Dense != nil {
-		return int64(p.Len()) * int64(4*p.Dim()+p.Dim()*3/2+32)
-	}
-	return 16*int64(p.Sparse.Offsets[p.Len()]) + 16*int64(p.Len())
+// Top is Index.Top for candidates that are searched once.
+func Top(ctx context.Context, queries, candidates Points, k int, handicap []float32, threads int) ([]Best, error) {
+	return NewIndex(candidates).Top(ctx, queries, k, handicap, threads)
 }
 
 // Top returns each query's k best points by cosine less handicap[point]. handicap may be nil.
 func (x *Index) Top(ctx context.Context, queries Points, k int, handicap []float32, threads int) ([]Best, error) {
-	lists := NewBest(queries.Len(), min(k, x.Len()))
 	if handicap == nil {
 		handicap = x.none()
 	}
-	if x.Sparse != nil {
-		return lists, x.topSparse(ctx, lists, queries.Sparse, handicap, threads)
+	const few = 10 // so many times fewer queries than points share out worse than tiles do
+	lists, all := NewBest(queries.Len(), min(k, x.Len())), strided(0, queries.Len(), 1)
+	if x.Sparse != nil || few*len(all) >= x.Len() {
+		return lists, x.offer(ctx, lists, queries, all, handicap, threads)
 	}
-	// Screens cost several searches to make, so an index that is searched once does without.
-	again := x.searched.Swap(true)
-	for from := 0; from < len(lists); from += queryBlock {
-		to := min(from+queryBlock, len(lists))
-		s := denseSearch{x, queries.Dense.RowRange(from, to), handicap, scan.CanScreen() && (again || len(lists) >= screenedRows)}
-		if err := s.run(ctx, lists[from:to], threads); err != nil {
+	s := x.newDenseSearch(len(all), handicap, threads)
+	for block := range slices.Chunk(all, queryBlock) {
+		if err := s.shareTiles(ctx, lists, queries.Dense, block, threads); err != nil {
 			return nil, err
 		}
 	}
 	return lists, nil
 }
 
-func (x *Index) topSparse(ctx context.Context, lists []Best, queries *matrix.CSR, handicap []float32, threads int) error {
-	postings := x.postings()
-	return parallel.Ranges(ctx, threads, queries.Rows, 4, func(_, from, to int) {
-		cosines := x.scratch.Get().(*[]float32)
-		defer x.scratch.Put(cosines)
-		for query := from; query < to; query++ {
-			sparseCosines(*cosines, queries, query, postings)
-			lists[query].offerRun(0, *cosines, handicap)
+// offer offers every point to the lists of the queries that which names. Threads share those queries.
+func (x *Index) offer(ctx context.Context, lists []Best, queries Points, which []int, handicap []float32, threads int) error {
+	if x.Sparse != nil {
+		return scanSparse(ctx, queries.Sparse, which, x.postings(), threads, func(query, _ int, cosines []float32) {
+			lists[query].offerRun(cosines, handicap)
+		})
+	}
+	s, blocks := x.newDenseSearch(len(which), handicap, threads), memory.RoundUp(len(which)/queryBlock+1, threads)
+	return parallel.Ranges(ctx, threads, len(which), memory.RoundUp(len(which)/blocks+1, screenedRows), func(_, from, to int) {
+		w := newWorker(queries.Dense, which[from:to])
+		defer w.release()
+		for _, query := range which[from:to] {
+			w.lists = append(w.lists, lists[query])
+		}
+		for first := 0; first < x.Len() && ctx.Err() == nil; first += x.tileRows {
+			s.searchTile(w, first)
+		}
+		for i, query := range which[from:to] {
+			lists[query] = w.lists[i]
 		}
 	})
+}
+
+// shareTiles fills the empty lists of a block of queries. Threads share the tiles, so that even one query uses them all.
+func (s denseSearch) shareTiles(ctx context.Context, lists []Best, queries *matrix.Dense, block []int, threads int) error {
+	k, team := cap(lists[0]), make([]*worker, min(threads, s.tiles()))
+	for i := range team {
+		team[i] = newWorker(queries, block)
+		defer team[i].release()
+		team[i].lists = NewBest(len(block), k)
+	}
+	err := parallel.Ranges(ctx, len(team), s.Len(), s.tileRows, func(worker, first, _ int) { s.searchTile(team[worker], first) })
+	var hits []Hit
+	for i, query := range block {
+		hits = hits[:0]
+		for _, w := range team {
+			hits = append(hits, w.lists[i]...)
+		}
+		slices.SortFunc(hits, func(a, b Hit) int { return cmp.Or(cmp.Compare(b.Score, a.Score), a.Row-b.Row) })
+		lists[query] = append(lists[query], hits[:min(len(hits), k)]...)
+	}
+	return err
+}
+
+// Handicap returns half of each query's mean cosine to its nearest points.
+// CSLS (Conneau et al. 2018) is twice what is left of a cosine after both sides' handicaps.
+func (x *Index) Handicap(ctx context.Context, queries Points, threads int) ([]float32, error) {
+	lists, err := x.Top(ctx, queries, CSLSNeighbors, nil, threads)
+	return halfMeans(lists), err
 }

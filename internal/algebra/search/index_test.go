@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -29,7 +30,7 @@ func TestIndexGivesTheSameBitsHoweverItIsAsked(t *testing.T) {
 		words, dim, k int
 		offset        float32
 	}{{2*tileRows + 5, 150, 7, 0}, {10 * tileRows, 21, 3, 9}, {40, 3, 50, 0}} {
-		q, _ := noisyQuiz(c.words, 30, c.dim, c.offset)
+		q, _ := noisyQuiz(c.words, min(c.words, 210), c.dim, c.offset)
 		rng, handicap := testkit.Rand(3), make([]float32, c.words)
 		for row := 8; row < c.words-1; row++ { // the twins stay tied
 			handicap[row] = rng.Float32() / 50
@@ -38,7 +39,7 @@ func TestIndexGivesTheSameBitsHoweverItIsAsked(t *testing.T) {
 		for i := range q.Queries.Len() {
 			want = append(want, measuredTop(q.Queries.Dense.Row(i), q.Candidates, c.k, handicap))
 		}
-		for _, batch := range []int{1, fewestPacked + 4, 30} {
+		for _, batch := range []int{1, fewestPacked + 4, 30, q.Queries.Len()} {
 			x := NewIndex(q.Candidates)
 			for _, threads := range []int{3, 1, 3} {
 				got := testkit.Must(x.Top(t.Context(), q.Queries.Head(batch), c.k, handicap, threads))
@@ -55,27 +56,39 @@ func TestIndexScreensFromItsSecondSearch(t *testing.T) {
 	x := NewIndex(q.Candidates)
 	for _, want := range []bool{false, scan.CanScreen()} {
 		testkit.Must(x.Top(t.Context(), q.Queries, 5, nil, 1))
-		if screened := x.screens[0].screen != nil; screened != want {
+		if screened := x.screens != nil; screened != want {
 			t.Fatalf("screening is %v", screened)
 		}
 	}
-	w, s := newTileWorker(x.Dim()), denseSearch{x, q.Queries.Dense, x.none(), true}
-	w.lists = NewBest(1, 5)
-	for first := 0; first < x.Len(); first += tileRows {
-		s.searchTile(w, first, x.Dense.RowRange(first, first+tileRows))
+}
+
+func TestScreeningStopsOnlyWhereCosinesAreCrowded(t *testing.T) {
+	if !scan.CanScreen() {
+		t.Skip("there is no screen at this kernel level")
 	}
-	if w.pairs != x.Len() || w.measured > x.Len()/measuringCost {
-		t.Errorf("screened %d of %d points, and measured %d", w.pairs, x.Len(), w.measured)
+	for offset, want := range map[float32]int{0: 60, 9: 1} {
+		q, _ := noisyQuiz(8*tileRows, 60, 100, offset)
+		x := NewIndex(q.Candidates)
+		w, s := newWorker(q.Queries.Dense, strided(0, 60, 1)), x.newDenseSearch(60, x.none(), 1)
+		w.lists = NewBest(60, 5)
+		s.searchTile(w, 0)
+		for first := tileRows; first < x.Len(); first += tileRows {
+			if done := s.screen(w, first, first+tileRows); done != want {
+				t.Errorf("offset %v, from row %d: screened %d queries, want %d", offset, first, done, want)
+			}
+		}
 	}
 }
 
-func TestInvertedIndexAgreesWithTheScan(t *testing.T) {
+func TestInvertedIndexAgreesWithTheDenseOne(t *testing.T) {
 	q, _ := noisyQuiz(500, 40, 12, 0)
-	queries, points := asSparse(q.Queries), asSparse(q.Candidates)
-	x, want := NewIndex(points), testkit.Must(Top(t.Context(), queries, points, 6, nil, 1))
+	x, want := NewIndex(asSparse(q.Candidates)), testkit.Must(Top(t.Context(), q.Queries, q.Candidates, 6, nil, 1))
+	same := func(a, b Hit) bool { return a.Row == b.Row && max(a.Score-b.Score, b.Score-a.Score) < 1e-6 }
 	for range 2 {
-		if got := testkit.Must(x.Top(t.Context(), queries, 6, nil, 2)); !slices.EqualFunc(got, want, slices.Equal) {
-			t.Errorf("got %v, want %v", got, want)
+		for i, got := range testkit.Must(x.Top(t.Context(), asSparse(q.Queries), 6, nil, 2)) {
+			if !slices.EqualFunc(got, want[i], same) {
+				t.Errorf("got %v, want %v", got, want[i])
+			}
 		}
 	}
 }
@@ -99,8 +112,8 @@ func TestLazyCSLSAgreesWithAllNeighborhoods(t *testing.T) {
 		if sparse {
 			q.Queries, q.Candidates, home = asSparse(q.Queries), asSparse(q.Candidates), asSparse(home)
 		}
-		ours := testkit.Must(Handicap(t.Context(), q.Queries, q.Candidates, 2))
-		want := testkit.Must(Top(t.Context(), q.Queries, q.Candidates, 5, testkit.Must(Handicap(t.Context(), q.Candidates, home, 2)), 2))
+		ours := testkit.Must(NewIndex(q.Candidates).Handicap(t.Context(), q.Queries, 2))
+		want := testkit.Must(Top(t.Context(), q.Queries, q.Candidates, 5, testkit.Must(NewIndex(home).Handicap(t.Context(), q.Candidates, 2)), 2))
 		c := NewCSLS(home, NewIndex(q.Candidates))
 		cancelled := func(patience int64) bool {
 			ctx := &impatient{Context: t.Context()}
@@ -132,6 +145,16 @@ func TestLazyCSLSAgreesWithAllNeighborhoods(t *testing.T) {
 		testkit.Must(c.Top(t.Context(), q.Queries, 5, 2))
 		if share := float64(pairs) / (2500 * 2500); c.near.pairs != pairs || share > 0.5 {
 			t.Errorf("compared %.2f of all pairs, and %d more when asked again", share, c.near.pairs-pairs)
+		}
+	}
+}
+
+func TestAQueryOfNaNHasNoNeighbors(t *testing.T) {
+	q, _ := noisyQuiz(200, 40, 9, 0)
+	q.Queries.Dense.Row(1)[2] = float32(math.NaN())
+	for _, batch := range []int{2, fewestPacked, 40} {
+		if got := testkit.Must(Top(t.Context(), q.Queries.Head(batch), q.Candidates, 3, nil, 2)); len(got[0]) != 3 || len(got[1]) != 0 {
+			t.Errorf("of %d queries, the first two got %v", batch, got[:2])
 		}
 	}
 }

@@ -1,6 +1,9 @@
 package search
 
-import "context"
+import (
+	"cmp"
+	"context"
+)
 
 // Link is a row with its nearest of another language by CSLS.
 type Link struct {
@@ -10,21 +13,16 @@ type Link struct {
 
 // Links returns one for each unit row of from or, with onlyMutual, for each that is also its nearest's nearest.
 func Links(ctx context.Context, from, to Points, onlyMutual bool, threads int) (links []Link, err error) {
-	ours, err := Handicap(ctx, from, to, threads)
-	if err != nil {
+	home, abroad := NewIndex(from), NewIndex(to)
+	ours, oursErr := abroad.Handicap(ctx, from, threads)
+	theirs, err := home.Handicap(ctx, to, threads)
+	if err := cmp.Or(oursErr, err); err != nil {
 		return nil, err
 	}
-	theirs, err := Handicap(ctx, to, from, threads)
-	if err != nil {
-		return nil, err
-	}
-	forward, err := Top(ctx, from, to, 1, theirs, threads)
-	if err != nil {
-		return nil, err
-	}
+	forward, err := abroad.Top(ctx, from, 1, theirs, threads)
 	var back []Best
-	if onlyMutual {
-		back, err = Top(ctx, to, from, 1, ours, threads)
+	if onlyMutual && err == nil {
+		back, err = home.Top(ctx, to, 1, ours, threads)
 	}
 	if err != nil {
 		return nil, err

@@ -3,11 +3,9 @@
 package search
 
 import (
-	"context"
 	"slices"
 
 	"github.com/sparselex/sparselex/internal/algebra/norm"
-	"github.com/sparselex/sparselex/internal/machine/parallel"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/matrix"
 )
@@ -16,8 +14,6 @@ import (
 type Points struct {
 	Dense  *matrix.Dense
 	Sparse *matrix.CSR
-
-	tiles []kernels.Packed // see Packed
 }
 
 // Normalized scales the rows to unit length, in place, and returns p.
@@ -38,6 +34,26 @@ func (p Points) values(i int) []float32 {
 
 // IsZero reports whether row i has no direction.
 func (p Points) IsZero(i int) bool { return norm.Length(p.values(i)) == 0 }
+
+// NonZero returns those of the first n rows that have a direction.
+func (p Points) NonZero(n int) (rows []int) {
+	for i := range min(n, p.Len()) {
+		if !p.IsZero(i) {
+			rows = append(rows, i)
+		}
+	}
+	return rows
+}
+
+// NonFiniteRow returns the first row that holds NaN or an infinity, or -1.
+func (p Points) NonFiniteRow() int {
+	if p.Dense != nil {
+		return p.Dense.NonFiniteRow()
+	}
+	values := matrix.Dense{Rows: len(p.Sparse.Values), Cols: 1, Data: p.Sparse.Values}
+	next, _ := slices.BinarySearch(p.Sparse.Offsets, values.NonFiniteRow()+1)
+	return next - 1
+}
 
 // Len returns the number of rows.
 func (p Points) Len() int {
@@ -115,59 +131,10 @@ func (p Points) Unit() Points {
 	return Points{Sparse: &sparse}.Normalized()
 }
 
-// Scan calls visit with the cosines of each query and a run of candidates that
-// starts at first. One query's runs come in order, from one goroutine.
-func Scan(ctx context.Context, queries, candidates Points, threads int, visit func(query, first int, cosines []float32)) error {
-	if queries.Dense != nil {
-		return scanDense(ctx, queries.Dense, candidates, threads, visit)
+// Bytes is about how much memory the points take, with all that an Index makes of them.
+func (p Points) Bytes() int64 {
+	if p.Dense != nil {
+		return int64(p.Len()) * int64(4*p.Dim()+p.Dim()*3/2+32)
 	}
-	return scanSparse(ctx, queries.Sparse, candidates.Sparse.Transposed(), threads, visit)
-}
-
-// scanSparse takes the candidates transposed.
-func scanSparse(ctx context.Context, queries, postings *matrix.CSR, threads int, visit func(query, first int, cosines []float32)) error {
-	scores := matrix.NewDense(threads, postings.Cols)
-	return parallel.Ranges(ctx, threads, queries.Rows, 16, func(worker, from, to int) {
-		for query := from; query < to; query++ {
-			sparseCosines(scores.Row(worker), queries, query, postings)
-			visit(query, 0, scores.Row(worker))
-		}
-	})
-}
-
-// sparseCosines reads only the postings of the query's own atoms.
-func sparseCosines(cosines []float32, queries *matrix.CSR, query int, postings *matrix.CSR) {
-	clear(cosines)
-	atoms, weights := queries.Row(query)
-	for p, atom := range atoms {
-		Points{Sparse: postings}.AddTo(cosines, weights[p], int(atom))
-	}
-}
-
-const packedRows, blockRows = 512, 96 // their scores stay in L2
-
-// Packed returns dense points, which must not change afterwards, in the layout that each Scan of them would make.
-func (p Points) Packed(threads int) Points {
-	if p.tiles == nil {
-		p.tiles = make([]kernels.Packed, (p.Len()+packedRows-1)/packedRows)
-		_ = parallel.Ranges(context.Background(), threads, p.Len(), packedRows, func(_, from, to int) {
-			p.tiles[from/packedRows].Set(p.Dense.RowRange(from, to).Block())
-		})
-	}
-	return p
-}
-
-func scanDense(ctx context.Context, queries *matrix.Dense, candidates Points, threads int, visit func(query, first int, cosines []float32)) error {
-	tiles := candidates.Packed(threads).tiles
-	scores := kernels.NewBlock(threads*blockRows, packedRows+16) // a stride of 2 KB would share cache sets
-	return parallel.Ranges(ctx, threads, queries.Rows, blockRows, func(worker, from, to int) {
-		for t := range tiles {
-			first := t * packedRows
-			out := scores.RowRange(worker*blockRows, worker*blockRows+to-from).ColRange(0, min(packedRows, candidates.Len()-first))
-			tiles[t].Mul(out, queries.RowRange(from, to).Block())
-			for i := range out.Rows {
-				visit(from+i, first, out.Row(i))
-			}
-		}
-	})
+	return 16*int64(p.Sparse.Offsets[p.Len()]) + 16*int64(p.Len())
 }

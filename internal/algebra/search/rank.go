@@ -32,7 +32,7 @@ func (q Quiz) answerRows() []int {
 
 func (q Quiz) bestAnswers(ctx context.Context, handicap []float32) ([]Hit, error) {
 	rows, best := q.answerRows(), slices.Repeat([]Hit{{Score: float32(math.Inf(-1))}}, len(q.Answers))
-	return best, Scan(ctx, q.Queries, q.Candidates.Select(rows), q.Threads, func(query, first int, cosines []float32) {
+	return best, scanAll(ctx, q.Queries, q.Candidates.Select(rows), q.Threads, func(query, first int, cosines []float32) {
 		for _, row := range q.Answers[query] {
 			if at, found := slices.BinarySearch(rows[first:][:len(cosines)], row); found {
 				if hit := (Hit{row, cosines[at] - handicap[row]}); hit.isAhead(best[query]) {
@@ -54,7 +54,7 @@ func (q Quiz) ranksOf(ctx context.Context, best []Hit, handicap []float32) ([]fl
 			ranks[query] = math.Inf(1)
 		}
 	}
-	return ranks, Scan(ctx, q.Queries, q.Candidates, q.Threads, func(query, first int, cosines []float32) {
+	return ranks, scanAll(ctx, q.Queries, q.Candidates, q.Threads, func(query, first int, cosines []float32) {
 		answer, less := best[query], handicap[first:]
 		before, after := min(max(answer.Row-first, 0), len(cosines)), min(max(answer.Row-first+1, 0), len(cosines))
 		justBelow := math.Nextafter32(answer.Score, float32(math.Inf(-1)))

@@ -28,8 +28,8 @@ const (
 // ranks are only proved to be past 10, and then estimated from a sample of home. It says how many.
 func (q Quiz) CSLSRanks(ctx context.Context, home Points) (ranks []float64, estimated int, err error) {
 	home = home.Head(CSLSWords)
-	if int64(home.Len())*int64(q.Candidates.Len()) <= affordablePairs || home.Len() < fewestParts*cslsNeighbors {
-		handicap, err := Handicap(ctx, q.Candidates, home, q.Threads)
+	if int64(home.Len())*int64(q.Candidates.Len()) <= affordablePairs {
+		handicap, err := NewIndex(home).Handicap(ctx, q.Candidates, q.Threads)
 		if err != nil {
 			return nil, 0, err
 		}
@@ -56,12 +56,9 @@ func newRanker(ctx context.Context, q Quiz, home Points) (*ranker, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &ranker{Quiz: q, near: near, guess: make([]float32, q.Candidates.Len())}
-	for row := range r.guess {
-		r.guess[row] = near.floor(row)
-	}
+	r := &ranker{Quiz: q, near: near, guess: near.floors()}
 	sample := slices.DeleteFunc(strided(0, len(r.guess), len(r.guess)/calibrationWords+1), near.isComplete)
-	if err := near.complete(ctx, slices.Concat(sample, q.answerRows())); err != nil {
+	if err := near.complete(ctx, slices.Concat(sample, q.answerRows()), q.Threads); err != nil {
 		return nil, err
 	}
 	r.calibrate(sample)
@@ -86,9 +83,8 @@ func (r *ranker) calibrate(sample []int) {
 
 // handicaps are true for complete candidates. For the others they are guesses, and never below the floor.
 func (r *ranker) handicaps() []float32 {
-	handicaps := make([]float32, len(r.guess))
+	handicaps := r.near.floors()
 	for row, guess := range r.guess {
-		handicaps[row] = r.near.floor(row)
 		if !r.near.isComplete(row) {
 			handicaps[row] = max(handicaps[row], guess)
 		}
@@ -142,14 +138,11 @@ func (r *ranker) settle(ctx context.Context, queries []int) error {
 	for i, query := range queries {
 		scores[i] = r.best[query].Score
 	}
-	leads := NewBest(r.Candidates.Len(), 1) // the most by which a candidate's cosine exceeds an answer's score
-	err := Scan(ctx, r.Candidates, r.Queries.Select(queries), r.Threads, func(row, first int, cosines []float32) {
-		leads[row].offerRun(first, cosines, scores[first:])
-	})
+	leads, err := Top(ctx, r.Candidates, r.Queries.Select(queries), 1, scores, r.Threads) // the most by which a cosine exceeds an answer's score
 	if err != nil {
 		return err
 	}
-	return r.near.pursue(ctx, strided(0, len(leads), 1), func(row int) bool { return r.near.floor(row) > leads[row].bar()+rounding })
+	return r.near.pursue(ctx, strided(0, len(leads), 1), r.Threads, func(row int) bool { return r.near.floor(row) > leads[row].bar()+rounding })
 }
 
 // proveDeep looks for exactDepth complete candidates ahead of each query's answer, and returns the queries that lack them.
@@ -167,7 +160,7 @@ func (r *ranker) proveDeep(ctx context.Context, queries []int) ([]int, error) {
 	for _, hit := range slices.Concat(lists...) {
 		leaders = append(leaders, hit.Row)
 	}
-	if err := r.near.complete(ctx, leaders); err != nil {
+	if err := r.near.complete(ctx, leaders, r.Threads); err != nil {
 		return nil, err
 	}
 	return r.withoutProof(ctx, queries)
@@ -182,7 +175,7 @@ func (r *ranker) withoutProof(ctx context.Context, queries []int) (unproved []in
 		}
 	}
 	ahead := make([]int, len(queries))
-	err = Scan(ctx, r.Queries.Select(queries), r.Candidates.Select(rows), r.Threads, func(i, first int, cosines []float32) {
+	err = scanAll(ctx, r.Queries.Select(queries), r.Candidates.Select(rows), r.Threads, func(i, first int, cosines []float32) {
 		ahead[i] += countAbove(cosines, handicaps[first:], r.best[queries[i]].Score+rounding)
 	})
 	for i, query := range queries {

@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/sparselex/sparselex/internal/algebra/scan"
 	"github.com/sparselex/sparselex/internal/testing/testkit"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/matrix"
@@ -67,15 +66,15 @@ func TestRanksMatchTheirDefinition(t *testing.T) {
 
 func TestPrunedRanksAgreeWithAllNeighborhoods(t *testing.T) {
 	for _, c := range []struct {
-		words, dim       int
-		offset           float32
-		sparse, screened bool
+		words, dim    int
+		offset        float32
+		sparse, large bool
 	}{{12_000, 21, 0, false, true}, {3000, 21, 9, false, false}, {1500, 12, 0, true, false}} {
 		q, home := noisyQuiz(c.words, c.words/120, c.dim, c.offset)
 		if c.sparse {
 			q.Queries, q.Candidates, home = asSparse(q.Queries), asSparse(q.Candidates), asSparse(home)
 		}
-		want := testkit.Must(q.Ranks(t.Context(), testkit.Must(Handicap(t.Context(), q.Candidates, home, 2))))
+		want := testkit.Must(q.Ranks(t.Context(), testkit.Must(NewIndex(home).Handicap(t.Context(), q.Candidates, 2))))
 		for _, budget := range []float64{0, math.Inf(1)} {
 			r := testkit.Must(newRanker(t.Context(), q, home))
 			got, estimated, err := r.rank(t.Context(), budget)
@@ -93,10 +92,7 @@ func TestPrunedRanksAgreeWithAllNeighborhoods(t *testing.T) {
 			if differing > estimated || (estimated > 0) != (budget == 0) || math.Abs(errorOfMRR) > 1e-3 {
 				t.Errorf("%v, budget %g: %d ranks differ, %d are estimated, and MRR is off by %g", c, budget, differing, estimated, errorOfMRR)
 			}
-			if screened := r.near.screener != nil; screened != (c.screened && scan.CanScreen()) {
-				t.Errorf("%v: screening is %v", c, screened)
-			}
-			if share := float64(r.near.pairs) / float64(c.words*c.words); c.screened && budget == 0 && share > 0.25 {
+			if share := float64(r.near.pairs) / float64(c.words*c.words); c.large && budget == 0 && share > 0.25 {
 				t.Errorf("%v: compared %.2f of all pairs", c, share)
 			}
 		}

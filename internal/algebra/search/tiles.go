@@ -1,12 +1,14 @@
 package search
 
 import (
-	"cmp"
 	"context"
+	"math"
 	"slices"
 	"sync"
 
+	"github.com/sparselex/sparselex/internal/algebra/norm"
 	"github.com/sparselex/sparselex/internal/algebra/scan"
+	"github.com/sparselex/sparselex/internal/machine/memory"
 	"github.com/sparselex/sparselex/internal/machine/parallel"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/matrix"
@@ -15,125 +17,151 @@ import (
 const (
 	// tileRows dense points are searched at a time. A block of queries meets them while they are in L2.
 	tileRows = 1024
+	// So many queries meet a screen at a time, and so many meet so many points in a matrix product. Their estimates stay in L2 too.
+	screenedRows, multipliedRows, packedRows = 24, 96, 512
+	// So many queries show whether a tile's cosines lie too close together for 8 bits.
+	trialRows = 6
 	// With fewer queries than this, measuring every cosine is quicker than packing a tile.
 	fewestPacked = 4
+	// Measuring a cosine, and packing a point, cost about as much as so many cosines in a matrix product.
+	measuringCost, packingCost = 32, 24
 )
 
-// tileScreen is a tile in 8-bit integers, made on first use.
-type tileScreen struct {
-	once   sync.Once
-	screen *scan.Screen
-}
-
-// denseSearch deals the tiles out to threads, so that even one query uses them all. Estimates, in
-// 8 bits or from a matrix product, only rule points out. Every score in a list is a measured one.
+// denseSearch offers tiles to lists. Estimates, in 8 bits or from a matrix
+// product, only rule points out. Every score in a list is a measured one.
 type denseSearch struct {
 	*Index
-	queries  *matrix.Dense
 	handicap []float32
 	screened bool
 }
 
-type tileWorker struct {
-	screenWorker
-	padded kernels.Block // room to make a screen
-	packed kernels.Packed
-	less   []float32 // the tile's handicaps, padded
-
-	lists           []Best
-	pairs, measured int // so far in this search
-}
-
-func newTileWorker(dim int) *tileWorker {
-	return &tileWorker{screenWorker: newScreenWorker(tileRows, dim), less: make([]float32, tileRows)}
-}
-
-func (s denseSearch) run(ctx context.Context, lists []Best, threads int) error {
-	workers := make([]*tileWorker, min(threads, len(s.screens)))
-	for i := range workers {
-		w := s.scratch.Get().(*tileWorker)
-		defer s.scratch.Put(w)
-		w.lists, w.pairs, w.measured = NewBest(len(lists), cap(lists[0])), 0, 0
-		workers[i] = w
+func (x *Index) newDenseSearch(queries int, handicap []float32, threads int) denseSearch {
+	// Screens cost several queries to make, so an index that is asked a few, once, does without.
+	s := denseSearch{x, handicap, (x.searched.Swap(true) || queries >= screenedRows) && scan.CanScreen()}
+	if s.screened {
+		x.screening.Do(func() {
+			x.screens = make([]scan.Screen, x.tiles())
+			rooms := make([][]float32, threads)
+			_ = parallel.Ranges(context.Background(), threads, x.Len(), x.tileRows, func(worker, from, to int) {
+				x.screens[from/x.tileRows].Set(padded(&rooms[worker], x.Dense, strided(from, to, 1), scan.Pad(to-from)), x.Dim())
+			})
+		})
 	}
-	err := parallel.Ranges(ctx, len(workers), s.Len(), tileRows, func(worker, from, to int) {
-		s.searchTile(workers[worker], from, s.Dense.RowRange(from, to))
-	})
-	var hits []Hit
-	for query := range lists {
-		hits = hits[:0]
-		for _, w := range workers {
-			hits = append(hits, w.lists[query]...)
+	return s
+}
+
+func (x *Index) tiles() int { return (x.Len() + x.tileRows - 1) / x.tileRows }
+
+// padded copies some rows into a block of so many, in the layout that scan.Screen takes.
+func padded(room *[]float32, rows *matrix.Dense, which []int, count int) kernels.Block {
+	cols := memory.RoundUp(rows.Cols, 16)
+	*room = memory.Resize(*room, count*cols)
+	clear(*room)
+	for i, row := range which {
+		copy((*room)[i*cols:], rows.Row(row))
+	}
+	return kernels.Block{Data: *room, Rows: count, Cols: cols, Stride: cols}
+}
+
+// worker is one goroutine's block of queries with their lists, and its room.
+type worker struct {
+	queries kernels.Block // padded
+	lists   []Best
+
+	estimates kernels.Block
+	less      [partRows]float32 // the tile's handicaps
+	probes    scan.Probes
+	packed    kernels.Packed
+	doubtful  []int32
+}
+
+var workers = sync.Pool{New: func() any {
+	const skew = 16 // keeps the rows out of each other's cache sets
+	return &worker{estimates: kernels.NewBlock(multipliedRows, partRows+skew)}
+}}
+
+func newWorker(queries *matrix.Dense, which []int) *worker {
+	w := workers.Get().(*worker)
+	w.queries = padded(&w.queries.Data, queries, which, len(which))
+	return w
+}
+
+func (w *worker) release() {
+	w.lists = nil
+	workers.Put(w)
+}
+
+// searchTile offers the tile that starts at first to the worker's lists.
+func (s denseSearch) searchTile(w *worker, first int) {
+	end, done := min(first+s.tileRows, s.Len()), 0
+	if s.screened {
+		done = s.screen(w, first, end)
+	}
+	if len(w.lists)-done >= fewestPacked {
+		for ; first < end; first += packedRows {
+			s.multiply(w, first, min(first+packedRows, end), done)
 		}
-		slices.SortFunc(hits, func(a, b Hit) int { return cmp.Or(cmp.Compare(b.Score, a.Score), a.Row-b.Row) })
-		lists[query] = append(lists[query], hits[:min(len(hits), cap(lists[query]))]...)
+		return
 	}
-	return err
+	for query := done; query < len(w.lists); query++ {
+		row := w.queries.Row(query)[:s.Dense.Cols]
+		for j := first; j < end; j++ {
+			w.lists[query].Offer(j, kernels.Dot(row, s.Dense.Row(j))-s.handicap[j])
+		}
+	}
 }
 
-func (s denseSearch) searchTile(w *tileWorker, first int, tile *matrix.Dense) {
-	copy(w.less, s.handicap[first:first+tile.Rows])
-	switch {
-	case s.screened && w.screeningPays(s.queries.Rows):
-		s.screenTile(w, first, tile)
-	case s.queries.Rows >= fewestPacked:
-		s.multiplyTile(w, first, tile)
-	default:
-		for query := range w.lists {
-			for j := range tile.Rows {
-				w.lists[query].Offer(first+j, kernels.Dot(s.queries.Row(query), tile.Row(j))-w.less[j])
+// screen estimates in 8 bits, and returns for how many queries. It stops
+// early if cosines lie so close together that a product would serve the rest better.
+func (s denseSearch) screen(w *worker, first, end int) (done int) {
+	measured, points := 0, end-first
+	copy(w.less[:points], s.handicap[first:])
+	for n := trialRows; done < len(w.lists); n = screenedRows {
+		queries := w.queries.RowRange(done, min(done+n, len(w.lists)))
+		s.screens[first/s.tileRows].Mul(w.estimates.RowRange(0, queries.Rows).ColRange(0, scan.Pad(points)), queries, &w.probes)
+		for i := range queries.Rows {
+			measured, done = measured+s.measure(w, done, first, w.estimates.Row(i)[:points], w.probes.Bounds[i]), done+1
+			if rest := len(w.lists) - done; rest >= fewestPacked && measured*measuringCost/points*rest > max(done, trialRows)*(rest+packingCost) {
+				return done
+			}
+		}
+	}
+	return done
+}
+
+// multiply estimates in float32, for the queries from one on.
+func (s denseSearch) multiply(w *worker, first, end, from int) {
+	bound := rounding + float32(s.Dim())*0x1p-23 // between two float32 sums of one cosine, in any order
+	copy(w.less[:end-first], s.handicap[first:])
+	w.packed.Set(s.Dense.RowRange(first, end).Block())
+	for ; from < len(w.lists); from += multipliedRows {
+		queries := w.queries.RowRange(from, min(from+multipliedRows, len(w.lists))).ColRange(0, s.Dim())
+		out := w.estimates.RowRange(0, queries.Rows).ColRange(0, end-first)
+		w.packed.Mul(out, queries)
+		for i := range queries.Rows {
+			if norm.IsZero(queries.Row(i)) { // its estimates are exact, and all tied
+				s.measure(w, from+i, first, out.Row(i), 0)
+			} else {
+				s.measure(w, from+i, first, out.Row(i), bound)
 			}
 		}
 	}
 }
 
-// screeningPays is false once cosines have proved to lie too close together for 8 bits. The first
-// tiles do not show that, as lists are still filling. Nor does it matter without enough queries to pack for.
-func (w *tileWorker) screeningPays(queries int) bool {
-	const trialTiles = 8
-	return queries < fewestPacked || w.pairs < trialTiles*tileRows*queries || w.measured*measuringCost < 4*w.pairs
-}
-
-func (s denseSearch) screenTile(w *tileWorker, first int, tile *matrix.Dense) {
-	kept := &s.screens[first/tileRows]
-	kept.once.Do(func() {
-		if w.padded.Data == nil {
-			w.padded = paddedBlock(tileRows, tile.Cols)
-		}
-		kept.screen = newScreen(tile, w.padded.RowRange(0, scan.Pad(tile.Rows)))
-	})
-	for from := 0; from < s.queries.Rows; from += screenedRows {
-		n := min(screenedRows, s.queries.Rows-from)
-		for i := range n {
-			copy(w.rows.Row(i), s.queries.Row(from+i))
-		}
-		kept.screen.Mul(w.estimates.RowRange(0, n).ColRange(0, scan.Pad(tile.Rows)), w.rows.RowRange(0, n), &w.probes)
-		for i := range n {
-			w.measured += s.measure(w, from+i, first, tile, w.estimates.Row(i), w.probes.Bounds[i])
-		}
+// measure offers a query's list those points from first on that their estimates, good to bound, cannot rule out. It returns their number.
+func (s denseSearch) measure(w *worker, query, first int, estimates []float32, bound float32) (measured int) {
+	best, row, width := &w.lists[query], w.queries.Row(query)[:s.Dense.Cols], scan.Pad(len(estimates))
+	floor := best.bar() - bound
+	if k := cap(*best); len(*best) == 0 && k > 0 && k <= scan.Lanes && width > scan.Lanes { // k estimates reach the kth leader
+		var leaders scan.Leaders
+		leaders.Excess(estimates[:width-scan.Lanes], w.less[:width-scan.Lanes])
+		slices.Sort(leaders.Value[:])
+		floor = math.Nextafter32(leaders.Value[scan.Lanes-k]-2*bound, floor)
 	}
-	w.pairs += s.queries.Rows * tile.Rows
-}
-
-func (s denseSearch) multiplyTile(w *tileWorker, first int, tile *matrix.Dense) {
-	bound := rounding + float32(tile.Cols)*0x1p-23 // between two float32 sums of one cosine, in any order
-	w.packed.Set(tile.Block())
-	for from := 0; from < s.queries.Rows; from += screenedRows {
-		n := min(screenedRows, s.queries.Rows-from)
-		w.packed.Mul(w.estimates.RowRange(0, n).ColRange(0, tile.Rows), s.queries.RowRange(from, from+n).Block())
-		for i := range n {
-			s.measure(w, from+i, first, tile, w.estimates.Row(i), bound)
-		}
-	}
-}
-
-// measure offers a query's list those rows of the tile that estimates, good to bound, cannot rule out. It returns their number.
-func (s denseSearch) measure(w *tileWorker, query, first int, tile *matrix.Dense, estimates []float32, bound float32) (measured int) {
-	best, row, width := &w.lists[query], s.queries.Row(query), scan.Pad(tile.Rows)
-	w.doubtful = scan.AppendExceeding(w.doubtful[:0], estimates[:width], w.less[:width], best.bar()-bound)
+	w.doubtful = scan.AppendExceeding(w.doubtful[:0], estimates[:width], w.less[:width], floor)
 	for _, j := range w.doubtful {
-		if int(j) < tile.Rows && estimates[j]-w.less[j] > best.bar()-bound {
-			best.Offer(first+int(j), kernels.Dot(row, tile.Row(int(j)))-w.less[j])
+		if int(j) < len(estimates) && estimates[j]-w.less[j] > best.bar()-bound {
+			best.Offer(first+int(j), kernels.Dot(row, s.Dense.Row(first+int(j)))-w.less[j])
 			measured++
 		}
 	}

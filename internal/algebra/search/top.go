@@ -1,7 +1,6 @@
 package search
 
 import (
-	"context"
 	"math"
 
 	"github.com/sparselex/sparselex/internal/algebra/scan"
@@ -9,8 +8,9 @@ import (
 
 const (
 	// CSLSWords is how many words of a language CSLS looks at, since its cost is quadratic.
-	CSLSWords     = 200_000
-	cslsNeighbors = 10
+	CSLSWords = 200_000
+	// CSLSNeighbors is the size of the neighbourhood in CSLS.
+	CSLSNeighbors = 10
 )
 
 // Hit is a row with its score.
@@ -55,20 +55,20 @@ func (b *Best) Offer(row int, score float32) {
 	hits[at], *b = Hit{row, score}, hits
 }
 
-// offerRun offers the rows from first on, each with the score cosines[j] − less[j].
-func (b *Best) offerRun(first int, cosines, less []float32) {
+// offerRun offers each row j with the score cosines[j] − less[j].
+func (b *Best) offerRun(cosines, less []float32) {
 	var room [8 * scan.Lanes]int32
 	at := 0
 	// Stretches grow, because the bar rises fast at first.
 	for len(cosines)-at >= scan.Lanes {
-		n := min(len(room), max(first+at, scan.Lanes), len(cosines)-at) / scan.Lanes * scan.Lanes
+		n := min(len(room), max(at, scan.Lanes), len(cosines)-at) / scan.Lanes * scan.Lanes
 		for _, j := range scan.AppendExceeding(room[:0], cosines[at:at+n], less[at:at+n], b.bar()) {
-			b.Offer(first+at+int(j), cosines[at+int(j)]-less[at+int(j)])
+			b.Offer(at+int(j), cosines[at+int(j)]-less[at+int(j)])
 		}
 		at += n
 	}
 	for ; at < len(cosines); at++ {
-		b.Offer(first+at, cosines[at]-less[at])
+		b.Offer(at, cosines[at]-less[at])
 	}
 }
 
@@ -80,24 +80,10 @@ func (b Best) halfMean() (half float32) {
 	return half
 }
 
-// Top returns each query's k best candidates by cosine less handicap[candidate]. handicap may be nil.
-func Top(ctx context.Context, queries, candidates Points, k int, handicap []float32, threads int) ([]Best, error) {
-	lists := NewBest(queries.Len(), min(k, candidates.Len()))
-	if handicap == nil {
-		handicap = make([]float32, candidates.Len())
-	}
-	return lists, Scan(ctx, queries, candidates, threads, func(query, first int, cosines []float32) {
-		lists[query].offerRun(first, cosines, handicap[first:])
-	})
-}
-
-// Handicap returns half of each point's mean cosine to its 10 nearest others.
-// CSLS (Conneau et al. 2018) is twice what is left of a cosine after both sides' handicaps.
-func Handicap(ctx context.Context, points, others Points, threads int) ([]float32, error) {
-	lists, err := Top(ctx, points, others.Head(CSLSWords), cslsNeighbors, nil, threads)
-	handicap := make([]float32, len(lists))
+func halfMeans(lists []Best) []float32 {
+	halves := make([]float32, len(lists))
 	for i, hits := range lists {
-		handicap[i] = hits.halfMean()
+		halves[i] = hits.halfMean()
 	}
-	return handicap, err
+	return halves
 }
