@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/sparselex/sparselex/internal/formats/files"
@@ -40,34 +41,24 @@ func (m *Manifest) list(language string, record *Language, arrays Arrays) {
 }
 
 // Arrays returns all that the model has of a language, as Builder.Put takes it.
-func (m *Model) Arrays(language string) (arrays Arrays, err error) {
-	if arrays.Words, err = m.Words(language); err != nil {
-		return Arrays{}, err
+func (m *Model) Arrays(language string) (a Arrays, err error) {
+	if a.Words, err = m.Words(language); err != nil {
+		return a, err
 	}
-	if arrays.Vectors, err = m.Vectors(language); err != nil {
-		return Arrays{}, err
-	}
-	if arrays.Map, err = m.Map(language); err != nil {
-		return Arrays{}, err
-	}
+	var faults [6]error
+	a.Vectors, faults[0] = m.Vectors(language)
+	a.Map, faults[1] = m.Map(language)
+	a.Subwords, faults[2] = m.Subwords(language)
 	if m.has(language, contextsFile) {
-		if arrays.Contexts, err = m.Contexts(language); err != nil {
-			return Arrays{}, err
-		}
+		a.Contexts, faults[3] = m.Contexts(language)
 	}
-	if arrays.Subwords, err = m.Subwords(language); err != nil {
-		return Arrays{}, err
+	if m.Atoms > 0 {
+		a.Codes, faults[4] = m.Codes(language)
 	}
-	if m.Atoms == 0 {
-		return arrays, nil
+	if m.Atoms > 0 && language == m.dictionaryOwner(language) {
+		a.Dictionary, faults[5] = m.LanguageDictionary(language)
 	}
-	if arrays.Codes, err = m.Codes(language); err != nil {
-		return Arrays{}, err
-	}
-	if language == m.Source || !m.Aligned {
-		arrays.Dictionary, err = m.LanguageDictionary(language)
-	}
-	return arrays, err
+	return a, cmp.Or(faults[:]...)
 }
 
 // has reports whether a language of the model has a matrix of a kind that not all have.

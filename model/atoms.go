@@ -20,9 +20,6 @@ type Atom struct {
 	Name   string              `json:"name,omitempty"`   // from the manifest's AtomNames
 	// NegativeWords is like Words, with the most negative coefficient first. It is nil if no word has a negative one.
 	NegativeWords map[string][]Scored `json:"negative_words,omitempty"`
-	// Rows and NegativeRows have the row of each of those words. Where labels repeat, LABEL@ROW names one in a query.
-	Rows         map[string][]int `json:"rows,omitempty"`
-	NegativeRows map[string][]int `json:"negative_rows,omitempty"`
 }
 
 // TopWords returns every atom with its top words in each language.
@@ -85,38 +82,44 @@ func (m *Model) describe(atoms []Atom, top int, loaded map[string]Arrays) ([]Ato
 		if err != nil {
 			return nil, err
 		}
-		for i, atom := range atoms {
-			atoms[i].Uses += users.counts[atom.Index]
-			atom.Words[language] = slices.Clone(users.top[atom.Index])
-			putAny(&atoms[i].NegativeWords, language, users.negative[atom.Index])
-			putAny(&atoms[i].Rows, language, users.topRows[atom.Index])
-			putAny(&atoms[i].NegativeRows, language, users.negativeRows[atom.Index])
-		}
+		users.fill(atoms, language)
 	}
 	return atoms, nil
 }
 
-// putAny copies a list that is not empty into a map, which may be nil.
-func putAny[T any](lists *map[string][]T, language string, list []T) {
-	if len(list) == 0 {
-		return
-	}
-	if *lists == nil {
-		*lists = map[string][]T{}
-	}
-	(*lists)[language] = slices.Clone(list)
-}
-
 // atomUsers holds, for each atom, how many words of one language use it, and those that use it most.
 type atomUsers struct {
-	counts                []int
-	top, negative         [][]Scored
-	topRows, negativeRows [][]int
+	counts        []int
+	top, negative [][]Scored
+}
+
+// fill gives atoms their uses and words in the language. The copies of the lists share one allocation.
+func (u *atomUsers) fill(atoms []Atom, language string) {
+	total := 0
+	for i := range atoms {
+		total += len(u.top[atoms[i].Index]) + len(u.negative[atoms[i].Index])
+	}
+	room := make([]Scored, total)
+	clone := func(list []Scored) (own []Scored) {
+		own, room = room[:len(list):len(list)], room[len(list):]
+		copy(own, list)
+		return own
+	}
+	for i := range atoms {
+		atom := &atoms[i]
+		atom.Uses, atom.Words[language] = atom.Uses+u.counts[atom.Index], clone(u.top[atom.Index])
+		if negative := u.negative[atom.Index]; len(negative) > 0 {
+			if atom.NegativeWords == nil {
+				atom.NegativeWords = map[string][]Scored{}
+			}
+			atom.NegativeWords[language] = clone(negative)
+		}
+	}
 }
 
 func (u *atomUsers) Bytes() (bytes int64) {
 	for j := range u.top {
-		bytes += 40 * int64(2+len(u.top[j])+len(u.negative[j]))
+		bytes += 32 * int64(2+len(u.top[j])+len(u.negative[j]))
 	}
 	return bytes
 }
@@ -149,16 +152,5 @@ func newAtomUsers(words []string, codes *matrix.CSR, top int) *atomUsers {
 		}
 		users.top, users.negative = append(users.top, named(highest[j], words)), append(users.negative, named(lowest[j], words))
 	}
-	users.topRows, users.negativeRows = hitRows(highest), hitRows(lowest)
 	return users
-}
-
-func hitRows(lists []search.Best) [][]int {
-	rows := make([][]int, len(lists))
-	for j, hits := range lists {
-		for _, hit := range hits {
-			rows[j] = append(rows[j], hit.Row)
-		}
-	}
-	return rows
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/checkpoint"
 	"github.com/sparselex/sparselex/internal/formats/files"
+	lists "github.com/sparselex/sparselex/internal/formats/labels"
 	"github.com/sparselex/sparselex/vectors"
 )
 
@@ -53,7 +54,7 @@ func Create(ctx context.Context, path string, header Manifest, opts BuildOptions
 		return nil, err
 	}
 	header.Format, header.Languages = Format, map[string]*Language{}
-	b := &Builder{Model: *opened(header, checkpoint.Folder(target)), target: target, ctx: ctx}
+	b := &Builder{Model: Model{Manifest: header, Path: checkpoint.Folder(target)}, target: target, ctx: ctx}
 	b.unlock, err = files.TryLock(target)
 	if err != nil {
 		return nil, err
@@ -69,7 +70,7 @@ func (b *Builder) begin(opts BuildOptions) (err error) {
 	if old, err := readManifest(b.target); err == nil && opts.Resume {
 		if err := checkpoint.Identity(old.Run).Match(b.Run, b.target); err == nil {
 			b.tidy()
-			b.Model = *opened(*old, b.target)
+			b.Manifest, b.Path = *old, b.target
 			if opts.Warn != nil {
 				opts.Warn(b.target + " is complete already")
 			}
@@ -150,7 +151,7 @@ func (b *Builder) Put(language string, record *Language, arrays Arrays) error {
 	if err := arrays.check(language); err != nil {
 		return err
 	}
-	outputs := []files.Output{wordsOutput(b.Path, language, arrays.Words)}
+	outputs := []files.Output{lists.Output(filepath.Join(b.Path, language), arrays.Words)}
 	for _, kind := range []string{vectorsFile, mapFile, contextsFile, dictionaryFile} {
 		if array := arrays.matrix(kind); array != nil {
 			outputs = append(outputs, files.Output{Path: b.matrixFile(language, kind), Content: array.WriteNPY})

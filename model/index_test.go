@@ -147,10 +147,10 @@ func TestAtomsHaveNamesAndTwoEnds(t *testing.T) {
 		for row := range codes.Rows {
 			codes.Expand(code, row)
 			if code[j] > highest.Score {
-				highest = Scored{fmt.Sprint("w", row), code[j]}
+				highest = Scored{fmt.Sprint("w", row), code[j], int32(row)}
 			}
 			if code[j] < lowest.Score {
-				lowest = Scored{fmt.Sprint("w", row), code[j]}
+				lowest = Scored{fmt.Sprint("w", row), code[j], int32(row)}
 			}
 		}
 		if atom.Name != m.AtomNames[j] || atom.Words["es"][0] != highest || atom.NegativeWords["es"][0] != lowest {

@@ -31,36 +31,24 @@ func (m *Model) Induce(ctx context.Context, from, to string, opts InduceOptions)
 	if opts.MaxWords > 0 {
 		limit = min(limit, opts.MaxWords)
 	}
-	var words [2][]string
-	var points [2]search.Points
+	var sides [2]*side
+	var rows [2][]int // that are not zero
 	for i, language := range []string{from, to} {
-		side, err := s.load(ctx, language)
-		if err != nil {
+		if sides[i], err = s.load(ctx, language); err != nil {
 			return nil, err
 		}
-		words[i], points[i] = side.withDirections(limit)
+		rows[i] = sides[i].NonZero(limit)
 	}
-	if len(words[0]) == 0 || len(words[1]) == 0 {
+	if rows[0] == nil || rows[1] == nil {
 		return nil, nil
 	}
-	links, err := search.Links(ctx, points[0], points[1], opts.Mutual, opts.Threads)
+	links, err := search.Links(ctx, sides[0].Select(rows[0]), sides[1].Select(rows[1]), opts.Mutual, opts.Threads)
 	slices.SortStableFunc(links, func(a, b search.Link) int { return cmp.Compare(b.Margin, a.Margin) })
 	var entries []vectors.Entry
 	for _, l := range links {
 		if l.Cosine > 1e-4 { // less is rounding
-			entries = append(entries, vectors.Entry{Left: words[0][l.From], Right: words[1][l.To], Weight: l.Cosine})
+			entries = append(entries, vectors.Entry{Left: sides[0].labels.words[rows[0][l.From]], Right: sides[1].labels.words[rows[1][l.To]], Weight: l.Cosine})
 		}
 	}
 	return entries, err
-}
-
-// withDirections returns those of the first n words that are not zero.
-func (s *side) withDirections(n int) (words []string, points search.Points) {
-	var rows []int
-	for i := range min(n, s.Len()) {
-		if !s.IsZero(i) {
-			words, rows = append(words, s.labels.words[i]), append(rows, i)
-		}
-	}
-	return words, s.Select(rows)
 }

@@ -100,7 +100,7 @@ func (l *labels) find(word string) (int, error) {
 func named(hits search.Best, words []string) []Scored {
 	scored := make([]Scored, len(hits))
 	for i, hit := range hits {
-		scored[i] = Scored{words[hit.Row], hit.Score}
+		scored[i] = Scored{words[hit.Row], hit.Score, int32(hit.Row)}
 	}
 	return scored
 }

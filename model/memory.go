@@ -25,9 +25,7 @@ func InMemory(header Manifest, arrays map[string]Arrays) (*Model, error) {
 		}
 		header.list(language, header.Languages[language], own)
 	}
-	m := opened(header, "")
-	m.held = arrays
-	return m, header.check()
+	return &Model{Manifest: header, held: arrays}, header.check()
 }
 
 // Save writes a copy of the model to a new folder, where it appears whole or not at all. With force, it replaces a model that is there.

@@ -39,11 +39,7 @@ func Open(path string) (*Model, error) {
 	if err := manifest.check(); err != nil {
 		return nil, damaged(filepath.Join(path, manifestFile), err)
 	}
-	return opened(*manifest, path), nil
-}
-
-func opened(manifest Manifest, path string) *Model {
-	return &Model{Manifest: manifest, Path: path}
+	return &Model{Manifest: *manifest, Path: path}, nil
 }
 
 func languageFile(folder, language, kind string) string {

@@ -61,6 +61,7 @@ type Term struct {
 type Scored struct {
 	Word  string  `json:"word"`
 	Score float32 `json:"score"`
+	Row   int32   `json:"row"` // from 0. Where labels repeat, LABEL@ROW names one in a query.
 }
 
 // Answer holds the words nearest to one query, or why there are none.
@@ -99,7 +100,12 @@ func (m *Model) Nearest(ctx context.Context, queries [][]Term, to string, opts Q
 		}
 	}
 	for home, sums := range byHome {
-		if err := s.answer(ctx, sums, home, target); err != nil {
+		points := target.Like(len(sums), func(dst []float32, i int) {
+			for _, word := range sums[i].addends {
+				word.AddTo(dst, word.weight, word.row)
+			}
+		})
+		if err := s.answer(ctx, points, sums, home, target); err != nil {
 			return nil, err
 		}
 	}
@@ -132,17 +138,9 @@ func (m *Model) NearestTo(ctx context.Context, rows *matrix.Dense, codes *matrix
 	if err != nil {
 		return nil, err
 	}
-	lists, err := s.search(ctx, queries, from, target, min(s.Top, target.Len()))
-	if err != nil {
-		return nil, err
+	answers, sums := make([]Answer, queries.Len()), make([]sum, queries.Len())
+	for i := range sums {
+		sums[i] = sum{name: fmt.Sprint("query ", i), answer: &answers[i]}
 	}
-	answers := make([]Answer, len(lists))
-	for i, hits := range lists {
-		if queries.IsZero(i) {
-			answers[i].Err = nothingNear(fmt.Sprint("query ", i))
-		} else {
-			answers[i].Neighbors = named(hits, target.labels.words)
-		}
-	}
-	return answers, nil
+	return answers, s.answer(ctx, queries, sums, from, target)
 }

@@ -29,11 +29,17 @@ type side struct {
 
 // sum is a query whose words have been found.
 type sum struct {
-	terms []Term
-	rows  []int
-	// composed holds the words that have only their subwords' vector, by their places among the terms. Their rows are −1.
-	composed map[int]search.Points
-	answer   *Answer
+	name    string // for an error
+	addends []addend
+	own     []int // the rows of the target that it is made of, which are no answer
+	answer  *Answer
+}
+
+// addend is a word's row, which may be one that its subwords gave it.
+type addend struct {
+	search.Points
+	row    int
+	weight float32
 }
 
 func (m *Model) newSearcher(opts QueryOptions) (*searcher, error) {
@@ -87,8 +93,8 @@ func (s *searcher) lookUp(ctx context.Context, terms []Term, to string, answer *
 	if len(terms) == 0 {
 		return sum{}, errors.New("a query has no words")
 	}
-	rows, composed := make([]int, len(terms)), map[int]search.Points{}
-	for i, term := range terms {
+	found := sum{name: terms[0].Language + ":" + terms[0].Word, answer: answer}
+	for _, term := range terms {
 		if err := s.checkComparable(term.Language, to); err != nil {
 			return sum{}, err
 		}
@@ -96,55 +102,45 @@ func (s *searcher) lookUp(ctx context.Context, terms []Term, to string, answer *
 		if err != nil {
 			return sum{}, err
 		}
+		word := addend{side.Points, 0, term.Weight}
 		switch made, err := s.model.compose(ctx, side.labels.vocabulary(), term.Word, s.Space); {
 		case err != nil:
 			return sum{}, err
 		case made == nil:
-			rows[i], err = side.labels.find(term.Word)
+			word.row, err = side.labels.find(term.Word)
 			answer.Err = cmp.Or(err, answer.Err)
+			if term.Language == to {
+				found.own = append(found.own, word.row)
+			}
 		case s.Space == DenseSpace:
-			rows[i], composed[i] = -1, search.Points{Dense: made.Vectors}.Normalized()
+			word.Points = search.Points{Dense: made.Vectors}.Normalized()
 		default:
-			rows[i], composed[i] = -1, search.Points{Sparse: made.Codes}.Normalized()
+			word.Points = search.Points{Sparse: made.Codes}.Normalized()
 		}
+		found.addends = append(found.addends, word)
 	}
-	return sum{terms, rows, composed, answer}, nil
+	return found, nil
 }
 
-// answer searches for sums whose first word is in the language home.
-func (s *searcher) answer(ctx context.Context, sums []sum, home string, target *side) error {
-	own, spare := make([][]int, len(sums)), 0
-	queries := target.Like(len(sums), func(dst []float32, i int) {
-		for t, term := range sums[i].terms {
-			if sums[i].rows[t] < 0 {
-				sums[i].composed[t].AddTo(dst, term.Weight, 0)
-				continue
-			}
-			s.sides[term.Language].AddTo(dst, term.Weight, sums[i].rows[t])
-			if term.Language == target.language {
-				own[i] = append(own[i], sums[i].rows[t])
-			}
-		}
-		spare = max(spare, len(own[i]))
-	})
-	top := min(s.Top, target.Len())
+// answer searches for queries of the language home, which has a sum for each.
+func (s *searcher) answer(ctx context.Context, queries search.Points, sums []sum, home string, target *side) error {
+	top, spare := min(s.Top, target.Len()), 0
+	for _, q := range sums {
+		spare = max(spare, len(q.own))
+	}
 	lists, err := s.search(ctx, queries, home, target, top+spare)
 	if err != nil {
 		return err
 	}
-	for i, hits := range lists {
+	for i, q := range sums {
 		if queries.IsZero(i) {
-			sums[i].answer.Err = nothingNear(home + ":" + sums[i].terms[0].Word)
+			q.answer.Err = fmt.Errorf("%s has a zero vector or an empty code, so nothing is near it", q.name)
 			continue
 		}
-		hits = slices.DeleteFunc(hits, func(hit search.Hit) bool { return slices.Contains(own[i], hit.Row) })
-		sums[i].answer.Neighbors = named(hits[:min(len(hits), top)], target.labels.words)
+		hits := slices.DeleteFunc(lists[i], func(hit search.Hit) bool { return slices.Contains(q.own, hit.Row) })
+		q.answer.Neighbors = named(hits[:min(len(hits), top)], target.labels.words)
 	}
 	return nil
-}
-
-func nothingNear(query string) error {
-	return fmt.Errorf("%s has a zero vector or an empty code, so nothing is near it", query)
 }
 
 // search returns the k best rows of target for each query of the language home.
@@ -169,19 +165,18 @@ func (s *searcher) search(ctx context.Context, queries search.Points, home strin
 // unitQueries checks those of a caller's queries that are in the searcher's space, and copies them at unit length.
 func (s *searcher) unitQueries(rows *matrix.Dense, codes *matrix.CSR, dim int) (search.Points, error) {
 	var queries search.Points
-	var values *matrix.Dense
 	switch {
 	case s.Space == DenseSpace && rows != nil:
-		queries.Dense, values = rows, rows
+		queries.Dense = rows
 	case s.Space == CodeSpace && codes != nil:
-		queries.Sparse, values = codes, &matrix.Dense{Rows: len(codes.Values), Cols: 1, Data: codes.Values}
+		queries.Sparse = codes
 	default:
 		return search.Points{}, fmt.Errorf("the space is %s, but no queries in it were given", s.Space)
 	}
 	if queries.Dim() != dim {
 		return search.Points{}, fmt.Errorf("the queries have %d columns, but the model's %s space has %d", queries.Dim(), s.Space, dim)
 	}
-	if values.NonFiniteRow() >= 0 {
+	if queries.NonFiniteRow() >= 0 {
 		return search.Points{}, errors.New("a query holds NaN or an infinity")
 	}
 	return queries.Unit(), nil

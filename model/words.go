@@ -53,7 +53,3 @@ func parseWords(path string, text []byte) ([]string, error) {
 	words := strings.Split(string(text), "\n")
 	return words[:len(words)-1], nil
 }
-
-func wordsOutput(folder, language string, words []string) files.Output {
-	return lists.Output(filepath.Join(folder, language), words)
-}

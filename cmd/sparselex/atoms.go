@@ -127,18 +127,18 @@ func newAtomRows(m *model.Model, figures ...any) atomRows {
 }
 
 func (t atomRows) add(atom model.Atom, negative bool, figures ...any) {
-	head, words, rows := append([]any{atom.Index, "-"}, figures...), atom.Words, atom.Rows
+	head, words := append([]any{atom.Index, "-"}, figures...), atom.Words
 	if atom.Name != "" {
 		head[1] = ui.Label(atom.Name)
 	}
 	if negative {
-		words, rows = atom.NegativeWords, atom.NegativeRows
+		words = atom.NegativeWords
 	}
 	for _, language := range t.languages {
 		var labels []string
-		for i, scored := range words[language] {
+		for _, scored := range words[language] {
 			if t.counts[[2]string{language, scored.Word}] > 1 {
-				scored.Word += fmt.Sprint("@", rows[language][i])
+				scored.Word += fmt.Sprint("@", scored.Row)
 			}
 			labels = append(labels, ui.Label(scored.Word))
 		}
