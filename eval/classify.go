@@ -59,100 +59,45 @@ func (s *Subject) readDocuments(file File, training bool) (documents examples[do
 	return documents, nil
 }
 
-// embedDocuments sums each document's rows, weighted by their inverse frequency among these documents, to unit length.
-func (s *Subject) embedDocuments(ctx context.Context, set dataset[document]) (points search.Points, count tally, err error) {
-	if set.sentences != nil {
-		return *set.sentences, withVectors(*set.sentences), nil
-	}
-	var texts []string
-	for _, d := range set.items {
-		texts = append(texts, d.text)
-	}
-	l, err := s.languageFor(ctx, set.Language, texts)
-	if err != nil {
-		return points, count, err
-	}
-	rows, containing := make([][]int32, len(set.items)), map[int32]float64{}
-	for i, d := range set.items {
-		rows[i] = l.knownRows(d.text, &count)
-		for _, row := range slices.Compact(slices.Sorted(slices.Values(rows[i]))) {
-			containing[row]++
-		}
-	}
-	return l.rows.Like(len(rows), func(dst []float32, i int) {
-		for _, row := range rows[i] {
-			l.rows.AddTo(dst, float32(math.Log(float64(len(rows)+1)/containing[row])), int(row))
-		}
-	}), count, count.check(set.File)
-}
+func (d document) parts() (string, []string) { return d.label, []string{d.text} }
 
-// centred returns a function that writes a document less the mean document, at unit length.
-// What all texts of a language share would otherwise outweigh the topic.
-func centred(points search.Points) func(dst []float32, i int) {
-	offset := make([]float32, points.Dim())
-	if points.Len() > 1 {
-		for i := range points.Len() {
-			points.AddTo(offset, -1/float32(points.Len()), i)
-		}
-	}
-	return func(dst []float32, i int) {
-		copy(dst, offset)
-		points.AddTo(dst, 1, i)
-		norm.Unit(dst)
-	}
+var classification = labelling[document]{
+	read: (*Subject).readDocuments, describe: describeDocuments, train: (*Subject).trainPerceptron,
+	texts: 1, noun: "documents", remedy: "a row for each document",
 }
 
 // Classify trains an averaged perceptron on the documents of one language or
 // several, and returns its accuracy on each test file, by language.
 func (s *Subject) Classify(ctx context.Context, train, test []File) (map[string]Accuracy, error) {
-	sets, err := readTask(s, train, test, s.readDocuments)
-	if err != nil {
-		return nil, err
-	}
-	return s.classify(ctx, sets)
+	return classification.onWords(ctx, s, train, test)
 }
 
-func (s *Subject) classify(ctx context.Context, sets [2][]dataset[document]) (map[string]Accuracy, error) {
-	var topics classes
-	var training []labelled
-	dim := 0
-	for _, set := range sets[0] {
-		points, _, err := s.embedDocuments(ctx, set)
-		if err != nil {
-			return nil, err
-		}
-		fill := centred(points)
-		for i, d := range set.items {
-			training, dim = append(training, labelled{fill, i, topics.add(d.label)}), points.Dim()
+// describeDocuments sums each document's rows, weighted by their inverse frequency among these documents, to unit length.
+// It then takes off the mean document, as what all texts of a language share would outweigh the topic.
+func describeDocuments(rows search.Points, bags [][]int32) (inputs []features) {
+	containing := map[int32]float64{}
+	for _, bag := range bags {
+		for _, row := range slices.Compact(slices.Sorted(slices.Values(bag))) {
+			containing[row]++
 		}
 	}
-	topics.warnOfStrays(s)
-	p, err := trainPerceptron(ctx, training, len(topics.counts), dim, s.opts.Seed)
-	if err != nil {
-		return nil, err
+	documents := rows.Like(len(bags), func(dst []float32, i int) {
+		for _, row := range bags[i] {
+			rows.AddTo(dst, float32(math.Log(float64(len(bags)+1)/containing[row])), int(row))
+		}
+	})
+	offset := make([]float32, rows.Dim())
+	for i := range bags {
+		if len(bags) > 1 {
+			documents.AddTo(offset, -1/float32(len(bags)), i)
+		}
+		inputs = append(inputs, func(dst []float32) {
+			copy(dst, offset)
+			documents.AddTo(dst, 1, i)
+			norm.Unit(dst)
+		})
 	}
-	results := map[string]Accuracy{}
-	for _, set := range sets[1] {
-		points, count, err := s.embedDocuments(ctx, set)
-		if err != nil {
-			return nil, err
-		}
-		fill, labels, hits := centred(points), make([]int, len(set.items)), make([]float64, len(set.items))
-		for i, d := range set.items {
-			labels[i] = topics.find(d.label)
-			hits[i] = oneIf(p.predict(labelled{fill: fill, index: i}) == labels[i])
-		}
-		results[set.Language], err = topics.score(s, set.File, labels, hits, count)
-		if err != nil {
-			return nil, err
-		}
-	}
-	return results, nil
-}
-
-type labelled struct {
-	fill         func(dst []float32, i int)
-	index, label int
+	return inputs
 }
 
 type perceptron struct {
@@ -160,35 +105,35 @@ type perceptron struct {
 	input, scores []float32
 }
 
-func (p *perceptron) predict(example labelled) int {
-	example.fill(p.input[:len(p.input)-1], example.index)
+func newPerceptron(weights *matrix.Dense) *perceptron {
+	const biasInput = 0.2
+	return &perceptron{weights, append(make([]float32, weights.Cols-1), biasInput), make([]float32, weights.Rows)}
+}
+
+// Scores takes a document's features, which need no zeroed slice.
+func (p *perceptron) Scores(fill features) []float32 {
+	fill(p.input[:len(p.input)-1])
 	for class := range p.scores {
 		p.scores[class] = kernels.Dot(p.weights.Row(class), p.input)
 	}
-	return network.Best(p.scores)
+	return p.scores
 }
 
-// trainPerceptron returns the mean of the weights over all steps of ten epochs.
-func trainPerceptron(ctx context.Context, examples []labelled, classes, dim int, seed uint64) (*perceptron, error) {
-	const epochs, biasInput = 10, 0.2
-	p := &perceptron{matrix.NewDense(classes, dim+1), make([]float32, dim+1), make([]float32, classes)}
-	p.input[dim] = biasInput
-	mean, rng, steps := matrix.NewDense(classes, dim+1), rand.New(rand.NewPCG(seed, 3)), epochs*len(examples)
-	for epoch := range epochs {
-		for i, pick := range rng.Perm(len(examples)) {
-			example := examples[pick]
-			if guess := p.predict(example); guess != example.label {
-				lasting := 1 - float32(epoch*len(examples)+i)/float32(steps)
-				kernels.Axpy(1, p.input, p.weights.Row(example.label))
+// trainPerceptron takes the mean of the weights over all steps of ten epochs.
+func (s *Subject) trainPerceptron(ctx context.Context, shape network.Shape, inputs []features, labels []int) (func() []voter, error) {
+	const epochs = 10
+	mean, rng := matrix.NewDense(shape.Classes, shape.Inputs+1), rand.New(rand.NewPCG(s.opts.Seed, 3))
+	p := newPerceptron(mean.Clone())
+	for epoch := 0; epoch < epochs && ctx.Err() == nil; epoch++ {
+		for i, pick := range rng.Perm(len(inputs)) {
+			if guess, label := network.Best(p.Scores(inputs[pick])), labels[pick]; guess != label {
+				lasting := 1 - float32(epoch*len(inputs)+i)/float32(epochs*len(inputs))
+				kernels.Axpy(1, p.input, p.weights.Row(label))
 				kernels.Axpy(-1, p.input, p.weights.Row(guess))
-				kernels.Axpy(lasting, p.input, mean.Row(example.label))
+				kernels.Axpy(lasting, p.input, mean.Row(label))
 				kernels.Axpy(-lasting, p.input, mean.Row(guess))
 			}
 		}
-		if ctx.Err() != nil {
-			return nil, context.Cause(ctx)
-		}
 	}
-	p.weights = mean
-	return p, nil
+	return func() []voter { return []voter{newPerceptron(mean)} }, context.Cause(ctx)
 }

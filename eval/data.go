@@ -3,11 +3,9 @@ package eval
 import (
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
-	"github.com/sparselex/sparselex/eval/internal/network"
+	"github.com/sparselex/sparselex/internal/algebra/norm"
 	"github.com/sparselex/sparselex/internal/algebra/search"
 	"github.com/sparselex/sparselex/internal/formats/table"
 )
@@ -50,7 +48,7 @@ func (e *examples[T]) add(item T, used bool) {
 }
 
 // A reader is told whether its file is for training.
-type reader[T any] func(file File, training bool) (examples[T], error)
+type reader[T any] = func(s *Subject, file File, training bool) (examples[T], error)
 
 // dataset is what was read from a File.
 type dataset[T any] struct {
@@ -67,7 +65,7 @@ func readTask[T any](s *Subject, train, test []File, read reader[T]) (sets [2][]
 	var names []string
 	for role, group := range [][]File{train, test} {
 		for _, file := range group {
-			found, err := read(file, role == 0)
+			found, err := read(s, file, role == 0)
 			if err != nil {
 				return sets, err
 			}
@@ -89,6 +87,18 @@ func (l *language) row(word string) int {
 		return row
 	}
 	return -1
+}
+
+// unit returns a word's row at unit length, or nil for an unknown word.
+func (l *language) unit(word string) []float32 {
+	row := l.row(word)
+	if row < 0 {
+		return nil
+	}
+	unit := make([]float32, l.rows.Dim())
+	l.rows.AddTo(unit, 1, row)
+	norm.Unit(unit)
+	return unit
 }
 
 // tally counts the tokens that have a vector.
@@ -130,59 +140,4 @@ type Accuracy struct {
 	Score    float64  `json:"score"`
 	Interval Interval `json:"interval"`
 	Baseline float64  `json:"baseline"` // the commonest training label, or each word attached to its neighbour
-}
-
-// classes numbers labels in the order in which training meets them.
-type classes struct {
-	index  map[string]int
-	counts []float32
-}
-
-func (c *classes) add(label string) int {
-	if _, ok := c.index[label]; !ok {
-		if c.index == nil {
-			c.index = map[string]int{}
-		}
-		c.index[label], c.counts = len(c.counts), append(c.counts, 0)
-	}
-	c.counts[c.index[label]]++
-	return c.index[label]
-}
-
-// warnOfStrays names a label that training met only once, as a misspelling or a header would be.
-func (c *classes) warnOfStrays(s *Subject) {
-	strays := slices.DeleteFunc(slices.Sorted(maps.Keys(c.index)), func(label string) bool { return c.counts[c.index[label]] > 1 })
-	if len(strays) > 0 {
-		s.warn("training labels that occur only once: %d, such as %q; check their spelling", len(strays), strays[0])
-	}
-}
-
-// find returns -1, which is never predicted, for a label that training lacked in any case.
-func (c *classes) find(label string) int {
-	if class, ok := c.index[label]; ok {
-		return class
-	}
-	for _, known := range slices.Sorted(maps.Keys(c.index)) {
-		if strings.EqualFold(known, label) {
-			return c.index[known]
-		}
-	}
-	return -1
-}
-
-// score summarises hits, which hold each item's share of right answers.
-func (c *classes) score(s *Subject, file File, labels []int, hits []float64, count tally) (Accuracy, error) {
-	commonest, unseen, result := network.Best(c.counts), 0, Accuracy{Items: len(labels), Coverage: count.share()}
-	for _, label := range labels {
-		result.Baseline += 100 * oneIf(label == commonest) / float64(len(labels))
-		unseen += int(oneIf(label < 0))
-	}
-	if unseen == len(labels) {
-		return result, fmt.Errorf("%s shares no label with the training data; spell the labels alike in both", file.Path)
-	}
-	if unseen > 0 {
-		s.warn("%s: %d items have a label that the training data lacks, and count as wrong", file.Path, unseen)
-	}
-	result.Score, result.Interval = percentage(s.opts.Seed, hits, nil)
-	return result, count.check(file)
 }

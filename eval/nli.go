@@ -1,14 +1,12 @@
 package eval
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/sparselex/sparselex/eval/internal/network"
 	"github.com/sparselex/sparselex/internal/algebra/norm"
@@ -73,115 +71,53 @@ func (s *Subject) readInferences(file File, _ bool) (pairs examples[inference], 
 	return pairs, err
 }
 
-type sentencePair struct {
-	rows      search.Points
-	sentences [2][]int32
-}
+func (p inference) parts() (string, []string) { return p.Label, []string{p.Premise, p.Hypothesis} }
 
-// fill writes [p; h; p−h; p⊙h], where p and h are the means of the words' rows, at unit length.
-func (pair sentencePair) fill(dst []float32) {
-	dim := pair.rows.Dim()
-	p, h, difference, product := dst[:dim], dst[dim:2*dim], dst[2*dim:3*dim], dst[3*dim:]
-	for side, mean := range [2][]float32{p, h} {
-		for _, row := range pair.sentences[side] {
-			pair.rows.AddTo(mean, 1, int(row))
-		}
-		norm.Unit(mean)
-	}
-	const productWeight = 8 // products of unit vectors' entries are far smaller than the entries
-	for j := range dim {
-		difference[j], product[j] = p[j]-h[j], productWeight*p[j]*h[j]
-	}
-}
-
-func (s *Subject) embedInferences(ctx context.Context, set dataset[inference]) (pairs []sentencePair, count tally, err error) {
-	if set.sentences != nil {
-		for i := range int32(len(set.items)) {
-			pairs = append(pairs, sentencePair{*set.sentences, [2][]int32{{2 * i}, {2*i + 1}}})
-		}
-		return pairs, withVectors(*set.sentences), nil
-	}
-	var texts []string
-	for _, pair := range set.items {
-		texts = append(texts, pair.Premise, pair.Hypothesis)
-	}
-	l, err := s.languageFor(ctx, set.Language, texts)
-	if err != nil {
-		return nil, count, err
-	}
-	for _, pair := range set.items {
-		pairs = append(pairs, sentencePair{l.rows, [2][]int32{l.knownRows(pair.Premise, &count), l.knownRows(pair.Hypothesis, &count)}})
-	}
-	return pairs, count, count.check(set.File)
+var entailment = labelling[inference]{
+	read: (*Subject).readInferences, describe: describePairs, train: (*Subject).trainSeeds,
+	texts: 2, noun: "pairs", remedy: "two rows for each pair, its premise and then its hypothesis",
 }
 
 // NLI trains five networks to tell entailment, contradiction and neither
 // apart, and returns their mean accuracy on each test file, by language.
 func (s *Subject) NLI(ctx context.Context, train, test []File) (map[string]Accuracy, error) {
-	sets, err := readTask(s, train, test, s.readInferences)
-	if err != nil {
-		return nil, err
-	}
-	return s.nli(ctx, sets)
+	return entailment.onWords(ctx, s, train, test)
 }
 
-func (s *Subject) nli(ctx context.Context, sets [2][]dataset[inference]) (map[string]Accuracy, error) {
-	var relations classes
-	var all []sentencePair
-	examples := network.Examples{Fill: func(dst []float32, i int) { all[i].fill(dst) }}
-	for _, set := range sets[0] {
-		pairs, _, err := s.embedInferences(ctx, set)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, pairs...)
-		for _, pair := range set.items {
-			examples.Labels = append(examples.Labels, relations.add(pair.Label))
-		}
-	}
-	relations.warnOfStrays(s)
-	rows := all[0].rows
-	networks, err := s.trainSeeds(ctx, network.Shape{Inputs: 4 * rows.Dim(), Hidden: 128, Classes: len(relations.counts), Sparse: rows.Sparse != nil}, examples)
-	if err != nil {
-		return nil, err
-	}
-	results := map[string]Accuracy{}
-	for _, set := range sets[1] {
-		pairs, count, err := s.embedInferences(ctx, set)
-		if err != nil {
-			return nil, err
-		}
-		labels, hits := make([]int, len(pairs)), make([]float64, len(pairs))
-		err = parallel.Ranges(ctx, s.opts.Threads, len(pairs), 256, func(_, from, to int) {
-			for _, n := range networks {
-				pass := n.NewPass(1)
-				for i := from; i < to; i++ {
-					labels[i] = relations.find(set.items[i].Label)
-					hits[i] += oneIf(network.Best(pass.Scores(pairs[i].fill)) == labels[i]) / float64(len(networks))
+// describePairs gives each [p; h; p−h; p⊙h], where p and h are the means of the words' rows, at unit length.
+func describePairs(rows search.Points, bags [][]int32) (inputs []features) {
+	const productWeight = 8 // products of unit vectors' entries are far smaller than the entries
+	for pair := range slices.Chunk(bags, 2) {
+		inputs = append(inputs, func(dst []float32) {
+			dim := rows.Dim()
+			p, h, difference, product := dst[:dim], dst[dim:2*dim], dst[2*dim:3*dim], dst[3*dim:]
+			for side, mean := range [2][]float32{p, h} {
+				for _, row := range pair[side] {
+					rows.AddTo(mean, 1, int(row))
 				}
+				norm.Unit(mean)
+			}
+			for j := range dim {
+				difference[j], product[j] = p[j]-h[j], productWeight*p[j]*h[j]
 			}
 		})
-		if err != nil {
-			return nil, err
-		}
-		results[set.Language], err = relations.score(s, set.File, labels, hits, count)
-		if err != nil {
-			return nil, err
-		}
 	}
-	return results, nil
+	return inputs
 }
 
-func (s *Subject) trainSeeds(ctx context.Context, shape network.Shape, examples network.Examples) ([]*network.Network, error) {
+func (s *Subject) trainSeeds(ctx context.Context, shape network.Shape, inputs []features, labels []int) (func() []voter, error) {
 	const seeds, epochs = 5, 30
-	networks, done := make([]*network.Network, seeds), 0
-	var lock sync.Mutex
+	shape.Inputs, shape.Hidden = 4*shape.Inputs, 128
+	examples := network.Examples{Labels: labels, Fill: func(dst []float32, i int) { inputs[i](dst) }}
+	networks, meter := make([]*network.Network, seeds), parallel.Meter{Total: seeds, Report: func(done, total int) { s.progress("train", done, total) }}
 	err := parallel.Ranges(ctx, s.opts.Threads, seeds, 1, func(_, i, _ int) {
 		networks[i], _ = network.Train(ctx, shape, examples, epochs, s.opts.Seed+uint64(i), func(int) {}) // fails only when ctx ends
-		lock.Lock()
-		defer lock.Unlock()
-		done++
-		s.progress("train", done, seeds)
+		meter.Add(1)
 	})
-	return networks, cmp.Or(err, context.Cause(ctx))
+	return func() (voters []voter) {
+		for _, n := range networks {
+			voters = append(voters, n.NewPass(1))
+		}
+		return voters
+	}, err
 }

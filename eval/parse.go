@@ -73,7 +73,7 @@ func (s *Subject) embedTreebank(ctx context.Context, set dataset[[]token]) (sent
 // their fixed rows. It returns the unlabelled attachment score on each test
 // treebank, by language. Punctuation is parsed, but not scored.
 func (s *Subject) Parse(ctx context.Context, train, test []File) (map[string]Accuracy, error) {
-	sets, err := readTask(s, train, test, s.readTreebank)
+	sets, err := readTask(s, train, test, (*Subject).readTreebank)
 	if err != nil {
 		return nil, err
 	}

@@ -15,7 +15,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/sparselex/sparselex/internal/algebra/cca"
-	"github.com/sparselex/sparselex/internal/algebra/norm"
 	"github.com/sparselex/sparselex/internal/formats/files"
 )
 
@@ -60,10 +59,7 @@ func (s *Subject) readOracle(file File) (a annotated, err error) {
 			return errors.New(`expected a word, a tab and its features, as in {"noun.animal": 0.9, "verb.motion": 0.1}`)
 		}
 		a.listed++
-		if row := l.row(strings.TrimPrefix(strings.TrimSpace(line[:start]), file.Language+":")); row >= 0 && len(features) > 0 {
-			unit := make([]float32, l.rows.Dim())
-			l.rows.AddTo(unit, 1, row)
-			norm.Unit(unit)
+		if unit := l.unit(strings.TrimPrefix(strings.TrimSpace(line[:start]), file.Language+":")); unit != nil && len(features) > 0 {
 			a.rows, a.features = append(a.rows, unit), append(a.features, features)
 		}
 		return nil

@@ -9,7 +9,6 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/sparselex/sparselex/internal/algebra/norm"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/model"
 )
@@ -46,11 +45,7 @@ func (s *Subject) Similarity(path, left, right string) (*Similarity, error) {
 				}
 				held[names[side]] = l
 			}
-			if row := l.row(r.words[side]); row >= 0 {
-				unit[side] = make([]float32, l.rows.Dim())
-				l.rows.AddTo(unit[side], 1, row)
-				norm.Unit(unit[side])
-			}
+			unit[side] = l.unit(r.words[side])
 		}
 		if err := s.checkShared(names[:]...); err != nil {
 			return nil, err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sparselex/sparselex/internal/algebra/norm"
 	"github.com/sparselex/sparselex/kernels"
+	"github.com/sparselex/sparselex/matrix"
 )
 
 // inputLength is the length that inputs are scaled to on average, so that one
@@ -43,9 +44,7 @@ func (s Shape) zeroLayers() [3]kernels.Block {
 	return [3]kernels.Block{block(s.Inputs+1, s.Hidden), block(s.Hidden+1, s.Hidden), block(s.Hidden+1, s.Classes)}
 }
 
-func block(rows, cols int) kernels.Block {
-	return kernels.Block{Data: make([]float32, rows*cols), Rows: rows, Cols: cols, Stride: cols}
-}
+func block(rows, cols int) kernels.Block { return matrix.NewDense(rows, cols).Block() }
 
 func weightsOf(layer kernels.Block) kernels.Block { return layer.RowRange(0, layer.Rows-1) }
 

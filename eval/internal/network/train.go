@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/sparselex/sparselex/internal/algebra/norm"
 	"github.com/sparselex/sparselex/kernels"
@@ -59,18 +60,17 @@ func Train(ctx context.Context, shape Shape, examples Examples, epochs int, seed
 	batchSize := min(maxBatch, max(16, len(train)/32))
 	for epoch := 0; epoch < epochs && epoch-bestEpoch <= patience; epoch++ {
 		rng.Shuffle(len(train), func(i, j int) { train[i], train[j] = train[j], train[i] })
-		for from := 0; from < len(train); from += batchSize {
+		for batch := range slices.Chunk(train, batchSize) {
 			if ctx.Err() != nil {
 				return nil, context.Cause(ctx)
 			}
-			batch := train[from:min(from+batchSize, len(train))]
 			t.loss(batch, source)
 			t.backward(len(batch))
 			t.update()
 		}
 		loss := 0.0
-		for from := 0; from < len(heldOut); from += batchSize {
-			loss += t.loss(heldOut[from:min(from+batchSize, len(heldOut))], nil)
+		for batch := range slices.Chunk(heldOut, batchSize) {
+			loss += t.loss(batch, nil)
 		}
 		if loss < bestLoss {
 			bestLoss, bestEpoch = loss, epoch

@@ -6,6 +6,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/sparselex/sparselex/internal/algebra/norm"
 )
 
 // Exact is a ridge that changes no correlation visibly, yet lets x have empty or dependent columns.
@@ -20,19 +22,8 @@ type Analysis struct {
 
 var errConstant = errors.New("the rows are all the same, so nothing correlates with them")
 
-// Center subtracts each column's mean, in place.
-func Center(x *mat.Dense) {
-	rows, cols := x.Dims()
-	mean := mat.NewVecDense(cols, nil)
-	for i := range rows {
-		mean.AddScaledVec(mean, 1/float64(rows), x.RowView(i))
-	}
-	for i := range rows {
-		for j := range cols {
-			x.RawRowView(i)[j] -= mean.AtVec(j)
-		}
-	}
-}
+// Center subtracts each column's mean, in place. x must not be a slice of another matrix.
+func Center(x *mat.Dense) { norm.Center(x.RawMatrix().Data, x.RawMatrix().Cols, 1) }
 
 // Fit analyses paired, centred rows. x may be wide: ridge times its mean variance is added to each of its variances.
 func Fit(x, y *mat.Dense, ridge float64) (*Analysis, error) {
