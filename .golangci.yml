@@ -18,7 +18,7 @@ linters:
             - { pkg: github.com/sparselex/sparselex/internal/demo, desc: *above5 }
         layer-4:
           files:
-            - &outside4 "!${config-path}/{mamus,transgram,bisparse,baseline,eval,internal/fitting/mapping}/**"
+            - &outside4 "!${config-path}/{mamus,transgram,bisparse,baseline,eval}/**"
             - *outside5
             - "!$test"
           deny:
@@ -27,7 +27,6 @@ linters:
             - { pkg: github.com/sparselex/sparselex/bisparse, desc: *above4 }
             - { pkg: github.com/sparselex/sparselex/baseline, desc: *above4 }
             - { pkg: github.com/sparselex/sparselex/eval, desc: *above4 }
-            - { pkg: github.com/sparselex/sparselex/internal/fitting/mapping, desc: *above4 }
         layer-3:
           files:
             - &outside3 "!${config-path}/{model,internal/run/job}/**"

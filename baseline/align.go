@@ -7,7 +7,6 @@ import (
 	"errors"
 
 	"github.com/sparselex/sparselex/align"
-	"github.com/sparselex/sparselex/internal/fitting/mapping"
 	"github.com/sparselex/sparselex/internal/machine/parallel"
 	"github.com/sparselex/sparselex/internal/run/job"
 	"github.com/sparselex/sparselex/model"
@@ -58,11 +57,11 @@ func BuildAlign(ctx context.Context, path string, source vectors.Language, targe
 	header, inputs := model.Manifest{Method: "align", Source: source.Name, Aligned: true}, append([]vectors.Language{source}, targets...)
 	steps := job.Steps{
 		Source: func(_ context.Context, source, _ *job.Language) error {
-			mapping.Record(&source.Record.Settings, opts.mapping())
+			job.RecordMapping(&source.Record.Settings, opts.mapping())
 			return nil
 		},
 		Ahead: func(ctx context.Context, target, source *job.Language) error {
-			return mapping.Run(ctx, loader, target, source, opts.mapping())
+			return loader.Map(ctx, target, source, opts.mapping())
 		},
 	}
 	if path == "" {

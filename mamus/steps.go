@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/sparselex/sparselex/internal/fitting/mapping"
 	"github.com/sparselex/sparselex/internal/fitting/measure"
 	"github.com/sparselex/sparselex/internal/formats/files"
 	"github.com/sparselex/sparselex/internal/run/job"
@@ -81,7 +80,7 @@ func (r *run) rotate(ctx context.Context, target, source *job.Language) error {
 		target.Record.Statistics.Mapping = from.Languages[target.Name].Statistics.Mapping
 		return nil
 	}
-	return mapping.Run(ctx, r.loader, target, source, r.mapping())
+	return r.loader.Map(ctx, target, source, r.mapping())
 }
 
 // code gives a language that is in the source's space its codes.
@@ -133,7 +132,7 @@ func (r *run) rowsToCode(ctx context.Context, language, source *job.Language) (*
 
 // recordSettings gives the source the targets' settings too, for Add to find.
 func (r *run) recordSettings(settings *model.Settings, opts solver.Options) (err error) {
-	mapping.Record(settings, r.mapping())
+	job.RecordMapping(settings, r.mapping())
 	if r.Blend.Share > 0 {
 		settings.Blend = new(r.Blend)
 	}

@@ -74,7 +74,10 @@ func (l *Loader) Complete(ctx context.Context, builder *model.Builder, inputs []
 	targets, load := missing[1:], func() (*Language, error) { return l.Load(ctx, missing[0]) }
 	if made := builder.Languages[builder.Source]; made != nil {
 		l.centerZeros = !made.Settings.KeepZeros
-		targets, load = missing, func() (*Language, error) { return Reopen(&builder.Model, builder.Source) }
+		targets, load = missing, func() (*Language, error) {
+			arrays, err := builder.Arrays(builder.Source)
+			return &Language{Name: builder.Source, Arrays: arrays, Record: made}, err
+		}
 	}
 	p := pipeline{*l, builder, sync.OnceValues(load), steps, make(chan struct{}), make(chan arrival), make(chan *Language)}
 	p.loader.Progress = nil // two stages cannot share one progress bar

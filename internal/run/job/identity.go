@@ -9,7 +9,6 @@ import (
 
 	"github.com/sparselex/sparselex/checkpoint"
 	"github.com/sparselex/sparselex/internal/formats/files"
-	"github.com/sparselex/sparselex/internal/formats/npy"
 	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/sgd"
 	"github.com/sparselex/sparselex/vectors"
@@ -60,19 +59,10 @@ func (l *Loader) addVectors(w *walk, input vectors.Language, rows, words string)
 
 // ListBeside returns the file that names the rows of a .npy file. It is empty if there is none, or for any other input.
 func ListBeside(array string) string {
-	list := vectors.WordsPath(array)
-	if !files.Exists(list) || files.IsStream(array) {
-		return ""
+	if list := vectors.WordsPath(array); files.Exists(list) && !files.IsStream(array) && files.IsArray(array) {
+		return list
 	}
-	source, err := files.Open(array)
-	if err != nil {
-		return "" // reading the array will say why
-	}
-	defer source.Close()
-	if !source.HasPrefix(npy.Magic) {
-		return ""
-	}
-	return list
+	return ""
 }
 
 func writePairs(w io.Writer, entries []vectors.Entry) error {

@@ -30,12 +30,6 @@ func (l *Language) Vocabulary() *vectors.Vocabulary {
 	return l.vocabulary
 }
 
-// Reopen reads a language back from a model.
-func Reopen(m *model.Model, name string) (*Language, error) {
-	arrays, err := m.Arrays(name)
-	return &Language{Name: name, Arrays: arrays, Record: m.Languages[name]}, err
-}
-
 // Put writes languages into a model's folder.
 func Put(builder *model.Builder, languages ...*Language) error {
 	for _, language := range languages {

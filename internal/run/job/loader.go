@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -117,17 +118,11 @@ func (l *Loader) read(ctx context.Context, input vectors.Language) (*vectors.Set
 
 func (l *Loader) borrow(name string) (*vectors.Set, error) {
 	words, err := l.From.Words(name)
-	if err != nil {
+	rows, rowsErr := l.From.Vectors(name)
+	if err := cmp.Or(err, rowsErr); err != nil {
 		return nil, err
 	}
-	rows, err := l.From.Vectors(name)
-	if err != nil {
-		return nil, err
-	}
-	n := len(words)
-	if l.MaxWords > 0 {
-		n = min(n, l.MaxWords)
-	}
+	n := min(len(words), cmp.Or(l.MaxWords, len(words)))
 	return &vectors.Set{Words: words[:n], Rows: rows.RowRange(0, n)}, nil
 }
 

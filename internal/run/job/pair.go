@@ -5,21 +5,18 @@ import (
 	"github.com/sparselex/sparselex/vectors"
 )
 
-// HasLexicon reports whether Prepare was given one for the language.
-func (l *Loader) HasLexicon(language string) bool { return l.lexicons[language] != nil }
-
-// Pair is PairHoweverFew, with a warning if the pairs cannot fix a map.
+// Pair is pairHoweverFew, with a warning if the pairs cannot fix a map.
 func (l *Loader) Pair(target, source *Language) ([]vectors.Pair, error) {
-	pairs, err := l.PairHoweverFew(target, source)
+	pairs, err := l.pairHoweverFew(target, source)
 	if err == nil && len(pairs) < target.Vectors.Cols {
 		l.Reporter().Warnf("%s has %d pairs for %d dimensions, too few to fix its place; give it a larger lexicon", target.Name, len(pairs), target.Vectors.Cols)
 	}
 	return pairs, err
 }
 
-// PairHoweverFew returns the pairs of a target's and the source's rows: from the
+// pairHoweverFew returns the pairs of a target's and the source's rows: from the
 // target's lexicon or, if it has none, from identical spellings.
-func (l *Loader) PairHoweverFew(target, source *Language) ([]vectors.Pair, error) {
+func (l *Loader) pairHoweverFew(target, source *Language) ([]vectors.Pair, error) {
 	defer Time(&target.Record.Statistics, "pair")()
 	matching, err := l.match(target, source)
 	if err != nil {

@@ -1,5 +1,5 @@
 // Package job takes languages from the user's inputs to a model, around a method's own steps:
-// it checks, reads ahead, pairs, times, reports, writes behind and resumes. It holds no mathematics.
+// it checks, reads ahead, pairs, maps, times, reports, writes behind and resumes. It holds no mathematics.
 package job
 
 import (

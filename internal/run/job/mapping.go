@@ -1,6 +1,4 @@
-// Package mapping is the step that MAMUS and the dense baselines share: it
-// pairs a target's words with the source's, runs align.Mapping, and records the outcome.
-package mapping
+package job
 
 import (
 	"context"
@@ -8,22 +6,21 @@ import (
 
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/internal/machine/memory"
-	"github.com/sparselex/sparselex/internal/run/job"
 	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/vectors"
 )
 
-// Record writes the settings into a language's.
-func Record(settings *model.Settings, how align.Mapping) {
+// RecordMapping writes the settings into a language's.
+func RecordMapping(settings *model.Settings, how align.Mapping) {
 	settings.Map, settings.Refine = how.Method, how.Refine
 	if how.Supervision.Learns() {
 		settings.Supervision, settings.Seed = how.Supervision, how.Seed
 	}
 }
 
-// Run moves a target's vectors into the source's space, and warns if that has failed.
-func Run(ctx context.Context, loader *job.Loader, target, source *job.Language, how align.Mapping) error {
-	given, err := givenPairs(loader, target, source, how.Supervision)
+// Map moves a target's vectors into the source's space, and warns if that has failed.
+func (l *Loader) Map(ctx context.Context, target, source *Language, how align.Mapping) error {
+	given, err := l.givenPairs(target, source, how.Supervision)
 	if err != nil {
 		return err
 	}
@@ -32,17 +29,17 @@ func Run(ctx context.Context, loader *job.Loader, target, source *job.Language, 
 		return err
 	}
 	statistics := &target.Record.Statistics
-	defer job.Time(statistics, "map")()
-	mapped, err := how.Run(ctx, target.Vectors, source.Vectors, given, loader.Threads)
+	defer Time(statistics, "map")()
+	mapped, err := how.Run(ctx, target.Vectors, source.Vectors, given, l.Threads)
 	if err != nil {
 		return fmt.Errorf("%s: %w", target.Name, err)
 	}
 	agreement := mapped.Agreement // a pointer into mapped would keep its vectors alive
 	target.Map, target.Vectors = mapped.Map, mapped.Vectors
 	statistics.MeanCosine, statistics.Agreement = mapped.MeanCosine, &agreement
-	Record(&target.Record.Settings, how)
+	RecordMapping(&target.Record.Settings, how)
 	if agreement.Failed {
-		loader.Reporter().Warnf("the alignment of %s has probably failed: two independent fits translate only %.0f%% of its most frequent words alike; "+remedy(how.Supervision),
+		l.Reporter().Warnf("the alignment of %s has probably failed: two independent fits translate only %.0f%% of its most frequent words alike; "+remedy(how.Supervision),
 			target.Name, 100*agreement.Share)
 	}
 	return nil
@@ -56,21 +53,21 @@ func remedy(supervision align.Supervision) string {
 }
 
 // givenPairs returns the pairs to start from. Self-learning can do without any.
-func givenPairs(loader *job.Loader, target, source *job.Language, supervision align.Supervision) ([]vectors.Pair, error) {
-	hasLexicon := loader.HasLexicon(target.Name)
+func (l *Loader) givenPairs(target, source *Language, supervision align.Supervision) ([]vectors.Pair, error) {
+	hasLexicon := l.lexicons[target.Name] != nil
 	switch {
 	case !supervision.Learns():
-		return loader.Pair(target, source)
+		return l.Pair(target, source)
 	case supervision == align.Unsupervised && hasLexicon:
 		return nil, fmt.Errorf("%s has a lexicon, which unsupervised alignment would not use; leave it out, or self-learn from it", target.Name)
 	case hasLexicon, supervision == align.SelfLearning && sharesSpellings(target, source):
-		return loader.PairHoweverFew(target, source)
+		return l.pairHoweverFew(target, source)
 	}
 	target.Record.Statistics.Mapping = &model.Mapping{}
 	return nil, nil
 }
 
-func sharesSpellings(target, source *job.Language) bool {
+func sharesSpellings(target, source *Language) bool {
 	_, err := vectors.MatchSpellings(target.Vocabulary(), source.Vocabulary())
 	return err == nil
 }
