@@ -19,9 +19,16 @@ func Folder(output string) string { return output + ".partial" }
 
 // Unfinished reports whether folder holds a run to go on with, even a damaged one.
 func Unfinished(folder string) bool {
-	var r record
-	found, err := r.read(filepath.Join(folder, recordFile))
+	r, found, err := readRecord(filepath.Join(folder, recordFile))
 	return err != nil || found && !r.Discarded
+}
+
+// RunIn returns the identity of the unfinished run in folder, or nil if none can be read.
+func RunIn(folder string) Identity {
+	if r, found, _ := readRecord(filepath.Join(folder, recordFile)); found && !r.Discarded {
+		return r.Run
+	}
+	return nil
 }
 
 // Contents lists a folder, less the records and temporary files of runs, and macOS's notes on its files.
@@ -35,8 +42,7 @@ func Contents(folder string) ([]fs.DirEntry, error) {
 
 // hasRecord tells our record, even a damaged one, from another program's file of that name.
 func hasRecord(folder string) bool {
-	var r record
-	_, err := r.read(filepath.Join(folder, recordFile))
+	r, _, err := readRecord(filepath.Join(folder, recordFile))
 	return r.Format > 0 || errors.As(err, new(*json.SyntaxError))
 }
 

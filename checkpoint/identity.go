@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -13,7 +14,10 @@ import (
 	"github.com/sparselex/sparselex/option"
 )
 
-const stream = "a pipe, which cannot be compared"
+const (
+	stream = "a pipe, which cannot be compared"
+	free   = "*" // no work so far depends on it, so the next run may differ
+)
 
 // Identity describes each setting and input that a run's result depends on, by the name that a user knows it by.
 type Identity map[string]string
@@ -63,13 +67,6 @@ func (id Identity) addSum(name string, sum files.Sum) {
 	id[name] = fmt.Sprintf("%d bytes with crc32c %08x", sum.Size, sum.CRC)
 }
 
-// Free lets the next run differ in what the names stand for, which no work so far depends on.
-func (id Identity) Free(names ...string) {
-	for _, name := range names {
-		id[name] = "*"
-	}
-}
-
 // Match names every way in which the run now differs from id, the run that wrote path.
 // A setting that is absent counts as zero, so a run from before an option came is one that does not use it.
 func (id Identity) Match(now Identity, path string) error {
@@ -80,8 +77,8 @@ func (id Identity) Match(now Identity, path string) error {
 	slices.Sort(names)
 	var differences []string
 	for _, name := range slices.Compact(names) {
-		if before, after := id[name], now[name]; before != "*" && (!same(before, after) || after == stream) {
-			differences = append(differences, fmt.Sprintf("%s was %s and is now %s", spelled(name), orAbsent(before), orAbsent(after)))
+		if before, after := id[name], now[name]; before != free && (!same(before, after) || after == stream) {
+			differences = append(differences, fmt.Sprintf("%s was %s and is now %s", spelled(name), cmp.Or(before, "absent"), cmp.Or(after, "absent")))
 		}
 	}
 	if differences == nil {
@@ -100,11 +97,4 @@ func spelled(name string) string {
 func same(before, after string) bool {
 	zeros := []string{"", "0", "false", "[]"}
 	return before == after || slices.Contains(zeros, before) && slices.Contains(zeros, after)
-}
-
-func orAbsent(value string) string {
-	if value == "" {
-		return "absent"
-	}
-	return value
 }

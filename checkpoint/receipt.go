@@ -32,8 +32,8 @@ func (r Receipt) Write(run Identity) error {
 
 // Match rejects an output that another run wrote, or that has changed since.
 func (r Receipt) Match(run Identity) error {
-	var stored record
-	if found, _ := stored.read(r.Path()); !found {
+	stored, found, _ := readRecord(r.Path())
+	if !found {
 		return option.Errorf("cannot resume %s: nothing says which command wrote it; leave out {resume} to replace it, or choose another name", r.Output)
 	}
 	run, err := r.withOutput(run)

@@ -70,7 +70,8 @@ func Open(folder string, run Identity, opts Options) (*Store, error) {
 	if err := checkOurs(folder); err != nil {
 		return nil, err
 	}
-	found, err := s.record.read(filepath.Join(folder, recordFile))
+	stored, found, err := readRecord(filepath.Join(folder, recordFile))
+	s.record = stored
 	switch {
 	case opts.Resume && err != nil:
 		return nil, err
@@ -96,21 +97,21 @@ func Open(folder string, run Identity, opts Options) (*Store, error) {
 	return s, s.write()
 }
 
-func (r *record) read(path string) (found bool, err error) {
+func readRecord(path string) (r record, found bool, err error) {
 	text, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return false, nil
+		return r, false, nil
 	}
 	if err == nil {
-		err = json.Unmarshal(text, r)
+		err = json.Unmarshal(text, &r)
 	}
 	if r.Format > format {
-		return false, fmt.Errorf("%s has format %d, but this sparselex reads up to %d; upgrade it", path, r.Format, format)
+		return r, false, fmt.Errorf("%s has format %d, but this sparselex reads up to %d; upgrade it", path, r.Format, format)
 	}
 	if err != nil {
-		return false, damaged(path, err)
+		return r, false, damaged(path, err)
 	}
-	return true, nil
+	return r, true, nil
 }
 
 func damaged(path string, cause error) error {
@@ -152,7 +153,9 @@ func (s *Store) Free(names ...string) {
 	if s != nil {
 		s.mutex.Lock()
 		defer s.mutex.Unlock()
-		s.record.Run.Free(names...)
+		for _, name := range names {
+			s.record.Run[name] = free
+		}
 		_ = s.write() // the run is failing already
 	}
 }

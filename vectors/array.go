@@ -25,10 +25,9 @@ func readNPY(ctx context.Context, source *files.Source, opts ReadOptions, keep64
 		return nil, nil, err
 	}
 	h, err := npy.ReadHeader(source)
-	if err != nil {
-		return nil, nil, source.Explain(err)
+	if err == nil {
+		h, err = h.AsMatrix()
 	}
-	h, err = h.AsMatrix()
 	if err != nil {
 		return nil, nil, source.Explain(err)
 	}
@@ -68,17 +67,31 @@ func (a array) read(ctx context.Context, opts ReadOptions, keep64 bool) ([]strin
 	if err != nil {
 		return nil, nil, a.source.Explain(err)
 	}
-	if row := matrix.NonFiniteRow(rows, opts.Threads); row >= 0 {
-		name := ""
-		if words != nil {
-			name = fmt.Sprintf(", of %q,", words[row])
-		}
-		return nil, nil, fmt.Errorf("%s: row %d (counting from 0)%s holds %s; remove or repair it", path, row, name, rows.NonFinite())
+	if err := checkFinite(words, rows, opts.Threads); err != nil {
+		return nil, nil, a.source.Explain(err)
 	}
-	if !keepsAll {
-		return keepDistinct(path, words[:needed], rows, opts)
+	if keepsAll {
+		return words[:min(len(words), wanted)], rows, nil
 	}
-	return words[:min(len(words), wanted)], rows, nil
+	dense := rows.(*matrix.Dense) // as only Language.Read asks for distinct words
+	c := newCollector(dense.Cols, 0, opts)
+	c.Rows.Data = dense.Data[:0] // the rows that are kept move up
+	set, err := c.collect(path, words, dense)
+	if err != nil {
+		return nil, nil, err
+	}
+	return set.Words, set.Rows, nil
+}
+
+func checkFinite(words []string, rows matrix.Floats, threads int) error {
+	row, name := matrix.NonFiniteRow(rows, threads), ""
+	if row < 0 {
+		return nil
+	}
+	if words != nil {
+		name = fmt.Sprintf(", of %q,", words[row])
+	}
+	return fmt.Errorf("row %d (counting from 0)%s holds %s; remove or repair it", row, name, rows.NonFinite())
 }
 
 func (a array) firstRows(ctx context.Context, count int, opts ReadOptions, keep64 bool) (matrix.Floats, error) {
@@ -107,24 +120,4 @@ func reachDistinct(words []string, wanted int) (rows int, keepsAll bool) {
 		seen[words[rows]] = struct{}{}
 	}
 	return rows, len(seen) > rows
-}
-
-// keepDistinct moves up the rows that a text file would keep. Its collector only picks the words.
-func keepDistinct(path string, words []string, rows matrix.Floats, opts ReadOptions) ([]string, matrix.Floats, error) {
-	c := newCollector(1, 0, opts)
-	for i, word := range words {
-		place := len(c.Words)
-		c.add(word, []float32{0})
-		switch rows := rows.(type) {
-		case *matrix.Dense:
-			copy(rows.Row(place), rows.Row(i))
-		case *matrix.Dense64:
-			copy(rows.Row(place), rows.Row(i))
-		}
-	}
-	set, err := c.finish(path, -1)
-	if err != nil {
-		return nil, nil, err
-	}
-	return set.Words, rows.Part(0, len(set.Words)), nil
 }

@@ -33,11 +33,7 @@ func (l Language) Read(ctx context.Context, opts ReadOptions) (*Set, error) {
 	}
 	words, rows := l.Set.Words, l.Set.Rows
 	if words != nil && opts.distinct {
-		c := newCollector(rows.Cols, rows.Rows, opts)
-		for i := 0; i < rows.Rows && !c.full(); i++ {
-			c.add(words[i], rows.Row(i))
-		}
-		return c.finish(name, -1)
+		return newCollector(rows.Cols, rows.Rows, opts).collect(name, words, rows)
 	}
 	if opts.MaxWords > 0 && opts.MaxWords < rows.Rows {
 		words, rows = words[:min(len(words), opts.MaxWords)], rows.RowRange(0, opts.MaxWords)
@@ -60,13 +56,5 @@ func (s *Set) check() error {
 	case s.Words != nil && len(s.Words) != rows.Rows:
 		return fmt.Errorf("there are %d words but %d rows; give one word for each row", len(s.Words), rows.Rows)
 	}
-	row := s.Rows.NonFiniteRow()
-	if row < 0 {
-		return nil
-	}
-	word := ""
-	if s.Words != nil {
-		word = fmt.Sprintf(", of %q,", s.Words[row])
-	}
-	return fmt.Errorf("row %d (counting from 0)%s holds %s; remove or repair it", row, word, s.Rows.NonFinite())
+	return checkFinite(s.Words, s.Rows, 1)
 }

@@ -131,14 +131,10 @@ func readAnyFormat(ctx context.Context, path string, opts ReadOptions, keep64 bo
 	if err != nil {
 		return nil, nil, err
 	}
-	if list == nil {
-		return set.Words, set.Rows, nil
+	if list != nil {
+		set.Words, err = labelTable(path, set, list, opts)
 	}
-	words, err := labelTable(path, set, list, opts)
-	if err != nil {
-		return nil, nil, err
-	}
-	return words, set.Rows, nil
+	return set.Words, set.Rows, err
 }
 
 // labelTable returns the labels of a table whose rows have no words, or only their own numbers, as pandas writes them.

@@ -75,6 +75,14 @@ func (c *collector) add(word string, row []float32) {
 	c.Rows.Rows++
 }
 
+// collect adds rows that are all at hand, and finishes.
+func (c *collector) collect(path string, words []string, rows *matrix.Dense) (*Set, error) {
+	for i := 0; i < rows.Rows && !c.full(); i++ {
+		c.add(words[i], rows.Row(i))
+	}
+	return c.finish(path, -1)
+}
+
 // admit reports whether word is neither blank nor a repeat.
 func (c *collector) admit(word string) bool {
 	if word == "" {

@@ -4,6 +4,7 @@ package tokenize
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -29,23 +30,20 @@ const (
 	Space Tokenizer = "space"
 )
 
+var all = []Tokenizer{Words, Words2, Words1, Space} // the latest first
+
 // Known reports whether t is one of the tokenizers.
-func (t Tokenizer) Known() bool { return t == Words || t == Words2 || t == Words1 || t == Space }
+func (t Tokenizer) Known() bool { return slices.Contains(all, t) }
 
 // Latest is the option that asks for the newest version of Words.
 const Latest = "words"
 
 // FromOption returns the tokenizer that an option of training asks for.
 func FromOption(option string) (Tokenizer, error) {
-	switch option {
-	case Latest, Words.Option():
-		return Words, nil
-	case Words2.Option():
-		return Words2, nil
-	case Words1.Option():
-		return Words1, nil
-	case Space.Option():
-		return Space, nil
+	for _, t := range all {
+		if option == t.Option() || option == Latest {
+			return t, nil
+		}
 	}
 	return "", fmt.Errorf("there is no tokenizer %q; use words or space", option)
 }

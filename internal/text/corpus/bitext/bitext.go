@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/sparselex/sparselex/internal/formats/files"
@@ -158,5 +157,5 @@ type absence struct {
 
 func (a absence) Error() string {
 	return option.Sprintf("%s has no text marked as %s, only %q; call the language what the file does (train takes {language})",
-		a.name, a.language, strings.Join(slices.Sorted(slices.Values(a.others)), ", "))
+		a.name, a.language, strings.Join(a.others, ", "))
 }

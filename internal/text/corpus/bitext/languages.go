@@ -2,6 +2,8 @@ package bitext
 
 import (
 	"io"
+	"maps"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/language"
@@ -85,9 +87,5 @@ func (m *marks) end(name string) error {
 	if m.found || len(m.fits) == 0 {
 		return io.EOF
 	}
-	missing := absence{name: name, language: m.side.Language}
-	for code := range m.fits {
-		missing.others = append(missing.others, code)
-	}
-	return missing
+	return absence{name, m.side.Language, slices.Sorted(maps.Keys(m.fits))}
 }
