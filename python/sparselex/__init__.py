@@ -1,12 +1,11 @@
 """Exact sparse coding, and multilingual word vectors. Rows are samples."""
 
 from ._archetypes import Archetypes, find_archetypes
-from ._arrays import learn_dictionary, load_vectors
 from ._build import align, learn_model, mamus
-from ._dictionary import Dictionary, encode
+from ._dictionary import Dictionary, encode, learn_dictionary
 from ._errors import SparselexError
 from ._model import Language, Model
-from ._stored import load_model
+from ._stored import load_model, load_vectors
 from ._training import train, transgram
 
 __all__ = [

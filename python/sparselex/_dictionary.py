@@ -1,4 +1,4 @@
-"""Coding, over atoms that are prepared for one call or for many."""
+"""Coding over atoms, which are prepared for one call or for many, and learning them."""
 
 from typing import Any
 
@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 from . import _defaults
 from ._coding import code_rows
 from ._errors import SparselexError
-from ._form import choose, unmask
+from ._form import choose, form_arrays, unmask
 from ._layouts import REFUSE_EMPTY, WARN_OF_EMPTY
 from ._library import Held
-from ._native import Floats, as_floats, call
+from ._native import Floats, Matrix, as_floats, as_matrix, call, pack_keywords
 
 
 class Dictionary:
@@ -92,3 +92,50 @@ def encode(
     given, dtype = as_floats(rows, "the rows"), np.float32 if precision == 32 else np.float64
     empty = WARN_OF_EMPTY if has_lambda else REFUSE_EMPTY
     return code_rows(given, atoms, dtype, lambda1, lambda2, signed, threads or 0, name, form=form, handle=handle, empty=empty)
+
+
+def learn_dictionary(
+    rows: ArrayLike,
+    atoms: int = _defaults.ATOMS,
+    *,
+    lambda1: float = _defaults.LAMBDA,
+    lambda2: float = _defaults.LAMBDA2,
+    signed: bool = False,
+    batches: int | None = None,
+    batch_size: int = _defaults.BATCH_SIZE,
+    initial: ArrayLike | None = None,
+    seed: int = _defaults.SEED,
+    threads: int | None = None,
+    solver: str = _defaults.SOLVER,
+    max_error: float | None = None,
+    max_l1: float | None = None,
+    nonzeros: int | None = None,
+    weights: ArrayLike | None = None,
+    refit: bool = False,
+    groups: ArrayLike | None = None,
+    positive_atoms: bool = False,
+    mask: ArrayLike | None = None,
+    progress: bool | None = None,
+) -> Matrix:
+    """Learns k×m atoms, each of length at most 1, for the codes that encode gives with the same keywords.
+
+    initial gives the atoms to start from, and so their number. With nonzeros, the lasso's λ follows the atoms as they improve.
+    There are 80 batches by default, and more for over 1,200 atoms. No rows are held out; learn_model does that.
+    """
+    rows, mask = unmask(rows, mask)
+    # A caller's own 0.1 or 1200 is another object than the default.
+    given = {"atoms": None if atoms is _defaults.ATOMS else atoms, "lambda1": None if lambda1 is _defaults.LAMBDA else lambda1}
+    options: dict[str, Any] = dict(
+        given, lambda2=lambda2, signed=bool(signed), solver=solver, positive_atoms=bool(positive_atoms)
+    )
+    options.update(max_error=max_error, max_l1=max_l1, nonzeros=nonzeros, refit=bool(refit))
+    options.update(batches=batches, batch_size=batch_size, seed=seed, threads=threads)
+    learned: Matrix = call(
+        "learn_dictionary",
+        progress,
+        keywords=pack_keywords(options),
+        rows=as_matrix(rows, "the rows"),
+        initial=None if initial is None else as_matrix(initial, "the initial dictionary"),
+        **form_arrays(weights, mask, groups),
+    )
+    return learned

@@ -1,4 +1,4 @@
-"""Makes a Model of what the library has opened or built."""
+"""Vectors and models that the library reads or builds."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -7,7 +7,20 @@ from typing import Any
 import numpy as np
 
 from ._model import Language, Model
-from ._native import File, call, pack_keywords, pack_path
+from ._native import File, Matrix, call, pack_keywords, pack_path
+
+
+def load_vectors(
+    path: File, *, max_words: int = 0, threads: int | None = None, tensor: str | None = None, words: File | None = None
+) -> tuple[list[str], Matrix]:
+    """Reads words and their rows from any format that the command reads. A matrix or a table may have no words.
+
+    tensor picks one from a .safetensors file. words is a tokenizer.json or another list that names each row.
+    """
+    read = call(
+        "read", path=pack_path(path, "path"), words=pack_path(words, "words"), maxWords=max_words, threads=threads, tensor=tensor
+    )
+    return read["words"], read["rows"]
 
 
 def load_model(path: File, *, mmap: bool = True) -> Model:

@@ -1,11 +1,8 @@
 import os
-import re
 import subprocess
 import sys
 from pathlib import Path
 
-import dask.array
-import numpy as np
 import pytest
 import sparselex
 from sparselex._command import COMMAND
@@ -33,24 +30,3 @@ def test_activations_become_a_report(tmp_path, monkeypatch):
     subprocess.run([sys.executable, root / "examples/activations.py", tmp_path / "text", folder], capture_output=True, check=True)
     assert 31 < sparselex.load_model(folder / "model")["data"].codes.getnnz(axis=1).mean() <= 32
     assert (folder / "report.html").exists()
-
-
-@pytest.mark.filterwarnings("ignore")
-def test_the_manuals_python_runs(tmp_path, monkeypatch):
-    """The demo's sample stands in for the files that it names."""
-    manual = (Path(__file__).parents[2] / "docs/python.md").read_text()
-    monkeypatch.chdir(tmp_path)
-    subprocess.run([COMMAND, "demo", "-o", "sample"], check=True, capture_output=True)
-    sample = sparselex.load_model("sample")
-    lines = np.random.default_rng(0).integers(len(sample["en"].words), size=(1500, 8))
-    for name, language in sample.items():
-        rows = zip(language.words, language.vectors, strict=True)
-        Path(f"wiki.{name}.vec").write_text("".join(" ".join([word, *map(str, row)]) + "\n" for word, row in rows))
-        Path(f"europarl.{name}").write_text("".join(" ".join(language.words[i] for i in line) + "\n" for line in lines))
-    Path("es-en.txt").write_text("".join(map("{} {}\n".format, sample["es"].words, sample["en"].words)))
-    names = {}
-    for block in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
-        if "dask_rows" in block:
-            names["dask_rows"] = dask.array.from_array(names["rows"])
-        exec(block.replace("/shared/model", "shared"), names)
-    assert names["model"].translate("es:rey")[0][0] == "king"

@@ -15,7 +15,7 @@ from sklearn.utils import check_array, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .. import _defaults
-from .._arrays import learn_dictionary
+from .._dictionary import learn_dictionary
 from .._native import Matrix, as_matrix
 from ._encode import sparse_codes, sparse_encode, split_by_sign, threads_of
 from .decomposition import MiniBatchDictionaryLearning
