@@ -45,10 +45,6 @@ func (f evalFlags) options(e *environment) eval.Options {
 	}
 }
 
-func (f subjectFlags) open(ctx context.Context, e *environment) (*eval.Subject, error) {
-	return eval.Open(ctx, f.Subject, f.options(e))
-}
-
 // inputs resolves a flag against the subject's languages, less some, and checks that the files can be read.
 func (f subjectFlags) inputs(subject *eval.Subject, flag option.Name, values flags.Paths, except ...string) (inputs []eval.File, err error) {
 	languages := f.Languages
@@ -89,11 +85,7 @@ func languageFiles(flag option.Name, values flags.Paths, languages []string) (in
 }
 
 // evaluation adds to a task's own fields what was measured.
-func (f subjectFlags) evaluation(task string, subject *eval.Subject, fields object, table *ui.Table) (*outcome, error) {
-	return evaluationOf(f.Subject, task, subject.Space(), fields, table)
-}
-
-func evaluationOf(path, task string, space model.Space, fields object, table *ui.Table) (*outcome, error) {
+func evaluation(task, path string, space model.Space, fields object, table *ui.Table) (*outcome, error) {
 	identity, err := report.Identify(path)
 	if err != nil {
 		return nil, err
@@ -121,7 +113,7 @@ func (c *translationCommand) Help() string {
 }
 
 func (c *translationCommand) run(ctx context.Context, e *environment) (*outcome, error) {
-	subject, err := c.open(ctx, e)
+	subject, err := eval.Open(ctx, c.Subject, c.options(e))
 	if err != nil {
 		return nil, err
 	}
@@ -147,5 +139,5 @@ func (c *translationCommand) run(ctx context.Context, e *environment) (*outcome,
 		table.Add(in.Language, c.To, r.Words, percent(r.Coverage), ui.Fixed(r.At1, 1), span(r.Interval, 1), ui.Fixed(r.At5, 1), ui.Fixed(r.At10, 1),
 			ui.Fixed(r.MRR, 3), r.Alike.Words, ui.Fixed(r.Different.At1, 1), ui.Fixed(r.EditDistance.At1, 1))
 	}
-	return c.evaluation("translation", subject, object{"languages": figures, "to": c.To, "metric": c.Metric, "lexicons": lexicons}, table)
+	return evaluation("translation", c.Subject, subject.Space(), object{"languages": figures, "to": c.To, "metric": c.Metric, "lexicons": lexicons}, table)
 }

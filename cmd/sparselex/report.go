@@ -78,7 +78,7 @@ func (c *reportCommand) options(ctx context.Context, e *environment) (opts repor
 		opts.Results = append(opts.Results, result)
 	}
 	if c.AtomNames != "" {
-		opts.AtomNames, err = report.ReadAtomNames(c.AtomNames, c.m)
+		c.m.AtomNames, err = report.ReadAtomNames(c.AtomNames, c.m)
 		if err != nil {
 			return opts, err
 		}

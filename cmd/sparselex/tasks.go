@@ -21,7 +21,7 @@ func (c *qvecCommand) Help() string {
 }
 
 func (c *qvecCommand) run(ctx context.Context, e *environment) (*outcome, error) {
-	subject, err := c.open(ctx, e)
+	subject, err := eval.Open(ctx, c.Subject, c.options(e))
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +43,7 @@ func (c *qvecCommand) run(ctx context.Context, e *environment) (*outcome, error)
 	if pooled != nil {
 		add("pooled", pooled)
 	}
-	return c.evaluation("qvec", subject, object{"languages": figures, "pooled": pooled}, table)
+	return evaluation("qvec", c.Subject, subject.Space(), object{"languages": figures, "pooled": pooled}, table)
 }
 
 type similarityCommand struct {
@@ -56,7 +56,7 @@ func (c *similarityCommand) Help() string {
 }
 
 func (c *similarityCommand) run(ctx context.Context, e *environment) (*outcome, error) {
-	subject, err := c.open(ctx, e)
+	subject, err := eval.Open(ctx, c.Subject, c.options(e))
 	if err != nil {
 		return nil, err
 	}
@@ -73,5 +73,5 @@ func (c *similarityCommand) run(ctx context.Context, e *environment) (*outcome, 
 		figures[value] = r
 		table.Add(value, r.Pairs, percent(r.Coverage), ui.Fixed(r.Spearman, 3), span(r.Interval, 3), ui.Fixed(r.Baseline, 3))
 	}
-	return c.evaluation("similarity", subject, object{"files": figures}, table)
+	return evaluation("similarity", c.Subject, subject.Space(), object{"files": figures}, table)
 }

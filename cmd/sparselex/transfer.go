@@ -25,7 +25,7 @@ type transferFlags struct {
 }
 
 func (f transferFlags) runOnWords(ctx context.Context, e *environment, task transferTask, words subjectFlags) (*outcome, error) {
-	subject, err := words.open(ctx, e)
+	subject, err := eval.Open(ctx, words.Subject, words.options(e))
 	if err != nil {
 		return nil, err
 	}
@@ -41,21 +41,23 @@ func (f transferFlags) runOnWords(ctx context.Context, e *environment, task tran
 	if err != nil {
 		return nil, err
 	}
-	fields, table := task.tabulate(figures, train, test)
-	return words.evaluation(task.name, subject, fields, table)
+	return task.describe(words.Subject, subject.Space(), figures, train, test)
 }
 
-func (t transferTask) tabulate(figures map[string]eval.Accuracy, train, test []eval.File) (object, *ui.Table) {
+func (t transferTask) describe(path string, space model.Space, figures map[string]eval.Accuracy, train, test []eval.File) (*outcome, error) {
 	table := ui.NewTable("language", t.items, "coverage", t.score, "95% interval", t.baseline)
 	for _, file := range test {
 		r := figures[file.Language]
 		table.Add(file.Language, r.Items, percent(r.Coverage), ui.Fixed(r.Score, 1), span(r.Interval, 1), ui.Fixed(r.Baseline, 1))
 	}
-	var trainedOn []string
-	for _, file := range train {
-		trainedOn = append(trainedOn, file.Language)
+	return evaluation(t.name, path, space, object{"languages": figures, "trained_on": languagesOf(train)}, table)
+}
+
+func languagesOf(inputs []eval.File) (languages []string) {
+	for _, file := range inputs {
+		languages = append(languages, file.Language)
 	}
-	return object{"languages": figures, "trained_on": trainedOn}, table
+	return languages
 }
 
 // sentenceFlags serve the tasks that take either words' vectors, or a ready vector for each sentence.
@@ -89,8 +91,7 @@ func (f sentenceFlags) runTask(ctx context.Context, e *environment, task transfe
 	if err != nil {
 		return nil, err
 	}
-	fields, table := task.tabulate(figures, trainFiles, testFiles)
-	return evaluationOf(train[0].Vectors, task.name, train[0].Space(), fields, table)
+	return task.describe(train[0].Vectors, train[0].Space(), figures, trainFiles, testFiles)
 }
 
 // embedded resolves --train or --test, and joins each of its files with that language's vectors.
@@ -103,16 +104,12 @@ func (f sentenceFlags) embedded(flag option.Name, texts, vectors flags.Paths) (p
 	if err != nil {
 		return nil, nil, err
 	}
-	languages = languages[:0]
-	for _, file := range plain {
-		languages = append(languages, file.Language)
-	}
-	rows, err := languageFiles(flag+"-vectors", vectors, languages)
+	rows, err := languageFiles(flag+"-vectors", vectors, languagesOf(plain))
 	if err != nil {
 		return nil, nil, err
 	}
 	for _, file := range plain {
-		at := slices.IndexFunc(rows, func(r eval.File) bool { return r.Language == file.Language })
+		at := slices.Index(languagesOf(rows), file.Language)
 		if at < 0 {
 			return nil, nil, usagef("%s has no vectors; give %s-vectors %s=PATH", file.Path, flag, file.Language)
 		}

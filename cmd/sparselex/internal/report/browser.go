@@ -43,14 +43,10 @@ func newBrowser(ctx context.Context, m *model.Model, surveys []*survey, opts Opt
 	}
 	scores := coherence(surveys)
 	b := &browser{Model: folderName(m.Path), Ranked: isRanked(m), Featured: featured(withoutCopies(scores, len(surveys)), totalUses(surveys), atoms.Dense)}
-	names := opts.AtomNames
-	if names == nil {
-		names = m.AtomNames
-	}
 	for atom, hits := range nearest {
 		summary := atomSummary{Coherence: thousandths(scores[atom]), Near: [][2]float64{}}
-		if atom < len(names) {
-			summary.Name = ui.Printable(names[atom])
+		if atom < len(m.AtomNames) {
+			summary.Name = ui.Printable(m.AtomNames[atom])
 		}
 		for _, hit := range hits {
 			if hit.Row != atom && len(summary.Near) < nearAtoms {

@@ -12,15 +12,14 @@ import (
 
 // Options say what a page holds.
 type Options struct {
-	Top       int         // how many words stand for an atom in each language, if that many fit
-	MaxBytes  int         // the size past which rare words' codes are left out
-	AtomNames []string    // one for each atom, or nil for the model's own
-	Vectors   []eval.File // the files that the model was built from, for their lengths
-	Tensor    string      // the matrix in those files, if they are .safetensors
-	Results   []*Result
-	Tables    []Table // shown after the results
-	Threads   int
-	Progress  func(done, total int)
+	Top      int         // how many words stand for an atom in each language, if that many fit
+	MaxBytes int         // the size past which rare words' codes are left out
+	Vectors  []eval.File // the files that the model was built from, for their lengths
+	Tensor   string      // the matrix in those files, if they are .safetensors
+	Results  []*Result
+	Tables   []Table // shown after the results
+	Threads  int
+	Progress func(done, total int)
 }
 
 // Table holds text.

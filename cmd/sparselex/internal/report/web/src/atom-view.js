@@ -1,50 +1,44 @@
-/** @import { Language } from "./language.js" */
-/** @import { Model, Word } from "./model.js" */
-/** @import { View } from "./parts.js" */
 import { atomAddress, wordAddress } from "./address.js";
 import { atomCard, atomLabel } from "./atom-card.js";
 import { element } from "./dom.js";
+import { model } from "./model.js";
 import { bar, command, counted, heading, languageTag, note, significant, termOf, wordLink } from "./parts.js";
 
 /** @typedef {{atom: number, negative: boolean, lists: Map<Language, Hit[]>}} End all words of one end of an atom */
 
-/**
- * @param {Model} model
- * @param {string} number
- */
-export function noSuchAtom(model, number) {
+/** @param {string} number */
+export function noSuchAtom(number) {
   return `The model has no atom ${number}. Its atoms are numbered from 0 to ${model.atoms.length - 1}.`;
 }
 
 /**
- * @param {Model} model
  * @param {string} number as the address has it
  * @param {string[]} terms the words that the reader came from
  * @param {number} shown how many words to list in each language
  * @returns {View}
  */
-export function atomView(model, number, terms, shown) {
+export function atomView(number, terms, shown) {
   const atom = Number(number);
   if (!/^\d+$/.test(number) || atom >= model.atoms.length) {
-    return { title: "No such atom", content: [heading("No such atom"), element("p", {}, noSuchAtom(model, number))] };
+    return { title: "No such atom", content: [heading("No such atom"), element("p", {}, noSuchAtom(number))] };
   }
-  const title = heading(...atomLabel(model, atom));
+  const title = heading(...atomLabel(atom));
   title.dataset.atom = String(atom);
   const marked = terms.flatMap((term) => model.find(term) ?? []);
   const languages = [...new Set([...marked.map(({ language }) => language), ...model.languages])];
   const ends = [false, true].map((negative) => {
     return { atom, negative, lists: new Map(languages.map((language) => [language, language.allWords(atom, negative)])) };
   });
-  const near = model.atoms[atom].near.map(([other, cosine]) => atomCard(model, other, [note(`cosine ${cosine.toFixed(2)}`)]));
+  const near = model.atoms[atom].near.map(([other, cosine]) => atomCard(other, [note(`cosine ${cosine.toFixed(2)}`)]));
   const dictionary = model.languages.length > 1 ? ` in the dictionary of ${model.languages[0].title}` : "";
   return {
     title: title.textContent,
     content: [
       title,
-      note(atomUse(model, atom)),
-      ...marked.map((word) => element("p", { class: "lead standing" }, wordLink(word, marked), placeInAtom(model, word, ends))),
+      note(atomUse(atom)),
+      ...marked.map((word) => element("p", { class: "lead standing" }, wordLink(word, marked), placeInAtom(word, ends))),
       marked.length > 1 && element("a", { class: "action", href: wordAddress(...terms) }, "Back to the two words"),
-      ...ends.map((end) => endSection(model, end, marked, shown)),
+      ...ends.map((end) => endSection(end, marked, shown)),
       element("h2", {}, "Nearest atoms"),
       note(`By the cosine of their directions${dictionary}. At 1, two atoms would be the same.`),
       element("div", { class: "cards" }, near),
@@ -52,11 +46,8 @@ export function atomView(model, number, terms, shown) {
   };
 }
 
-/**
- * @param {Model} model
- * @param {number} atom
- */
-function atomUse(model, atom) {
+/** @param {number} atom */
+function atomUse(atom) {
   const { uses, coherence } = model.atoms[atom];
   if (uses === 0) return "No word uses it.";
   const rank = 1 + model.atoms.filter((other) => other.uses > uses).length;
@@ -67,11 +58,10 @@ function atomUse(model, atom) {
 }
 
 /**
- * @param {Model} model
  * @param {Word} word
  * @param {End[]} ends
  */
-function placeInAtom(model, { language, index }, ends) {
+function placeInAtom({ language, index }, ends) {
   for (const { negative, lists } of ends) {
     const hits = lists.get(language) ?? [];
     const at = hits.findIndex((hit) => hit.index === index);
@@ -84,12 +74,11 @@ function placeInAtom(model, { language, index }, ends) {
 }
 
 /**
- * @param {Model} model
  * @param {End} end
  * @param {Word[]} marked which are listed however far down they are
  * @param {number} shown
  */
-function endSection(model, { atom, negative, lists }, marked, shown) {
+function endSection({ atom, negative, lists }, marked, shown) {
   const longest = Math.max(...[...lists.values()].map((hits) => hits.length));
   if (longest === 0) return undefined;
   const firsts = model.languages.flatMap((language) => [language.topWords(atom, false)[0], language.topWords(atom, true)[0]]);
@@ -115,7 +104,7 @@ function endSection(model, { atom, negative, lists }, marked, shown) {
     );
   });
   const partial = `The first ${model.top} are chosen from all words, and later ones from those whose codes are in this page.`;
-  const ask = !negative && [" For all, run ", command(model, "atoms", "--atom", String(atom), "--top", String(shown))];
+  const ask = !negative && [" For all, run ", command("atoms", "--atom", String(atom), "--top", String(shown))];
   const href = atomAddress(atom, marked.map(termOf), 4 * shown);
   const more = { href, id: negative ? "more-negative" : "more", class: "action", "data-stay": "" };
   return element(

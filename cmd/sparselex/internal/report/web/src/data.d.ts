@@ -37,3 +37,9 @@ interface SharedAtom {
   weights: number[];
   contribution: number;
 }
+
+// The modules' own types, which most of them name.
+type Child = import("./dom.js").Child;
+type Language = import("./language.js").Language;
+type View = import("./parts.js").View;
+type Word = import("./model.js").Word;

@@ -1,8 +1,7 @@
-/** @import { Model } from "./model.js" */
-/** @import { View } from "./parts.js" */
 import { wordAddress } from "./address.js";
 import { atomCard } from "./atom-card.js";
 import { element } from "./dom.js";
+import { model } from "./model.js";
 import { counted, heading, note, termOf, wordName } from "./parts.js";
 
 const atomsEachPage = 48;
@@ -14,30 +13,23 @@ const atomOrders = [
   ["number", { label: "By number", key: () => 0 }],
 ];
 
-/** @param {Model} model */
-function coherenceNote(model) {
+function coherenceNote() {
   const pairs = model.languages.length > 1 ? "in different languages" : "taken in pairs";
   const scale = `Higher is better, up to 1, and the median atom has ${model.medianCoherence().toFixed(2)}.`;
   return `Coherence says how alike an atom's five top words are: it is the mean cosine of their codes, ${pairs}. ${scale}`;
 }
 
-/**
- * @param {Model} model
- * @param {number[]} atoms
- */
-function atomGrid(model, atoms) {
+/** @param {number[]} atoms */
+function atomGrid(atoms) {
   const cards = atoms.map((atom) => {
     const { coherence, uses } = model.atoms[atom];
-    return atomCard(model, atom, [note(`coherence ${coherence.toFixed(2)} · ${counted(uses, "word")}`)]);
+    return atomCard(atom, [note(`coherence ${coherence.toFixed(2)} · ${counted(uses, "word")}`)]);
   });
   return element("div", { class: "cards" }, cards);
 }
 
-/**
- * Offers a first pair to compare: the most frequent top word of the featured atoms, and its nearest word of the source.
- * @param {Model} model
- */
-export function exampleLink(model) {
+/** Offers a first pair to compare: the most frequent top word of the featured atoms, and its nearest word of the source. */
+export function exampleLink() {
   const [source, language = source] = model.languages;
   const index = Math.min(...model.featured.flatMap((atom) => language.topWords(atom, false).map((hit) => hit.index)));
   if (index >= language.coded) return [];
@@ -54,32 +46,30 @@ export function exampleLink(model) {
 
 /**
  * Stands between the introduction and the figures.
- * @param {Model} model
  * @returns {View}
  */
-export function featuredView(model) {
+export function featuredView() {
   return {
     title: "",
     content: [
       element("h2", {}, model.languages.length > 1 ? "Atoms that are coherent across languages" : "Coherent atoms"),
       note(
         model.featured.length > 0
-          ? `${coherenceNote(model)} These are among the best, not typical.`
+          ? `${coherenceNote()} These are among the best, not typical.`
           : "Every code is empty. Try a smaller λ.",
       ),
-      atomGrid(model, model.featured),
+      atomGrid(model.featured),
       element("a", { href: "#atoms", class: "action" }, `All ${counted(model.atoms.length, "atom")}`),
     ],
   };
 }
 
 /**
- * @param {Model} model
  * @param {string} orderName
  * @param {number} wantedPage from 1
  * @returns {View}
  */
-export function listView(model, orderName, wantedPage) {
+export function listView(orderName, wantedPage) {
   const [name, { key }] = atomOrders.find(([candidate]) => candidate === orderName) ?? atomOrders[0];
   const pages = Math.ceil(model.atoms.length / atomsEachPage);
   const page = Math.min(wantedPage, pages);
@@ -103,9 +93,9 @@ export function listView(model, orderName, wantedPage) {
     title: `Atoms, page ${page}`,
     content: [
       heading(`All ${counted(model.atoms.length, "atom")}`),
-      note(coherenceNote(model)),
+      note(coherenceNote()),
       element("nav", { "aria-label": "Order" }, tabs),
-      element("div", { class: "paged" }, pager, atomGrid(model, sorted.slice((page - 1) * atomsEachPage, page * atomsEachPage))),
+      element("div", { class: "paged" }, pager, atomGrid(sorted.slice((page - 1) * atomsEachPage, page * atomsEachPage))),
     ],
   };
 }

@@ -1,6 +1,5 @@
-/** @import { Language } from "./language.js" */
-/** @import { Model } from "./model.js" */
 import { fold } from "./fold.js";
+import { model } from "./model.js";
 
 /** How a word can match a text, the best first. Up to `alike`, it is the word that was asked for. */
 export const closeness = { exact: 0, alike: 1, amongOthers: 2, atStart: 3, oneTypo: 4, inside: 5 };
@@ -72,11 +71,10 @@ export function atomNumber(text) {
 
 /**
  * Finds atoms by number, and then by name.
- * @param {Model} model
  * @param {string} text
  * @param {number} limit
  */
-export function matchAtoms(model, text, limit) {
+export function matchAtoms(text, limit) {
   const number = atomNumber(text) ?? /^\d+$/.exec(text)?.[0];
   const found = new Set(number && Number(number) < model.atoms.length ? [Number(number)] : []);
   const wanted = fold(text.replace(/^atom\s+/i, ""));

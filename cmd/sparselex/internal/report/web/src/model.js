@@ -2,7 +2,15 @@ import { Language } from "./language.js";
 
 /** @typedef {{language: Language, index: number}} Word */
 
-export class Model {
+/** @type {Model} The page's one model, which never changes once it is loaded. */
+export let model;
+
+/** @param {PageData} data */
+export function loadModel(data) {
+  model = new Model(data);
+}
+
+class Model {
   /** @param {PageData} data */
   constructor(data) {
     this.name = data.model;

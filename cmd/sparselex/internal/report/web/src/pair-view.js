@@ -1,10 +1,9 @@
-/** @import { Model, Word } from "./model.js" */
-/** @import { View } from "./parts.js" */
 import { wordAddress } from "./address.js";
 import { atomCard, atomHint, weightedCard } from "./atom-card.js";
 import { splitCosine, squaredLength } from "./cosine.js";
 import { element } from "./dom.js";
 import { missView } from "./miss-view.js";
+import { model } from "./model.js";
 import {
   bar,
   blendNote,
@@ -27,41 +26,36 @@ const termsShown = 8;
 
 /**
  * Shows why two words are near.
- * @param {Model} model
  * @param {string[]} asked two terms
  * @returns {View}
  */
-export function pairView(model, asked) {
+export function pairView(asked) {
   const [first, second] = asked.map((term) => model.find(term));
-  if (!first) return missView(model, asked[0], (term) => wordAddress(term, asked[1]));
-  if (!second) return missView(model, asked[1], (term) => wordAddress(asked[0], term));
+  if (!first) return missView(asked[0], (term) => wordAddress(term, asked[1]));
+  if (!second) return missView(asked[1], (term) => wordAddress(asked[0], term));
   const words = [first, second];
   const terms = words.map(termOf);
   const [left, right] = words.map((word) => element("span", { class: "side" }, wordLink(word), " ", languageTag(word.language)));
   const rare = words.find(({ language, index }) => index >= language.coded);
-  const content = rare ? [leftOutWarning(model, rare, terms)] : explanation(model, words);
+  const content = rare ? [leftOutWarning(rare, terms)] : explanation(words);
   return { title: terms.join(" and "), content: [heading(left, " and ", right), ...content] };
 }
 
 /**
- * @param {Model} model
  * @param {Word} word
  * @param {string[]} terms
  */
-function leftOutWarning(model, word, terms) {
-  const reason = ` is not in this page, which holds those of only the ${codedWords(model, word.language)}. To compare the two, run `;
-  return element("p", { class: "warning" }, "The code of ", wordName(word), reason, command(model, "atoms", ...terms));
+function leftOutWarning(word, terms) {
+  const reason = ` is not in this page, which holds those of only the ${codedWords(word.language)}. To compare the two, run `;
+  return element("p", { class: "warning" }, "The code of ", wordName(word), reason, command("atoms", ...terms));
 }
 
-/**
- * @param {Model} model
- * @param {Word[]} words
- */
-function explanation(model, words) {
+/** @param {Word[]} words */
+function explanation(words) {
   const codes = words.map(({ language, index }) => language.code(index));
   const { cosine, shared } = splitCosine(codes[0], codes[1]);
   const isShared = new Set(shared.map(({ atom }) => atom));
-  const alone = words.map((word, i) => aloneSection(model, word, codes[i], isShared));
+  const alone = words.map((word, i) => aloneSection(word, codes[i], isShared));
   const sum = shared.length > 0 ? `, from the ${counted(shared.length, "atom")} that they share.` : ", as they share no atom.";
   return [
     element(
@@ -70,27 +64,26 @@ function explanation(model, words) {
       "Their codes have a cosine of ",
       element("strong", { id: "cosine" }, significant(cosine)),
       `${sum} `,
-      cosine > 0 && standing(model, words, codes[0]),
+      cosine > 0 && standing(words, codes[0]),
     ),
-    blendNote(model, words),
-    shared.length > 0 && sumFigure(model, shared, cosine),
+    blendNote(words),
+    shared.length > 0 && sumFigure(shared, cosine),
     element(
       "p",
       {},
       words.map((word) => compareButton(word, "Compare ", wordName(word), " with another word")),
     ),
-    shared.length > 0 && sharedSection(model, words, shared),
+    shared.length > 0 && sharedSection(words, shared),
     element("div", { class: "columns" }, alone),
   ];
 }
 
 /**
  * Gives the cosine a scale: how many words of the second's language are nearer to the first.
- * @param {Model} model
  * @param {Word[]} words
  * @param {Code} code the first's
  */
-function standing(model, [first, second], code) {
+function standing([first, second], code) {
   const { language, index } = second;
   const cosines = language.cosines(code);
   const own = first.language === language ? first.index : -1;
@@ -104,11 +97,10 @@ function standing(model, [first, second], code) {
 
 /**
  * Lays the contributions end to end on a scale up to 1. Negative ones run back in a second lane.
- * @param {Model} model
  * @param {SharedAtom[]} shared
  * @param {number} cosine
  */
-function sumFigure(model, shared, cosine) {
+function sumFigure(shared, cosine) {
   const low = cosine < 0 ? -1 : 0;
   /** @param {number} length */
   const percent = (length) => `${((100 * length) / (1 - low)).toFixed(2)}%`;
@@ -117,7 +109,7 @@ function sumFigure(model, shared, cosine) {
     const start = Math.min(sum, sum + contribution);
     sum += contribution;
     const style = `left:${percent(start - low)};width:${percent(Math.abs(contribution))}`;
-    const hint = element("span", {}, `${atom} `, element("bdi", {}, atomHint(model, atom, weights[0] < 0)));
+    const hint = element("span", {}, `${atom} `, element("bdi", {}, atomHint(atom, weights[0] < 0)));
     const title = `Atom ${hint.textContent}: ${significant(contribution)}`;
     const label = element("span", {}, element("b", {}, significant(contribution)), hint);
     return element("span", { class: contribution < 0 ? "negative" : "", style, title }, label);
@@ -146,11 +138,10 @@ function sumText(terms) {
 }
 
 /**
- * @param {Model} model
  * @param {Word[]} words
  * @param {SharedAtom[]} shared
  */
-function sharedSection(model, words, shared) {
+function sharedSection(words, shared) {
   const largest = Math.max(...shared.map(({ contribution }) => Math.abs(contribution)));
   const languages = [...new Set(words.map(({ language }) => language))];
   const cards = shared.map(({ atom, weights, contribution }) => {
@@ -160,7 +151,7 @@ function sharedSection(model, words, shared) {
       element("strong", { class: "weight" }, significant(contribution)),
       element("p", { class: "note weights" }, each),
     ];
-    return atomCard(model, atom, figures, { negative: weights[0] < 0, marked: words, languages });
+    return atomCard(atom, figures, { negative: weights[0] < 0, marked: words, languages });
   });
   return element(
     "section",
@@ -174,15 +165,14 @@ function sharedSection(model, words, shared) {
 }
 
 /**
- * @param {Model} model
  * @param {Word} word
  * @param {Code} code
  * @param {Set<number>} isShared
  */
-function aloneSection(model, word, code, isShared) {
+function aloneSection(word, code, isShared) {
   const alone = code.filter(({ atom }) => !isShared.has(atom));
   const languages = [...new Set([word.language, model.languages[0]])];
-  const cards = alone.map((entry) => weightedCard(model, word, entry, code[0].weight, languages));
+  const cards = alone.map((entry) => weightedCard(word, entry, code[0].weight, languages));
   const share = Number(((100 * squaredLength(alone)) / squaredLength(code)).toPrecision(2));
   const none = code.length > 0 ? "None: it shares all its atoms." : "None: its code is empty.";
   return element(

@@ -1,8 +1,6 @@
-/** @import { Child } from "./dom.js" */
-/** @import { Language } from "./language.js" */
-/** @import { Model, Word } from "./model.js" */
 import { wordAddress } from "./address.js";
 import { element } from "./dom.js";
+import { model } from "./model.js";
 
 /** @typedef {{title: string, content: Child[]}} View */
 
@@ -89,10 +87,9 @@ export function compareButton(word, ...label) {
 
 /**
  * Says so if the codes of some of the words describe a blend.
- * @param {Model} model
  * @param {Word[]} words
  */
-export function blendNote(model, words) {
+export function blendNote(words) {
   const sentences = words.flatMap((word) => {
     const share = Math.round(100 * word.language.blend);
     const mixture = `${100 - share}% its own vector, and ${share}% its nearest ${model.languages[0].title} words. `;
@@ -106,10 +103,9 @@ export function blendNote(model, words) {
 
 /**
  * Describes the words whose codes are in the page.
- * @param {Model} model
  * @param {Language} language
  */
-export function codedWords(model, language) {
+export function codedWords(language) {
   return model.ranked ? `${counted(language.coded)} most frequent words` : `first ${counted(language.coded, "word")}`;
 }
 
@@ -135,11 +131,10 @@ export function disclosure(tag, items, label) {
 
 /**
  * Writes a command on the model, quoted for a shell.
- * @param {Model} model
  * @param {string} name
  * @param {string[]} rest
  */
-export function command(model, name, ...rest) {
+export function command(name, ...rest) {
   const quoted = [model.name, ...rest].map((text) => {
     if (/^[\p{L}\p{M}\p{N}_.:/-]+$/u.test(text)) return text;
     if (/\\x[\da-f]{2}/.test(text)) return `$'${text.replaceAll("'", "\\'")}'`; // a byte that the page shows escaped

@@ -1,6 +1,3 @@
-/** @import { Child } from "./dom.js" */
-/** @import { Language } from "./language.js" */
-/** @import { Model } from "./model.js" */
 import { atomAddress, wordAddress } from "./address.js";
 import { atomLabel } from "./atom-card.js";
 import { noSuchAtom } from "./atom-view.js";
@@ -8,13 +5,12 @@ import { byId, element } from "./dom.js";
 import { fold } from "./fold.js";
 import { atomNumber, closeness, matchAtoms, matchWords } from "./match.js";
 import { isInLabels, missReason } from "./miss-view.js";
+import { model } from "./model.js";
 import { counted, wordText } from "./parts.js";
 
 /** A combo box whose suggestions are links, grouped by language. */
 export class SearchBox {
-  /** @param {Model} model */
-  constructor(model) {
-    this.model = model;
+  constructor() {
     this.input = /** @type {HTMLInputElement} */ (byId("search"));
     this.popup = byId("popup");
     this.list = byId("suggestions");
@@ -24,7 +20,7 @@ export class SearchBox {
     this.active = -1;
     /** @type {string[]} the word, if any, that the one being looked for is to be compared with */
     this.partner = [];
-    this.prompt = `Find a word, ${exampleTerm(model)}atom ${model.featured[0] ?? 0}`;
+    this.prompt = `Find a word, ${exampleTerm()}atom ${model.featured[0] ?? 0}`;
     this.close();
     this.listen();
   }
@@ -89,7 +85,7 @@ export class SearchBox {
   /** Returns what was typed, without the blanks around it or after a language's name. */
   typed() {
     const text = this.input.value.trim();
-    const { word } = this.model.parseTerm(text);
+    const { word } = model.parseTerm(text);
     return text.slice(0, text.length - word.length) + word.trimStart();
   }
 
@@ -105,7 +101,7 @@ export class SearchBox {
 
   /** Lists the suggestions, and chooses the first only if it is what was asked for. Enter must not open another word in its place. */
   suggest() {
-    const { model, partner } = this;
+    const { partner } = this;
     const text = this.typed();
     if (text === "" && partner.length === 0) {
       this.close();
@@ -119,7 +115,7 @@ export class SearchBox {
       );
       return suggestionGroup(model.languages.length > 1 ? language.title : "Words", options);
     });
-    const atoms = partner.length > 0 ? [] : matchAtoms(model, text, 6);
+    const atoms = partner.length > 0 ? [] : matchAtoms(text, 6);
     const number = atomNumber(text);
     const isWord = found[0]?.best <= closeness.alike && !(number && atoms.length > 0);
     const isAtom =
@@ -130,9 +126,9 @@ export class SearchBox {
     const choice = groups.length > 0 ? `${counted(this.options.length, "suggestion")}. Choose with ↑, ↓ and Enter.` : "";
     if (isWord || isAtom) this.activate(0);
     if (isWord || isAtom || word === "") this.tell(choice || "Type the second word.");
-    else if (number) this.tell(noSuchAtom(model, number));
-    else if (isInLabels(model, found)) this.tell("These labels hold it. Enter lists more.");
-    else this.tell(...missReason(model, text), ` ${choice}`);
+    else if (number) this.tell(noSuchAtom(number));
+    else if (isInLabels(found)) this.tell("These labels hold it. Enter lists more.");
+    else this.tell(...missReason(text), ` ${choice}`);
   }
 
   /** @param {Child[]} message */
@@ -143,7 +139,7 @@ export class SearchBox {
   /** @param {number[]} atoms */
   atomGroup(atoms) {
     const options = atoms.map((atom) => {
-      const option = suggestion(atomAddress(atom), ...atomLabel(this.model, atom));
+      const option = suggestion(atomAddress(atom), ...atomLabel(atom));
       option.dataset.atom = String(atom);
       return option;
     });
@@ -206,11 +202,8 @@ function suggestionGroup(name, options) {
   );
 }
 
-/**
- * Returns "es:rey or ", with a short word of this model that reads left to right, or "or " if it has none.
- * @param {Model} model
- */
-function exampleTerm(model) {
+/** Returns "es:rey or ", with a short word of this model that reads left to right, or "or " if it has none. */
+function exampleTerm() {
   const language = model.languages.slice(1).find(exampleWord) ?? model.languages[0];
   const word = exampleWord(language);
   const prefix = model.languages.length > 1 ? `${language.name}:` : "";

@@ -3,7 +3,7 @@ import { atomView } from "./atom-view.js";
 import { byId } from "./dom.js";
 import { connectCharts, labelCells } from "./figures.js";
 import { exampleLink, featuredView, listView } from "./list-view.js";
-import { Model } from "./model.js";
+import { loadModel, model } from "./model.js";
 import { pairView } from "./pair-view.js";
 import { PlaceKeeper } from "./place.js";
 import { SearchBox } from "./search-box.js";
@@ -11,26 +11,22 @@ import { wordView } from "./word-view.js";
 
 /**
  * Returns the view that an address names, or undefined for the overview.
- * @param {Model} model
  * @param {Map<string, string>} address
  */
-function viewAt(model, address) {
+function viewAt(address) {
   const [atom, order] = [address.get("atom"), address.get("atoms")];
   const terms = ["word", "with"].flatMap((key) => address.get(key) || []);
-  if (atom !== undefined) return atomView(model, atom, terms, positiveOr(address.get("words"), Math.max(model.top, 12)));
-  if (terms.length > 0) return terms.length > 1 ? pairView(model, terms) : wordView(model, terms[0]);
-  if (order !== undefined) return listView(model, order, positiveOr(address.get("page"), 1));
+  if (atom !== undefined) return atomView(atom, terms, positiveOr(address.get("words"), Math.max(model.top, 12)));
+  if (terms.length > 0) return terms.length > 1 ? pairView(terms) : wordView(terms[0]);
+  if (order !== undefined) return listView(order, positiveOr(address.get("page"), 1));
   return undefined;
 }
 
-/**
- * @param {Model} model
- * @returns {HTMLElement} where reading starts
- */
-function render(model) {
+/** @returns {HTMLElement} where reading starts */
+function render() {
   const address = parseAddress(location.hash);
-  const view = viewAt(model, address);
-  const { title, content } = view ?? featuredView(model);
+  const view = viewAt(address);
+  const { title, content } = view ?? featuredView();
   for (const section of document.querySelectorAll(".overview")) section.toggleAttribute("hidden", view !== undefined);
   byId("view").replaceChildren(...content.filter((child) => child instanceof Node));
   document.title = `${title ? `${title} · ` : ""}${model.name}: sparselex report`;
@@ -55,15 +51,15 @@ export function start(data) {
   connectCharts();
   labelCells();
   if (!data) return;
-  const model = new Model(data);
-  const search = new SearchBox(model);
+  loadModel(data);
+  const search = new SearchBox();
   const place = new PlaceKeeper();
-  byId("example").append(...exampleLink(model));
-  place.restore(render(model), true);
+  byId("example").append(...exampleLink());
+  place.restore(render(), true);
 
   addEventListener("hashchange", () => {
     search.reset();
-    place.restore(render(model), false);
+    place.restore(render(), false);
   });
   document.addEventListener("keydown", stepByArrow);
   document.addEventListener("click", (event) => {
@@ -74,6 +70,6 @@ export function start(data) {
     // A longer list is the same view, so it takes no step in the history and keeps the reader's place.
     event.preventDefault();
     history.replaceState(history.state, "", link.hash);
-    place.restore(render(model), false);
+    place.restore(render(), false);
   });
 }
