@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/sparselex/sparselex/cmd/internal/flags"
+	"github.com/sparselex/sparselex/cmd/internal/footprint"
 	"github.com/sparselex/sparselex/internal/formats/files"
 	"github.com/sparselex/sparselex/model"
 	"github.com/sparselex/sparselex/vectors"
@@ -36,7 +37,7 @@ func (c *convertCommand) run(ctx context.Context, e *environment) (*outcome, err
 		return nil, withTensorFlag(err)
 	}
 	if format == vectors.NPY {
-		if err := wordListOf(c.Output, c.Input).check(e, set.Words); err != nil {
+		if err := footprint.WordListOf(c.Output, c.Input).Check(e.Warn, set.Words); err != nil {
 			return nil, err
 		}
 	} else if set.Words == nil {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/cmd/internal/flags"
+	"github.com/sparselex/sparselex/cmd/internal/footprint"
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/blockwise"
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/mapped"
 	"github.com/sparselex/sparselex/internal/fitting/measure"
@@ -122,9 +123,9 @@ func (c *encodeCommand) encode(ctx context.Context, e *environment, space *mappe
 	if err := coder.Form.CheckRows(count, coder.Atoms(), dim); err != nil {
 		return nil, fmt.Errorf("%s: %w", cmp.Or(c.Weights, c.Groups, c.Dictionary), err)
 	}
-	list := wordListOf(c.Output, c.Rows)
-	list.disregard(c.Dictionary, coder.Atoms())
-	if err := list.check(e, words); err != nil {
+	list := footprint.WordListOf(c.Output, c.Rows)
+	list.Disregard(c.Dictionary, coder.Atoms())
+	if err := list.Check(e.Warn, words); err != nil {
 		return nil, err
 	}
 	if sought := c.Sought(c.Solver); sought > 0 {

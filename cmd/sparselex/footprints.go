@@ -16,7 +16,7 @@ func footprintOf(c command) (f footprint.Paths, err error) {
 	case *convertCommand:
 		f = footprint.Paths{Inputs: []string{c.Input, c.Words}, File: c.Output, WithWords: files.Extension(c.Output) == ".npy"}
 	case *trainCommand:
-		f = footprint.Paths{Inputs: c.Corpus, File: c.Output, WithWords: files.Extension(c.Output) == ".npy", Checkpointed: true}
+		f = footprint.Paths{Inputs: c.Corpus, File: c.Output, WithWords: files.Extension(c.Output) == ".npy", LateWords: true, Checkpointed: true}
 	case *learnCommand:
 		f = footprint.Paths{Inputs: append([]string{c.Rows, c.Words, c.Initial, c.Dictionary, c.Weights, c.Groups}, c.More...), File: c.Output, Checkpointed: c.Output != "", NewModel: c.Model}
 	case *encodeCommand:

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sparselex/sparselex/checkpoint"
 	"github.com/sparselex/sparselex/cmd/internal/flags"
+	"github.com/sparselex/sparselex/cmd/internal/footprint"
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/mapped"
 	"github.com/sparselex/sparselex/internal/fitting/measure"
 	"github.com/sparselex/sparselex/internal/run/job"
@@ -62,7 +63,7 @@ func (c *learnCommand) run(ctx context.Context, e *environment) (*outcome, error
 	if c.Model != "" {
 		return mapped.Guard(space, func() (*outcome, error) { return c.learnModel(ctx, e, space, opts) })
 	}
-	if err := wordListOf(c.Output).checkForAtoms(); err != nil {
+	if err := footprint.WordListOf(c.Output).CheckForAtoms(); err != nil {
 		return nil, err
 	}
 	identify := func() (checkpoint.Identity, error) { return c.identify(opts) }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sparselex/sparselex/checkpoint"
 	"github.com/sparselex/sparselex/cmd/internal/flags"
+	"github.com/sparselex/sparselex/cmd/internal/footprint"
 	"github.com/sparselex/sparselex/internal/run/job"
 	"github.com/sparselex/sparselex/sgd"
 	"github.com/sparselex/sparselex/vectors"
@@ -66,9 +67,6 @@ func (c *trainCommand) run(ctx context.Context, e *environment) (*outcome, error
 	receipt := checkpoint.Receipt{Output: c.Output}
 	if format == vectors.NPY {
 		receipt.Words = vectors.WordsPath(c.Output)
-		if err := wordListOf(c.Output).checkAhead(); err != nil {
-			return nil, err
-		}
 	}
 	var corpus sgd.Corpus
 	for _, path := range c.Corpus {
@@ -88,7 +86,7 @@ func (c *trainCommand) train(ctx context.Context, e *environment, corpus sgd.Cor
 	}
 	trained := result.Languages[corpus.Texts[0].Language]
 	if format == vectors.NPY {
-		if err := wordListOf(c.Output).check(e, trained.Words); err != nil {
+		if err := footprint.WordListOf(c.Output).Check(e.Warn, trained.Words); err != nil {
 			return nil, err
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sparselex/sparselex/align"
 	"github.com/sparselex/sparselex/cmd/internal/flags"
+	"github.com/sparselex/sparselex/cmd/internal/footprint"
 	"github.com/sparselex/sparselex/cmd/sparselex/internal/mapped"
 	"github.com/sparselex/sparselex/internal/formats/files"
 	"github.com/sparselex/sparselex/matrix"
@@ -47,7 +48,7 @@ func (c *encodeCommand) transform(ctx context.Context, e *environment, space *ma
 	if err != nil {
 		return nil, err
 	}
-	if err := wordListOf(c.Output, c.Rows).check(e, words); err != nil {
+	if err := footprint.WordListOf(c.Output, c.Rows).Check(e.Warn, words); err != nil {
 		return nil, err
 	}
 	result, err := m.Transform(ctx, rows, language, opts)

@@ -36,6 +36,16 @@ def test_train_gives_a_vector_for_each_word(tmp_path: Path, capsys: pytest.Captu
         sparselex.train(tmp_path / "fi.txt", output=tmp_path / "fi.txt")
 
 
+def test_train_spares_the_words_of_another_array(tmp_path: Path) -> None:
+    (tmp_path / "fi.npz").touch()
+    (tmp_path / "fi.words.txt").write_text("a\n")
+    for _ in range(2):  # the second time, it could be a rerun
+        with pytest.raises(sparselex.SparselexError, match="fi.npz takes its words from"):
+            sparselex.train(prose(), output=tmp_path / "fi.npy", **QUICK)
+        np.save(tmp_path / "fi.npy", np.ones((1, 2)))
+    assert (tmp_path / "fi.words.txt").read_text() == "a\n"
+
+
 def test_subwords_outlast_saving_and_pickling(tmp_path: Path) -> None:
     model = sparselex.train(prose(), language="fi", subwords=True, **QUICK)
     assert model.nearest("talossa", top=1)[0][0].startswith("talo")

@@ -22,6 +22,7 @@ type Paths struct {
 
 	File         string // an output
 	WithWords    bool   // the file has a word list beside it
+	LateWords    bool   // which take long to find, so any clash with another array is reported now
 	Checkpointed bool
 
 	NewModel string // an output that replaces the folder
@@ -54,7 +55,10 @@ func (f Paths) checkOutput() error {
 	if err := files.CheckOutput(f.File); err != nil || f.wordList() == "" {
 		return err
 	}
-	return files.CheckOutput(f.wordList())
+	if err := files.CheckOutput(f.wordList()); err != nil || !f.LateWords {
+		return err
+	}
+	return WordListOf(f.File).checkAhead()
 }
 
 // reading is a file that a command reads, and what it is to the user.
@@ -112,7 +116,7 @@ func (f Paths) workFolder() string {
 func (f Paths) checkClash(path string, read []reading) error {
 	for _, r := range read {
 		if r.isWordList && path == f.wordList() {
-			continue // two arrays may share one list, which wordList.check guards
+			continue // two arrays may share one list, which WordList.Check guards
 		}
 		if files.SamePlace(path, r.path) {
 			return f.refuse(path, r.role)

@@ -77,10 +77,13 @@ func (q building) train(c *call, line trainFlags) (any, error) {
 	if err := c.Unused("on a file of vectors", "resume", "force"); err != nil {
 		return nil, wrongCall{err}
 	}
-	if err := (footprint.Paths{Inputs: []string{texts[0].Path}, File: path, WithWords: format == vectors.NPY}).Check(); err != nil {
+	if err := (footprint.Paths{Inputs: []string{texts[0].Path}, File: path, WithWords: format == vectors.NPY, LateWords: true}).Check(); err != nil {
 		return nil, err
 	}
 	m, result, err := transgram.Monolingual(c.ctx, "", texts, opts)
+	if err == nil && format == vectors.NPY {
+		err = footprint.WordListOf(path).Check(c.Warn, result.Languages[m.Source].Words)
+	}
 	if err == nil {
 		err = job.SaveTrained(c.ctx, path, format, result.Languages[m.Source], opts.Options)
 	}

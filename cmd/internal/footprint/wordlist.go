@@ -1,4 +1,4 @@
-package main
+package footprint
 
 import (
 	"fmt"
@@ -9,15 +9,16 @@ import (
 	"github.com/sparselex/sparselex/vectors"
 )
 
-// wordList is the X.words.txt or X.words.json of an array that is to be written. X.npy and
+// WordList is the X.words.txt or X.words.json of an array that is to be written. X.npy and
 // X.npz share it, so whether it may be written depends on the words.
-type wordList struct {
+type WordList struct {
 	path, array string
 	sharers     []string // the other arrays that take their words from it
 }
 
-func wordListOf(array string, inputs ...string) *wordList {
-	l := &wordList{path: vectors.WordsPath(array), array: array}
+// WordListOf takes the inputs that the array is made from, which may share its list.
+func WordListOf(array string, inputs ...string) *WordList {
+	l := &WordList{path: vectors.WordsPath(array), array: array}
 	if files.IsStream(array) {
 		return l
 	}
@@ -30,8 +31,8 @@ func wordListOf(array string, inputs ...string) *wordList {
 	return l
 }
 
-// disregard lets codes be named like their dictionary, unless the list has a word for each of its atoms.
-func (l *wordList) disregard(dictionary string, atoms int) {
+// Disregard lets codes be named like their dictionary, unless the list has a word for each of its atoms.
+func (l *WordList) Disregard(dictionary string, atoms int) {
 	if len(l.sharers) == 0 {
 		return
 	}
@@ -40,11 +41,11 @@ func (l *wordList) disregard(dictionary string, atoms int) {
 	}
 }
 
-// check rejects words, which may be nil, that would change how another array is read, and a list that would stay to mislabel this one.
-func (l *wordList) check(e *environment, words []string) error {
+// Check rejects words, which may be nil, that would change how another array is read, and a list that would stay to mislabel this one.
+func (l *WordList) Check(warn func(message string), words []string) error {
 	if files.IsStream(l.array) {
 		if words != nil {
-			e.Warn(l.array + " gets the rows without their words; write to a file to keep both")
+			warn(l.array + " gets the rows without their words; write to a file to keep both")
 		}
 		return nil
 	}
@@ -61,25 +62,25 @@ func (l *wordList) check(e *environment, words []string) error {
 }
 
 // checkAhead is for words that take long to find. Only a rerun may yet bring the same ones.
-func (l *wordList) checkAhead() error {
+func (l *WordList) checkAhead() error {
 	if len(l.sharers) > 0 && !files.Exists(l.array) {
 		return l.clash()
 	}
 	return nil
 }
 
-// checkForAtoms rejects a list that a dictionary would be read under. One that belongs to another array, such as its codes, may stay.
-func (l *wordList) checkForAtoms() error {
+// CheckForAtoms rejects a list that a dictionary would be read under. One that belongs to another array, such as its codes, may stay.
+func (l *WordList) CheckForAtoms() error {
 	if len(l.sharers) == 0 && files.Exists(l.path) && !files.IsStream(l.array) {
 		return l.mislabels()
 	}
 	return nil
 }
 
-func (l *wordList) mislabels() error {
+func (l *WordList) mislabels() error {
 	return fmt.Errorf("cannot write %s: its rows have no words, but would be read under those of %s; move that, or choose another name", l.array, l.path)
 }
 
-func (l *wordList) clash() error {
+func (l *WordList) clash() error {
 	return fmt.Errorf("cannot write %s: %s takes its words from %s too, and they would be lost or changed; move it, or choose another name", l.array, l.sharers[0], l.path)
 }
