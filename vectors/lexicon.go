@@ -39,7 +39,7 @@ func ReadLexicon(path string, warn func(message string)) (*Lexicon, error) {
 
 // ParseLexicon is ReadLexicon for lines in memory. path names them in messages.
 func ParseLexicon(path string, lines []string, warn func(message string)) (*Lexicon, error) {
-	if len(lines) == 0 {
+	if len(lines) == 0 || len(lines) == 1 && lines[0] == "" {
 		return nil, fmt.Errorf("%s holds no pairs; give each word with its translation", path)
 	}
 	separator := table.Detect(lines)

@@ -98,3 +98,8 @@ func TestRealLexicons(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEmptyLexiconSaysSo(t *testing.T) {
+	_, err := vectors.ReadLexicon(testkit.File(t, "pairs", "\n"), nil)
+	testkit.WantError(t, err, "holds no pairs; give each word")
+}
