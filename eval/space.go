@@ -17,7 +17,6 @@ import (
 	"github.com/sparselex/sparselex/internal/text/tokenize"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/model"
-	"github.com/sparselex/sparselex/option"
 	"github.com/sparselex/sparselex/vectors"
 )
 
@@ -155,10 +154,10 @@ func (s *Subject) language(name string) (l *language, err error) {
 
 // checkShared rejects a comparison across languages that do not share a space.
 func (s *Subject) checkShared(names ...string) error {
-	if len(slices.Compact(names)) > 1 && s.model != nil && !s.model.Aligned && s.opts.Space == model.DenseSpace {
-		return option.Errorf("the dense vectors of a %s model are not aligned across languages; use {space=codes}", s.model.Method)
+	if s.model == nil {
+		return nil
 	}
-	return nil
+	return s.model.CheckComparable(s.opts.Space, names...)
 }
 
 func (s *Subject) progress(stage string, done, total int) {

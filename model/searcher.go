@@ -57,11 +57,16 @@ func (m *Model) newSearcher(opts QueryOptions) (*searcher, error) {
 }
 
 func (s *searcher) checkComparable(from, to string) error {
-	if s.Space == DenseSpace && !s.model.Aligned && from != to {
-		return option.Errorf("the dense vectors of a %s model are not aligned across languages; use {space=codes}", s.model.Method)
-	}
 	_, err := s.model.Lookup(from)
-	return err
+	return cmp.Or(s.model.CheckComparable(s.Space, from, to), err)
+}
+
+// CheckComparable rejects a comparison of languages that do not share the space.
+func (m *Manifest) CheckComparable(space Space, languages ...string) error {
+	if space == DenseSpace && !m.Aligned && slices.ContainsFunc(languages, func(name string) bool { return name != languages[0] }) {
+		return option.Errorf("the dense vectors of a %s model are not aligned across languages; use {space=codes}", m.Method)
+	}
+	return nil
 }
 
 func (s *searcher) load(ctx context.Context, language string) (*side, error) {

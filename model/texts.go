@@ -15,7 +15,7 @@ import (
 // TransformTexts takes each text as the mean of its words' Vectors, and codes that as Transform does. Words that the
 // model lacks get a vector from its subwords, or are left out. If the language's rows were scaled to unit length, a mean gets its words' length, as λ expects.
 func (m *Model) TransformTexts(ctx context.Context, texts []string, language string, opts TransformOptions) (*Transformed, error) {
-	r, err := m.recipe(ctx, language, opts)
+	record, err := m.checkTransform(language, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -28,7 +28,7 @@ func (m *Model) TransformTexts(ctx context.Context, texts []string, language str
 		return nil, err
 	}
 	means, unknown := matrix.NewDense(len(texts), stored.Cols), []int(nil)
-	tokenizer, keepLength := tokenize.Tokenizer(m.Languages[language].Tokenizer), slices.Contains(r.preprocessing.Steps, align.Unit)
+	tokenizer, keepLength := tokenize.Tokenizer(record.Tokenizer), slices.Contains(record.Settings.Preprocess, align.Unit)
 	var words [][]float32
 	for i, text := range texts {
 		if err := ctx.Err(); err != nil {

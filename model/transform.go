@@ -41,22 +41,32 @@ type Transformed struct {
 // a word to its translations, while a new row gets the optimal code of a word that has none.
 // A row that holds NaN or Inf gets a vector that does too, and a code that is Missing.
 func (m *Model) Transform(ctx context.Context, rows *matrix.Dense, language string, opts TransformOptions) (*Transformed, error) {
-	r, err := m.recipe(ctx, language, opts)
+	record, err := m.checkTransform(language, opts)
 	if err != nil {
 		return nil, err
 	}
-	if rows.Cols != r.inputDim {
-		return nil, fmt.Errorf("the rows have %d dimensions, but those of %s in %s had %d; give vectors from the same source", rows.Cols, language, m.name(), r.inputDim)
+	size := func(*matrix.Dense) int64 { return 4 * int64(record.Dim*record.Dim) }
+	mapping, err := keep(ctx, &m.index, key{kind: "map", language: m.version(language)}, size, func() (*matrix.Dense, error) { return m.Map(language) })
+	if err != nil {
+		return nil, err
+	}
+	dim := record.Dim
+	if mapping != nil {
+		dim = mapping.Rows
+	}
+	if rows.Cols != dim {
+		return nil, fmt.Errorf("the rows have %d dimensions, but those of %s in %s had %d; give vectors from the same source", rows.Cols, language, m.name(), dim)
 	}
 	if err := memory.Check(8*float64(len(rows.Data)), "transforming the rows", "take fewer at a time"); err != nil {
 		return nil, err
 	}
 	rows = rows.Clone()
-	if err := r.preprocessing.Apply(rows); err != nil {
+	preprocessing := align.Preprocessing{Steps: record.Settings.Preprocess, KeepZeros: record.Settings.KeepZeros, Means: record.Means}
+	if err := preprocessing.Apply(rows); err != nil {
 		return nil, damaged(m.name(), err)
 	}
-	if r.mapping != nil {
-		rows, err = align.Apply(ctx, rows, r.mapping, opts.Threads)
+	if mapping != nil {
+		rows, err = align.Apply(ctx, rows, mapping, opts.Threads)
 		if err != nil {
 			return nil, err
 		}
@@ -64,32 +74,12 @@ func (m *Model) Transform(ctx context.Context, rows *matrix.Dense, language stri
 	return m.code(ctx, rows, language, opts)
 }
 
-// recipe is what a language's rows went through.
-type recipe struct {
-	inputDim      int
-	preprocessing align.Preprocessing
-	mapping       *matrix.Dense // nil if they were not mapped
-}
-
-func (r *recipe) Bytes() int64 { return 4 * int64(r.inputDim) * int64(r.inputDim) }
-
-// recipe checks the options too.
-func (m *Model) recipe(ctx context.Context, language string, opts TransformOptions) (*recipe, error) {
+func (m *Model) checkTransform(language string, opts TransformOptions) (*Language, error) {
 	record, err := m.Lookup(language)
-	if err := errors.Join(err, parallel.CheckThreads(opts.Threads), opts.Space.Check()); err != nil {
-		return nil, err
+	if err == nil && opts.Space == CodeSpace {
+		err = m.needCodes()
 	}
-	if err := m.needCodes(); err != nil && opts.Space == CodeSpace {
-		return nil, err
-	}
-	return keep(ctx, &m.index, key{kind: "recipe", language: m.version(language)}, (*recipe).Bytes, func() (*recipe, error) {
-		r := &recipe{record.Dim, align.Preprocessing{Steps: record.Settings.Preprocess, KeepZeros: record.Settings.KeepZeros, Means: record.Means}, nil}
-		mapping, err := m.Map(language)
-		if mapping != nil {
-			r.inputDim, r.mapping = mapping.Rows, mapping
-		}
-		return r, err
-	})
+	return record, errors.Join(err, parallel.CheckThreads(opts.Threads), opts.Space.Check())
 }
 
 // code takes rows that are in the model's space.
