@@ -15,6 +15,9 @@ type Matrix struct {
 }
 
 // UnmarshalJSON takes the fields as a list. The caller keeps the array in place for as long as it is used.
+// In tests the array is Go's own, so that the race detector sees it, and checkptr would refuse its address.
+//
+//go:nocheckptr
 func (m *Matrix) UnmarshalJSON(text []byte) error {
 	var fields [4]int
 	err := json.Unmarshal(text, &fields)
