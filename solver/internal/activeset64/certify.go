@@ -115,7 +115,8 @@ func (s *Solver) gainOf(atom int32) float64 {
 // setEntries lists the code. It leaves in Direction what rounding took from each coefficient,
 // and returns the sum of those sizes, and the most that a change of one moves a slack.
 func (s *Solver) setEntries() (moved, stiffest float64) {
-	s.code, s.Direction, stiffest = s.code[:0], memory.Resize(s.Direction, len(s.Support)), 1
+	entries := s.code[:0]
+	s.Direction, stiffest = memory.Resize(s.Direction, len(s.Support)), 1
 	for i, atom := range s.Support {
 		factor := s.Length * s.Weight[atom]
 		value := s.Coef[i] * factor
@@ -133,10 +134,11 @@ func (s *Solver) setEntries() (moved, stiffest float64) {
 			s.Direction[i] = (value - kept) / factor
 			fallthrough
 		default:
-			s.code = append(s.code, certificate.Entry{Atom: atom, Value: kept})
+			entries = append(entries, certificate.Entry{Atom: atom, Value: kept})
 		}
 		moved, stiffest = moved+math.Abs(s.Direction[i]), double.AtLeast(1+s.Ridge[atom], stiffest)
 	}
+	s.code = entries
 	return moved, stiffest
 }
 
