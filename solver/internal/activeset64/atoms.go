@@ -14,10 +14,7 @@ import (
 // Atoms holds a dictionary at unit length. Its other layouts are worked out, a part at a time,
 // when they are first needed, and have the same bits in any order. Many goroutines may use it at once.
 type Atoms struct {
-	// Screen, if not nil, gives the same atoms in 8 bits.
-	Screen func() *scan.Screen
-	// Threads, if more than one, share the work of Set.
-	Threads int
+	Screen func() *scan.Screen // the same atoms in 8 bits, or nil if they are masked
 
 	Count, Dim, Width int
 	Unit              double.Matrix
@@ -32,16 +29,17 @@ type Atoms struct {
 }
 
 // Set takes atoms with their lengths, which it keeps. Later atoms must have the same shape, and reuse the storage.
-func (a *Atoms) Set(atoms matrix.Floats, lengths []float64) {
+func (a *Atoms) Set(atoms matrix.Floats, lengths []float64, screen func() *scan.Screen, threads int) {
 	if a.Unit.Data == nil {
 		a.reserve(atoms.Shape())
 	}
-	a.lengths, a.packed, a.squared, a.sketch.made = lengths, sync.Once{}, sync.Once{}, sync.Once{}
+	a.lengths, a.Screen = lengths, screen
+	a.packed, a.squared, a.sketch.made = sync.Once{}, sync.Once{}, sync.Once{}
 	a.sketch.steps.Store(0)
 	a.sketch.ranks.Store(false)
 	clear(a.gram.groups)
 	clear(a.sketch.gram.groups)
-	_ = parallel.Ranges(context.Background(), max(a.Threads, 1), a.Count, 1+1<<16/a.Dim, func(_, from, to int) {
+	_ = parallel.Ranges(context.Background(), max(threads, 1), a.Count, 1+1<<16/a.Dim, func(_, from, to int) {
 		for j := from; j < to; j++ {
 			double.WidenRow(a.Unit.Row(j), atoms, j, double.Reciprocal(lengths[j]))
 		}

@@ -143,10 +143,7 @@ func (d *Dictionary) unitAtoms() kernels.Block {
 }
 
 func (d *Dictionary) wideAtoms() *activeset64.Atoms {
-	return d.wide.get(func(atoms *activeset64.Atoms) {
-		atoms.Screen, atoms.Threads = d.rounded, d.threads
-		atoms.Set(d.source, d.norms)
-	})
+	return d.wide.get(func(atoms *activeset64.Atoms) { atoms.Set(d.source, d.norms, d.rounded, d.threads) })
 }
 
 func (d *Dictionary) rounded() *scan.Screen {

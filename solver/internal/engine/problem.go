@@ -44,10 +44,10 @@ func (p *Problem) set(objective problem.Objective, form problem.Form, wideCodes 
 	if form.IsBounded() {
 		objective.Lambda = 1
 	}
-	if p.atomsVersion == p.Dictionary.version && objective == p.Objective && form == p.form && wideCodes == p.wideCodes {
+	if p.atomsVersion == p.version && objective == p.Objective && form == p.form && wideCodes == p.wideCodes {
 		return
 	}
-	p.Objective, p.form, p.wideCodes, p.atomsVersion = objective, form, wideCodes, p.Dictionary.version
+	p.Objective, p.form, p.wideCodes, p.atomsVersion = objective, form, wideCodes, p.version
 	p.weighed.makeStale()
 	p.precise.makeStale()
 }

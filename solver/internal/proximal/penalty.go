@@ -57,7 +57,7 @@ func Check(p *problem.Penalty, atoms int) error {
 	case !(p.Sparsity >= 0) || math.IsInf(p.Sparsity, 0):
 		return fmt.Errorf("the weight of the added L1 norm is %v; it must be finite and not negative", p.Sparsity)
 	}
-	return errors.Join(p.Objective.Check(), problem.CheckGroups(p.Groups, atoms))
+	return errors.Join(p.Check(), problem.CheckGroups(p.Groups, atoms))
 }
 
 // newPenalty leaves out the ridge. A norm that has no weight leaves the lasso alone.
