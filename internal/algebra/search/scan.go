@@ -20,7 +20,7 @@ func scanAll(ctx context.Context, queries, candidates Points, threads int, visit
 	_ = parallel.Ranges(context.Background(), threads, candidates.Len(), packedRows, func(_, from, to int) {
 		tiles[from/packedRows].Set(candidates.Dense.RowRange(from, to).Block())
 	})
-	scores := kernels.NewBlock(threads*multipliedRows, packedRows+16) // a stride of 2 KB would share cache sets
+	scores := kernels.NewBlock(threads*multipliedRows, packedRows+skew)
 	return parallel.Ranges(ctx, threads, queries.Len(), multipliedRows, func(worker, from, to int) {
 		for t := range tiles {
 			first := t * packedRows

@@ -75,10 +75,9 @@ type worker struct {
 	doubtful  []int32
 }
 
-var workers = sync.Pool{New: func() any {
-	const skew = 16 // keeps the rows out of each other's cache sets
-	return &worker{estimates: kernels.NewBlock(multipliedRows, partRows+skew)}
-}}
+const skew = 16 // keeps rows of estimates out of each other's cache sets
+
+var workers = sync.Pool{New: func() any { return &worker{estimates: kernels.NewBlock(screenedRows, partRows+skew)} }}
 
 func newWorker(queries *matrix.Dense, which []int) *worker {
 	w := workers.Get().(*worker)
@@ -136,7 +135,7 @@ func (s denseSearch) multiply(w *worker, first, end, from int) {
 	w.packed.Set(s.Dense.RowRange(first, end).Block())
 	for ; from < len(w.lists); from += multipliedRows {
 		queries := w.queries.RowRange(from, min(from+multipliedRows, len(w.lists))).ColRange(0, s.Dim())
-		out := w.estimates.RowRange(0, queries.Rows).ColRange(0, end-first)
+		out := kernels.Block{Data: w.estimates.Data, Rows: queries.Rows, Cols: end - first, Stride: packedRows + skew}
 		w.packed.Mul(out, queries)
 		for i := range queries.Rows {
 			if norm.IsZero(queries.Row(i)) { // its estimates are exact, and all tied
@@ -152,11 +151,8 @@ func (s denseSearch) multiply(w *worker, first, end, from int) {
 func (s denseSearch) measure(w *worker, query, first int, estimates []float32, bound float32) (measured int) {
 	best, row, width := &w.lists[query], w.queries.Row(query)[:s.Dense.Cols], scan.Pad(len(estimates))
 	floor := best.bar() - bound
-	if k := cap(*best); len(*best) == 0 && k > 0 && k <= scan.Lanes && width > scan.Lanes { // k estimates reach the kth leader
-		var leaders scan.Leaders
-		leaders.Excess(estimates[:width-scan.Lanes], w.less[:width-scan.Lanes])
-		slices.Sort(leaders.Value[:])
-		floor = math.Nextafter32(leaders.Value[scan.Lanes-k]-2*bound, floor)
+	if whole := width - scan.Lanes; len(*best) == 0 && cap(*best) <= scan.Lanes && whole > 0 { // or it would measure many on its way up
+		floor = math.Nextafter32(reached(estimates[:whole], w.less[:whole], cap(*best))-2*bound, floor)
 	}
 	w.doubtful = scan.AppendExceeding(w.doubtful[:0], estimates[:width], w.less[:width], floor)
 	for _, j := range w.doubtful {
@@ -166,4 +162,20 @@ func (s denseSearch) measure(w *worker, query, first int, estimates []float32, b
 		}
 	}
 	return measured
+}
+
+// reached returns a high score that k of estimates[j] − less[j] reach. k is at most scan.Lanes.
+func reached(estimates, less []float32, k int) float32 {
+	var leaders scan.Leaders
+	var none [scan.Lanes]float32
+	leaders.Excess(estimates, less)
+	low, high := slices.Min(leaders.Value[:]), slices.Max(leaders.Value[:])
+	for range 6 { // halving is several times as quick as a sort
+		if middle := (low + high) / 2; countAbove(leaders.Value[:], none[:], middle) >= k {
+			low = middle
+		} else {
+			high = middle
+		}
+	}
+	return low
 }
