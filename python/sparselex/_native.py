@@ -74,10 +74,10 @@ def pack_strings(strings: Iterable[str], name: str) -> dict[str, NDArray[Any]]:
     return {"bytes": np.frombuffer(b"".join(encoded), np.uint8), "ends": np.fromiter(accumulate(map(len, encoded)), np.intp)}
 
 
-def pack_path(path: File | None, name: str) -> list[int] | None:
-    if path is not None and not isinstance(path, str | bytes | os.PathLike):
+def pack_path(path: File, name: str) -> list[int]:
+    if not isinstance(path, str | bytes | os.PathLike):
         raise ArgumentError(f"{name} must be a path, not {type(path).__name__}")
-    return None if path is None else list(os.fsencode(path))
+    return list(os.fsencode(path))
 
 
 def pack_keywords(options: Mapping[str, object]) -> dict[str, object]:

@@ -17,9 +17,8 @@ def load_vectors(
 
     tensor picks one from a .safetensors file. words is a tokenizer.json or another list that names each row.
     """
-    read = call(
-        "read", path=pack_path(path, "path"), words=pack_path(words, "words"), maxWords=max_words, threads=threads, tensor=tensor
-    )
+    listed = None if words is None else pack_path(words, "words")
+    read = call("read", path=pack_path(path, "path"), words=listed, maxWords=max_words, threads=threads, tensor=tensor)
     return read["words"], read["rows"]
 
 
@@ -33,7 +32,8 @@ def load_model(path: File, *, mmap: bool = True) -> Model:
 
 def build_model(method: str, options: Mapping[str, object], output: File | None, progress: bool | None, **inputs: Any) -> Model:
     """Runs one of the bridge's methods, whose flags are the options."""
-    reply = call(method, progress, keywords=pack_keywords(options), output=pack_path(output, "output"), **inputs)
+    path = None if output is None else pack_path(output, "output")
+    reply = call(method, progress, keywords=pack_keywords(options), output=path, **inputs)
     return load_model(output) if output and not reply else _model(reply)
 
 

@@ -146,6 +146,7 @@ def test_any_rows_keep_their_labels(problem, tmp_path):
         (lambda v, x, m: sparselex.align(v[0], {"es": ["ab"]}), "the lexicon of es must be"),
         (lambda v, x, m: sparselex.transgram({"es": (["a"], ["b"])}, dim="x"), "dim must be an int"),
         (lambda v, x, m: sparselex.transgram({"es": ([[1]], ["b"])}), "sentence 0 of es must be"),
+        (lambda v, x, m: m.save(None), "path must be a path, not NoneType"),
         (lambda v, x, m: m.translate(3), "must be a str, not int"),
         (lambda v, x, m: m.translate("es:es1", top="3"), "top must be an int, not a str"),
         (lambda v, x, m: m.translate("es:es1", to=["en"]), "to must be a str, not a list"),
