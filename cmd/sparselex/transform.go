@@ -22,7 +22,7 @@ var modelsOwnFlags = []string{"preprocess", "lambda", "lambda2", "signed", "solv
 // transform is encode --model.
 func (c *encodeCommand) transform(ctx context.Context, e *environment, space *mapped.Space) (*outcome, error) {
 	for _, flag := range modelsOwnFlags {
-		if e.given[flag] {
+		if _, named := e.given[flag]; named {
 			return nil, usagef("--model codes as the model did, so leave out --%s; --dictionary takes other settings", flag)
 		}
 	}

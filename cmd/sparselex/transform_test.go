@@ -33,6 +33,7 @@ func TestEncodeWithAModelGivesItsCodes(t *testing.T) {
 	testkit.WantText(t, succeed(t, "encode es.vec --dictionary m/dictionary.npy --preprocess center -o raw.npz").stderr, "its own mean")
 	fail(t, 2, "encode es.vec --model m -o c.npz", "en, de, es", "--language")
 	fail(t, 2, "encode es.vec --model m --language es --lambda 0.2 -o c.npz", "leave out --lambda")
+	fail(t, 2, "encode es.vec --model m --language es --signed=false -o c.npz", "leave out --signed")
 	fail(t, 2, "encode es.vec -o c.npz", "--dictionary or --model")
 	fail(t, 1, "encode es.vec --model m --language es -o m/es.codes.npz", "a file of the model")
 }
