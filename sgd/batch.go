@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/sparselex/sparselex/internal/text/corpus"
 	"github.com/sparselex/sparselex/sgd/internal/tiled"
 )
 
@@ -29,9 +28,9 @@ func (in *inputs) input(i int) []int32 {
 // predict. Every loss is cut into batches, and either update can take one.
 type batch struct {
 	inputs
-	words     [lanes]int32   // that the inputs are centred on
-	to        *language      // of the contexts
-	negatives corpus.Sampler // among its words
+	words     [lanes]int32 // that the inputs are centred on
+	to        *language    // of the contexts
+	negatives negatives    // among its words
 	// The positives of input i are contexts[first[i]] to contexts[last[i]], except the place skip[i].
 	contexts          []int32
 	first, last, skip [lanes]int

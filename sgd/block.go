@@ -65,7 +65,7 @@ func (u *block) enqueue(b *batch, from, to, shared int, rate float32, measure *l
 	t.from, t.to, t.size, t.parts, t.ends = b.from, b.to, b.size, append(t.parts[:0], b.parts...), b.ends
 	t.contexts, t.positives = append(t.contexts[:0], b.contexts[from:to]...), to-from
 	for range shared {
-		t.contexts = append(t.contexts, b.negatives.Draw(u.rng.Uint64()))
+		t.contexts = append(t.contexts, b.negatives.draw(u.rng.Uint64()))
 	}
 	t.rate, t.perNegative, t.measure = rate, float32(u.negative)/float32(shared), measure
 	for i := range b.size {

@@ -163,7 +163,7 @@ func (t *trainer) load(ctx context.Context, c Corpus) (err error) {
 	}
 	for i, text := range texts {
 		if l := byName[text.Language]; !l.fixed {
-			t.enter(stream{texts: [2]*corpus.Text{cached[i]}, languages: [2]*language{l}, negatives: l.negativesAmong(ownCounts[i])}, l.tokens)
+			t.enter(stream{texts: [2]*corpus.Text{cached[i]}, languages: [2]*language{l}, own: l.negativesAmong(ownCounts[i])}, l.tokens)
 		}
 	}
 	for _, pair := range c.Pairs {

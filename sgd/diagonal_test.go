@@ -53,7 +53,7 @@ func TestWeightedUpdatesHaveTheExpectedStep(t *testing.T) {
 			places[j] = int32(j)
 		}
 		const length = 1e-3 // short enough that scores stay near 0
-		b := batch{negatives: corpus.NewSampler(counts)}
+		b := batch{negatives: negatives{sampler: corpus.NewSampler(counts)}}
 		b.reset(l, other, places)
 		b.diagonal = &diagonal{}
 		for i := range inputs {

@@ -18,7 +18,7 @@ func exactLoss(update Update, b *batch, inputs, contexts []float64) (sum float64
 	rng := rand.NewPCG(1, 1)
 	var shared []int32
 	for update == Block && len(shared) < sharedNegatives {
-		shared = append(shared, b.negatives.Draw(rng.Uint64()))
+		shared = append(shared, b.negatives.draw(rng.Uint64()))
 	}
 	term := func(i int, context int32, sign float64) float64 {
 		score := 0.0
@@ -39,7 +39,7 @@ func exactLoss(update Update, b *batch, inputs, contexts []float64) (sum float64
 				sum += term(i, negative, -1) * testNegative / sharedNegatives
 			}
 			for n := 0; n < testNegative && update == Pairwise; n++ {
-				sum += term(i, b.negatives.Draw(rng.Uint64()), -1)
+				sum += term(i, b.negatives.draw(rng.Uint64()), -1)
 			}
 		}
 	}
@@ -64,7 +64,7 @@ func TestStepsFollowFiniteDifferences(t *testing.T) {
 				var inputs, contexts []float64
 				l.inputs, inputs = randomParameters(rng)
 				l.contexts, contexts = randomParameters(rng)
-				b := batch{negatives: corpus.NewSampler([]int64{9, 8, 7, 6, 5, 4, 3, 2, 1, 1, 1, 1})}
+				b := batch{negatives: negatives{sampler: corpus.NewSampler([]int64{9, 8, 7, 6, 5, 4, 3, 2, 1, 1, 1, 1})}}
 				b.reset(l, l, []int32{3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 11, 8})
 				for i := range 11 {
 					for range parts {

@@ -28,7 +28,7 @@ type language struct {
 	anchors    []anchor
 
 	lookup    []entry // by word number
-	negatives corpus.Sampler
+	negatives negatives
 	// With subwords, word w is the mean of the rows parts[firstPart[w]:firstPart[w+1]] of inputs.
 	parts, firstPart []int32
 	subwords         *vectors.Subwords // without its Rows, which lie in inputs
@@ -60,7 +60,7 @@ func (l *language) prepare(opts Options, fixed *Embedding, rng *rand.Rand) error
 		return option.Errorf("%s: %d of its %d distinct words occur %d times or more, and training needs two; lower {min-count}, or give more text",
 			l.name, min(len(l.words), int(total)), len(rows), opts.MinCount)
 	}
-	l.vocabulary, l.counts, l.negatives, l.lookup = nil, counts, corpus.NewSampler(counts), make([]entry, len(rows))
+	l.vocabulary, l.counts, l.negatives, l.lookup = nil, counts, negatives{sampler: corpus.NewSampler(counts)}, make([]entry, len(rows))
 	for number, row := range rows {
 		if row < 0 {
 			continue
@@ -96,21 +96,6 @@ func (l *language) prepare(opts Options, fixed *Embedding, rng *rand.Rand) error
 		}
 	}
 	return nil
-}
-
-// negativesAmong takes the counts of some word numbers. It returns nil if all of those are left out.
-func (l *language) negativesAmong(some []corpus.Count) corpus.Sampler {
-	var rows []int32
-	var counts []int64
-	for _, c := range some {
-		if e := l.lookup[c.Number]; e.keep > 0 {
-			rows, counts = append(rows, e.row), append(counts, c.Times)
-		}
-	}
-	if rows == nil {
-		return nil
-	}
-	return corpus.NewSampler(counts).Of(rows)
 }
 
 // splitWords lists each word's parts, and returns the number of input rows. Only buckets that are used get one.

@@ -70,7 +70,7 @@ func (p *pairwise) positive(b *batch, at int, rate float32, measure *loss) {
 	clear(p.change)
 	p.pair(b.to, b.contexts[at], 1, rate, measure)
 	for range p.negative {
-		p.pair(b.to, b.negatives.Draw(p.rng.Uint64()), -1, rate, measure)
+		p.pair(b.to, b.negatives.draw(p.rng.Uint64()), -1, rate, measure)
 	}
 	if !b.from.fixed {
 		kernels.Axpy(1, p.change, p.input)

@@ -12,10 +12,10 @@ import (
 type stream struct {
 	texts     [2]*corpus.Text
 	languages [2]*language
-	negatives corpus.Sampler // if not nil, in place of the language's
-	first     int            // the number of its first task
-	again     bool           // this is a further pass over the text in one epoch
-	probes    []probe        // by rising hash
+	own       negatives // if it has rows, in place of the language's
+	first     int       // the number of its first task
+	again     bool      // this is a further pass over the text in one epoch
+	probes    []probe   // by rising hash
 }
 
 // schedule orders the tasks of all streams. It strides through them by the

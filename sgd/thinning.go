@@ -136,6 +136,6 @@ func (c *census) step(b *batch, rate float32, _ *loss) {
 		}
 	}
 	for range sharedNegatives {
-		b.to.contextLoad.add(b.negatives.Draw(c.rng.Uint64()), all*negatives/sharedNegatives)
+		b.to.contextLoad.add(b.negatives.draw(c.rng.Uint64()), all*negatives/sharedNegatives)
 	}
 }

@@ -46,8 +46,8 @@ func newWorker(opts *Options, cache *corpus.Cache, pause func(*tile)) *worker {
 
 func (w *worker) run(t task) error {
 	w.tally, w.batch.negatives = tally{}, t.contexts().negatives
-	if t.stream.negatives != nil {
-		w.batch.negatives = t.stream.negatives
+	if t.stream.own.rows != nil {
+		w.batch.negatives = t.stream.own
 	}
 	if s := t.stream; s.texts[1] == nil {
 		start := s.texts[0].Start + int64(t.piece)*stretchBytes

@@ -4,8 +4,8 @@ import "math"
 
 // Sampler draws words in proportion to their counts to the power ¾, in constant time, by Walker's alias method.
 type Sampler []struct {
-	below       uint32 // a draw under this keeps the cell's own word
-	word, alias int32
+	below uint32 // a draw under this keeps the cell's own word
+	alias int32
 }
 
 // NewSampler takes counts, of which at least one is above 0.
@@ -26,7 +26,7 @@ func NewSampler(counts []int64) Sampler {
 	}
 	for i := range int32(len(shares)) {
 		shares[i] *= float64(len(shares)) / sum
-		s[i].word, s[i].alias = i, i
+		s[i].alias = i
 		file(i)
 	}
 	for len(short) > 0 && len(tall) > 0 {
@@ -39,18 +39,10 @@ func NewSampler(counts []int64) Sampler {
 	return s
 }
 
-// Of makes the sampler draw words[i] in place of i.
-func (s Sampler) Of(words []int32) Sampler {
-	for i := range s {
-		s[i].word, s[i].alias = words[i], words[s[i].alias]
-	}
-	return s
-}
-
 // Draw turns 64 random bits into a word.
 func (s Sampler) Draw(bits uint64) int32 {
-	cell := s[(bits>>32)*uint64(len(s))>>32]
-	word := cell.word
+	word := int32((bits >> 32) * uint64(len(s)) >> 32)
+	cell := s[word]
 	if uint32(bits) >= cell.below {
 		word = cell.alias
 	}
