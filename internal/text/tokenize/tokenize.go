@@ -140,6 +140,9 @@ func (t Tokenizer) Next(text []byte) (start, end int) {
 		}
 		switch at += size; {
 		case kind == letter:
+			for at < len(text) && text[at] < utf8.RuneSelf && common[text[at]] == letter {
+				at++
+			}
 			end = at
 		case end == 0 && kind == han:
 			return start, at
