@@ -8,7 +8,7 @@ import (
 
 // patience is how long a thread waits awake. Waking many sleepers takes longer than a short stage
 // of work. Waking a few does not, and on a crowded machine a long wait keeps others from the CPU.
-var patience = time.Duration(min(max(8*(len(helpers)+1), 30), 500)) * time.Microsecond
+var patience = time.Duration(min(max(8*(len(helpers)+1), 60), 500)) * time.Microsecond
 
 var waited atomic.Int64
 

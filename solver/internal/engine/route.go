@@ -3,10 +3,12 @@ package engine
 import (
 	"context"
 	"math"
+	"sync/atomic"
 
 	"github.com/sparselex/sparselex/internal/algebra/double"
 	"github.com/sparselex/sparselex/internal/algebra/norm"
 	"github.com/sparselex/sparselex/internal/machine/memory"
+	"github.com/sparselex/sparselex/internal/machine/parallel"
 	"github.com/sparselex/sparselex/kernels"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/solver/internal/activeset64"
@@ -109,15 +111,17 @@ func (d *Dictionary) isCoherent() bool {
 	if d.Count()*d.Dim() > mostValues {
 		return false
 	}
-	with, without := 0, 0
-	for i := 0; max(with, without) <= tried/2; i++ {
-		if d.hasTwin((2*i + 1) * d.Count() / (2 * tried)) {
-			with++
-		} else {
-			without++
+	var with, without atomic.Int32
+	_ = parallel.Ranges(context.Background(), d.threads, tried, 1, func(_, i, _ int) {
+		switch {
+		case max(with.Load(), without.Load()) > tried/2: // it is settled
+		case d.hasTwin((2*i + 1) * d.Count() / (2 * tried)):
+			with.Add(1)
+		default:
+			without.Add(1)
 		}
-	}
-	return with > without
+	})
+	return with.Load() > tried/2
 }
 
 func (d *Dictionary) hasTwin(atom int) bool {
