@@ -28,7 +28,7 @@ USUAL = {
     "learn": ("Learning a dictionary", 130),
     "wide": ("Wide dictionaries", 150),
     "train": ("Training", 90),
-    "threads": ("Threads", 90),
+    "threads": ("Threads", 120),
     "race": ("MAMUS against MultiSparse and BiSparse", 150),
 }
 LONG = {"scale": ("Scale", 200), "penalties": ("Groups, logistic losses and archetypes", 110)}

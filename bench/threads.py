@@ -5,6 +5,7 @@ The inputs grow with the machine. Files go to the temporary folder, so TMPDIR ch
 
 import os
 import re
+import shutil
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -26,6 +27,7 @@ Times = dict[int, list[float]]  # of each round, by threads
 @dataclass
 class Job:
     command: list[object]
+    output: str
     peer_name: str = ""
     peer: Callable[[int], float] | None = None  # from threads to seconds, on a share of the work
 
@@ -53,13 +55,13 @@ def jobs(bench: Workbench, data: Path | None, scale: float) -> list[Job]:
         return 1 / run_gensim(folder / "some.txt", folder / "gensim.vec", threads, 1)
 
     languages = ["--source=a", "--targets=b,c,d", "--vectors", folder / "{lang}.npy", "--lexicon", folder / "{lang}.train"]
-    parallel, model = ["--pivot=a", "--targets=b", "--parallel", folder / "{side}.txt"], ["-o", folder / "model", "--force"]
+    parallel = ["--pivot=a", "--targets=b", "--parallel", folder / "{side}.txt"]
     return [
-        Job(["encode", path, "--dictionary", folder / "atoms.npy", "-o", folder / "codes.npz"], "SPAMS", lasso),
-        Job(["learn", path, "-o", folder / "learned.npy", "--batches", int(60 * scale)], "SPAMS", learning),
-        Job(["mamus", *languages, "--batches", int(30 * scale), *model]),
-        Job(["train", folder / "a.txt", "-o", folder / "out.vec"], "gensim", gensim),
-        Job(["transgram", *parallel, "--epochs=2", *model]),
+        Job(["encode", path, "--dictionary", folder / "atoms.npy"], "codes.npz", "SPAMS", lasso),
+        Job(["learn", path, "--batches", int(60 * scale)], "atoms.npy", "SPAMS", learning),
+        Job(["mamus", *languages, "--batches", int(30 * scale)], "model"),
+        Job(["train", folder / "a.txt"], "out.vec", "gensim", gensim),
+        Job(["transgram", *parallel, "--epochs=2"], "model"),
     ]
 
 
@@ -71,10 +73,12 @@ def measure(bench: Workbench, job: Job, counts: list[int], rounds: int) -> tuple
     """Prints a row, and returns our times and the peer's."""
     ours: Times = defaultdict(list)
     theirs: Times = defaultdict(list)
-    serial, peer, missing = [], job.peer, ""
+    serial, peer, missing, outputs = [], job.peer, "", bench.folder / "outputs"
     for threads in counts * rounds:
+        shutil.rmtree(outputs, ignore_errors=True)  # or the run would also pay for deleting the last one's
+        outputs.mkdir()
         before = cpu_seconds()
-        done = bench.run(*job.command, "--threads", threads)
+        done = bench.run(*job.command, "-o", outputs / job.output, "--threads", threads)
         ours[threads].append(done.seconds)
         if threads == 2:
             serial.append(max(0.0, 2 * done.seconds / (cpu_seconds() - before - done.report["waiting_seconds"]) - 1))
@@ -101,7 +105,7 @@ def main() -> None:
     axes = plot.subplots()
     for n, job in enumerate(chosen):
         with attempt(f"`{job.command[0]}`"):
-            measured = measure(bench, job, counts, 1 if args.quick else 2)
+            measured = measure(bench, job, counts, 1 if args.quick else 3)
             for times, label, style in zip(measured, (job.command[0], job.peer_name), ("o-", "o:"), strict=True):
                 if times:
                     axes.loglog(counts, [ratio(times[1], times[count]) for count in counts], style, color=f"C{n}", label=label)

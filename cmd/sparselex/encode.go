@@ -3,8 +3,10 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -138,7 +140,9 @@ func (c *encodeCommand) encode(ctx context.Context, e *environment, space *mappe
 		coder.Ahead = c.guess
 	}
 	result, err := space.Finish(ctx, coder, rows)
-	if err != nil {
+	if c.guess != nil && errors.As(err, new(*fs.PathError)) {
+		return nil, files.CannotWrite(c.Output, err)
+	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", c.Dictionary, err)
 	}
 	if form.Kind == solver.Penalised {

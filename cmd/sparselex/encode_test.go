@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -80,5 +81,22 @@ func TestADefaultLambdaThatLeavesNothingStops(t *testing.T) {
 	testkit.Check(t, rows.RowRange(0, 1).SaveNPY("D.npy"))
 	if got := succeed(t, "encode background.npy --dictionary D.npy -o c.npz"); strings.Contains(got.stderr, "empty") {
 		t.Errorf("zero rows count against λ: %s", got.stderr)
+	}
+}
+
+func TestAFullDiskIsBlamedOnTheOutput(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("it has no limit on a file's size")
+	}
+	t.Chdir(t.TempDir())
+	testkit.Check(t, testkit.UnitRows(testkit.Rand(1), 5000, 3).SaveNPY("rows.npy"))
+	testkit.Check(t, testkit.UnitRows(testkit.Rand(2), 5, 3).SaveNPY("atoms.npy"))
+	command, stderr := subprocess(t, "encode rows.npy --dictionary atoms.npy -o codes.npz")
+	command.Path, command.Args = "/bin/sh", append([]string{"sh", "-c", `ulimit -f 1; exec "$0" "$@"`}, command.Args...)
+	if err := command.Run(); err == nil || !strings.Contains(stderr.String(), "sparselex: cannot write codes.npz: file too large") {
+		t.Errorf("it ends with %v, and says %q", err, stderr)
+	}
+	if left := testkit.Must(os.ReadDir(".")); len(left) != 2 {
+		t.Errorf("it leaves %v", left)
 	}
 }

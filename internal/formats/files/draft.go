@@ -31,7 +31,7 @@ func newDraft(path string, open func(name string, flag int, mode fs.FileMode) (*
 	}
 	file, err := open(filepath.Join(filepath.Dir(target), ".sparselex-"+rand.Text()[:12]+".tmp"), os.O_RDWR|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
-		return nil, cannotWrite(path, err)
+		return nil, CannotWrite(path, err)
 	}
 	if missing == nil {
 		_ = file.Chmod(old.Mode()) // the umask may have narrowed it

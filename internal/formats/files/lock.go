@@ -63,7 +63,7 @@ func shareWithFolder(name string) {
 
 func cannotLock(path string, cause error) error {
 	if _, err := os.Lstat(path + lockSuffix); err != nil {
-		return cannotWrite(path, cause) // the fault is the folder's
+		return CannotWrite(path, cause) // the fault is the folder's
 	}
 	return fmt.Errorf("cannot lock %s: %w; if no sparselex is writing it, delete %s", path, cause, path+lockSuffix)
 }

@@ -55,7 +55,7 @@ func writeAll(outputs ...Output) error {
 	for _, output := range outputs {
 		if IsStream(output.Path) {
 			if err := writeStream(output.Path, output.Content); err != nil {
-				return cannotWrite(output.Path, err)
+				return CannotWrite(output.Path, err)
 			}
 			continue
 		}
@@ -71,7 +71,7 @@ func writeAll(outputs ...Output) error {
 	faults := make([]error, len(staged))
 	_ = parallel.Ranges(context.Background(), len(staged), len(staged), 1, func(_, i, _ int) {
 		if err := drafts[i].fill(staged[i].Content); err != nil {
-			faults[i] = cannotWrite(staged[i].Path, err)
+			faults[i] = CannotWrite(staged[i].Path, err)
 		}
 	})
 	if err := cmp.Or(faults...); err != nil {
@@ -133,8 +133,8 @@ func buffer(w io.Writer, content func(io.Writer) error) error {
 	return buffered.Flush()
 }
 
-// cannotWrite names the user's path in place of the temporary one.
-func cannotWrite(path string, err error) error {
+// CannotWrite names the user's path in place of the temporary one.
+func CannotWrite(path string, err error) error {
 	var named *fs.PathError
 	if errors.As(err, &named) {
 		err = named.Err
