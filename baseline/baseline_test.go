@@ -1,6 +1,7 @@
 package baseline_test
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -37,4 +38,33 @@ func TestFitMultiClusterGivesWhatMultiClusterWrites(t *testing.T) {
 	fitted := testkit.Must(baseline.FitMultiCluster(t.Context(), sgd.Text{Language: "en", Sentences: english}, []sgd.Text{{Language: "es", Sentences: spanish}},
 		map[string]*vectors.Lexicon{"es": testkit.Must(vectors.ReadLexicon(lexicon, nil))}, opts))
 	sample.WantSameArrays(t, fitted, written)
+}
+
+func TestAmbiguousWordsDoNotChainAllIntoOneCluster(t *testing.T) {
+	var english, spanish, chain []string
+	for i := range 64 {
+		english, spanish = append(english, fmt.Sprint("e", i)), append(spanish, fmt.Sprint("s", i))
+		chain = append(chain, fmt.Sprintf("s%d e%d", i, i), fmt.Sprintf("s%d e%d", i, i+1))
+	}
+	text := func(language string, words []string) sgd.Text {
+		return sgd.Text{Language: language, Sentences: slices.Repeat([]string{language + " " + strings.Join(words, " ")}, 5)}
+	}
+	opts, lexicon := sgd.DefaultOptions(), testkit.Must(vectors.ParseLexicon("chain", chain, nil))
+	opts.Dim, opts.Threads = 8, 1
+	for targets, want := range map[int]int{1: 5, 4: 17, 20: 65} { // "en" is a word too
+		var texts []sgd.Text
+		lexicons := map[string]*vectors.Lexicon{}
+		for n := range targets {
+			name := fmt.Sprint("t", n)
+			texts, lexicons[name] = append(texts, text(name, spanish)), lexicon
+		}
+		rows := testkit.Must(testkit.Must(baseline.FitMultiCluster(t.Context(), text("en", english), texts, lexicons, opts)).Vectors("en"))
+		distinct := map[float32]bool{}
+		for i := range rows.Rows {
+			distinct[rows.Row(i)[0]] = true
+		}
+		if len(distinct) != want {
+			t.Errorf("with %d targets, 65 words have %d vectors, not %d", targets, len(distinct), want)
+		}
+	}
 }

@@ -17,29 +17,37 @@ import (
 	"github.com/sparselex/sparselex/vectors"
 )
 
-// clusters is a union-find forest over words with a prefix, as in "en:dog". A root is not a key.
-type clusters map[string]string
+// clusters is a union-find forest over words with a prefix, as in "en:dog".
+type clusters struct {
+	parent      map[string]string // a root is not a key
+	sourceWords map[string]int    // of each root
+	most        int               // of those, or 0 for any number
+}
+
+// mostSourceWords limits a cluster. Each lexicon has ambiguous words, and twenty would chain nearly all words into one.
+func mostSourceWords(lexicons int) int { return max(16/max(lexicons, 1), 1) }
 
 func (c clusters) root(word string) string {
 	root := word
-	for c[root] != "" {
-		root = c[root]
+	for c.parent[root] != "" {
+		root = c.parent[root]
 	}
 	for word != root {
-		word, c[word] = c[word], root
+		word, c.parent[word] = c.parent[word], root
 	}
 	return root
 }
 
-// join merges the clusters of each pair's words, spelled as the tokenizer spells them.
+// join merges the clusters of each pair's words, spelled as the tokenizer spells them, as far as the limit allows.
 func (c clusters) join(lexicon *vectors.Lexicon, target, source string, tokenizer tokenize.Tokenizer) {
 	name := func(language, word string) string { return language + ":" + tokenizer.Normalize(word) }
 	for _, entry := range lexicon.Entries {
 		if lexicon.LeftLanguage == source {
 			entry.Left, entry.Right = entry.Right, entry.Left
 		}
-		if a, b := c.root(name(target, entry.Left)), c.root(name(source, entry.Right)); a != b {
-			c[a] = b
+		a, b := c.root(name(target, entry.Left)), c.root(name(source, entry.Right))
+		if size := c.sourceWords[a] + max(c.sourceWords[b], 1); a != b && (size <= c.most || c.most == 0) {
+			c.parent[a], c.sourceWords[b] = b, size
 		}
 	}
 }
@@ -94,7 +102,7 @@ func (c clusters) spread(trained *sgd.Embedding, clusterOf map[string]string, la
 	for row, cluster := range trained.Words {
 		for _, word := range members[cluster] {
 			words, rows = append(words, word), append(rows, row)
-			if c[language+":"+word] != "" {
+			if c.parent[language+":"+word] != "" {
 				linked++
 			}
 		}

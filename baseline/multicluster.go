@@ -18,13 +18,13 @@ import (
 const clusterMethod = "multicluster"
 
 // FitMultiCluster is the method of Ammar et al. (2016), and returns a model in memory. Words that lexicons
-// link, directly or through others, are trained as one word. Each target has a lexicon with the source, by its language.
+// link, directly or through a few others, are trained as one word. Each target has a lexicon with the source, by its language.
 func FitMultiCluster(ctx context.Context, source sgd.Text, targets []sgd.Text, lexicons map[string]*vectors.Lexicon, opts sgd.Options) (*model.Model, error) {
 	texts := append([]sgd.Text{source}, targets...)
 	if err := checkClustering(texts, opts); err != nil {
 		return nil, err
 	}
-	languages, err := cluster(ctx, texts, lexicons, opts)
+	languages, err := cluster(ctx, texts, lexicons, mostSourceWords(len(targets)), opts)
 	if err != nil {
 		return nil, err
 	}
@@ -32,12 +32,12 @@ func FitMultiCluster(ctx context.Context, source sgd.Text, targets []sgd.Text, l
 }
 
 // cluster takes the source's text first.
-func cluster(ctx context.Context, texts []sgd.Text, lexicons map[string]*vectors.Lexicon, opts sgd.Options) ([]*job.Language, error) {
+func cluster(ctx context.Context, texts []sgd.Text, lexicons map[string]*vectors.Lexicon, most int, opts sgd.Options) ([]*job.Language, error) {
 	tokenizer, err := tokens.ChooseTokenizer(opts.Tokenizer, opts.Checkpoints)
 	if err != nil {
 		return nil, err
 	}
-	links, source := clusters{}, texts[0].Language
+	links, source := clusters{map[string]string{}, map[string]int{}, most}, texts[0].Language
 	for _, target := range texts[1:] {
 		if lexicons[target.Language] == nil {
 			return nil, noLexicon(target.Language, source)
@@ -91,8 +91,13 @@ func MultiCluster(ctx context.Context, path string, source ClusterInput, targets
 	if err != nil {
 		return nil, err
 	}
-	header := model.Manifest{Method: clusterMethod, Source: source.Language, Aligned: true, Run: run.With("the method", clusterMethod)}
-	builder, err := model.Create(ctx, path, header, model.BuildOptions{Force: opts.Force, Resume: opts.Resume, Warn: opts.Warn})
+	const limit = "the limit on a cluster"
+	build, most := model.BuildOptions{Force: opts.Force, Resume: opts.Resume, Warn: opts.Warn}, mostSourceWords(len(targets))
+	if resumed := job.ResumedRun(path, build); resumed != nil && cmp.Or(resumed[limit], "0") == "0" { // it began when there was none
+		most = 0
+	}
+	header := model.Manifest{Method: clusterMethod, Source: source.Language, Aligned: true, Run: run.With("the method", clusterMethod, limit, most)}
+	builder, err := model.Create(ctx, path, header, build)
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +106,7 @@ func MultiCluster(ctx context.Context, path string, source ClusterInput, targets
 		return builder.Commit()
 	}
 	opts.Checkpoints, opts.CacheDir = builder.Checkpoints(), cmp.Or(opts.CacheDir, filepath.Dir(filepath.Clean(builder.Path)))
-	languages, err := cluster(ctx, texts, lexicons, opts.Options)
+	languages, err := cluster(ctx, texts, lexicons, most, opts.Options)
 	if err != nil {
 		return nil, err
 	}
