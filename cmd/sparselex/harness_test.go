@@ -5,11 +5,13 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/sparselex/sparselex/internal/demo"
+	"github.com/sparselex/sparselex/internal/formats/files"
 	"github.com/sparselex/sparselex/internal/testing/testkit"
 )
 
@@ -83,7 +85,13 @@ func contents(pattern string) map[string]string {
 func wantSameArrays(t *testing.T, a, b string) {
 	t.Helper()
 	first, second := contents(a+"/*.*[^n]"), contents(b+"/*.*[^n]")
-	if len(first) == 0 || !maps.Equal(first, second) {
-		t.Errorf("the arrays of %s and %s differ", a, b)
+	if len(first) == 0 {
+		t.Errorf("%s has no arrays", a)
+	}
+	for _, name := range slices.Concat(slices.Collect(maps.Keys(first)), slices.Collect(maps.Keys(second))) {
+		if first[name] != second[name] && !files.IsTemporary(name) { // a kill just before a rename can leave one
+			t.Errorf("%s and %s differ in %s", a, b, name)
+			return
+		}
 	}
 }

@@ -13,9 +13,11 @@ import (
 )
 
 // Draft is a temporary file that is to become an output. What it is given starts for the disk at once.
+// Where the system allows, it has no name until it is complete, so even a kill leaves nothing behind.
 type Draft struct {
-	file   *os.File
-	target string
+	file    *os.File
+	target  string
+	unnamed bool
 	// Bytes before guessed may be there already, and are then not written again.
 	at, guessed int64
 	held        []byte
@@ -23,33 +25,39 @@ type Draft struct {
 }
 
 // newDraft opens one beside path, with the mode of any file that it will replace.
-func newDraft(path string, open func(name string, flag int, mode fs.FileMode) (*os.File, error)) (*Draft, error) {
+func newDraft(path string) (*Draft, error) {
 	target, mode := Resolve(path), fs.FileMode(0o666)
 	old, missing := os.Stat(target)
 	if missing == nil {
 		mode = old.Mode().Perm()
 	}
-	file, err := open(filepath.Join(filepath.Dir(target), ".sparselex-"+rand.Text()[:12]+".tmp"), os.O_RDWR|os.O_CREATE|os.O_EXCL, mode)
+	name := filepath.Join(filepath.Dir(target), ".sparselex-"+rand.Text()[:12]+".tmp")
+	file, err := openUnnamed(name, mode)
+	unnamed := err == nil
+	if !unnamed {
+		file, err = os.OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_EXCL, mode)
+	}
 	if err != nil {
 		return nil, CannotWrite(path, err)
 	}
 	if missing == nil {
 		_ = file.Chmod(old.Mode()) // the umask may have narrowed it
 	}
-	return &Draft{file: file, target: target}, nil
+	return &Draft{file: file, target: target, unnamed: unnamed}, nil
 }
 
 // Guess returns a draft for bytes that an Output is expected to have from an offset on, so that they can go to disk while
-// the rest is worked out. A wrong guess costs only time. It has no name until then, so even a kill leaves nothing behind.
-// It is nil for a stream or a packed file, and where the system has no such files.
+// the rest is worked out. A wrong guess costs only time. It is nil for a stream or a packed file, and if it would need a name.
 func Guess(path string, offset int64) *Draft {
 	if IsStream(path) || unpackedName(path) != path {
 		return nil
 	}
-	d, err := newDraft(path, openUnnamed)
-	if err == nil {
-		d.at = offset
+	d, err := newDraft(path)
+	if err != nil || !d.unnamed {
+		d.Discard()
+		return nil
 	}
+	d.at = offset
 	return d
 }
 
@@ -77,8 +85,8 @@ func (d *Draft) holds(p []byte) bool {
 
 // reopen readies a guess, if there is one, for the output's content. Otherwise it returns a new draft.
 func (d *Draft) reopen(path string) (*Draft, error) {
-	if d == nil || link(d.file) != nil {
-		return newDraft(path, os.OpenFile)
+	if d == nil {
+		return newDraft(path)
 	}
 	d.at, d.guessed = 0, d.at
 	return d, nil
@@ -93,10 +101,17 @@ func (d *Draft) fill(content func(io.Writer) error) error {
 	if err == nil {
 		err = syncFile(d.file)
 	}
-	if err == nil {
-		err = d.file.Close()
-	}
 	return err
+}
+
+// publish closes a draft that is on disk, under its temporary name.
+func (d *Draft) publish() error {
+	if d.unnamed {
+		if err := link(d.file); err != nil {
+			return err
+		}
+	}
+	return d.file.Close()
 }
 
 // Discard removes a draft, unless it is nil or has become its output.

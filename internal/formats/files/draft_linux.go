@@ -1,6 +1,7 @@
 package files
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -9,10 +10,20 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// openUnnamed opens a file that gets its name only from link.
-func openUnnamed(name string, _ int, mode fs.FileMode) (*os.File, error) {
-	fd, err := unix.Open(filepath.Dir(name), unix.O_TMPFILE|unix.O_RDWR|unix.O_CLOEXEC, uint32(mode))
-	return os.NewFile(uintptr(fd), name), err
+// openUnnamed opens a file that gets its name only from link. It tries that on another first, as some systems forbid it.
+func openUnnamed(name string, mode fs.FileMode) (*os.File, error) {
+	open := func() (*os.File, error) {
+		fd, err := unix.Open(filepath.Dir(name), unix.O_TMPFILE|unix.O_RDWR|unix.O_CLOEXEC, uint32(mode))
+		return os.NewFile(uintptr(fd), name), err
+	}
+	trial, err := open()
+	if err != nil {
+		return nil, err
+	}
+	if err := errors.Join(link(trial), os.Remove(name), trial.Close()); err != nil {
+		return nil, err
+	}
+	return open()
 }
 
 func link(file *os.File) error {

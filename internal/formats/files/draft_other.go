@@ -8,7 +8,7 @@ import (
 	"os"
 )
 
-func openUnnamed(string, int, fs.FileMode) (*os.File, error) { return nil, errors.ErrUnsupported }
+func openUnnamed(string, fs.FileMode) (*os.File, error) { return nil, errors.ErrUnsupported }
 
 func link(*os.File) error { return errors.ErrUnsupported }
 

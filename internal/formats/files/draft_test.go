@@ -28,12 +28,12 @@ func TestAGuessNeverChangesTheOutput(t *testing.T) {
 		if _, err := io.WriteString(draft, guess.bytes); err != nil {
 			t.Fatal(err)
 		}
-		if entries, _ := os.ReadDir("."); len(entries) > 0 {
-			t.Errorf("%s: a kill would leave %v", name, entries)
-		}
 		draft.unsent = 0
 		err := WriteAll(Output{Path: "out", Guess: draft, Content: func(w io.Writer) error {
 			_, err := io.WriteString(w, content)
+			if entries, _ := os.ReadDir("."); len(entries) > 0 {
+				t.Errorf("%s: a kill would leave %v", name, entries)
+			}
 			return err
 		}})
 		got, _ := os.ReadFile("out")

@@ -77,6 +77,11 @@ func writeAll(outputs ...Output) error {
 	if err := cmp.Or(faults...); err != nil {
 		return err
 	}
+	for i, d := range drafts {
+		if err := d.publish(); err != nil {
+			return CannotWrite(staged[i].Path, err)
+		}
+	}
 	for _, d := range drafts {
 		if err := os.Rename(d.file.Name(), d.target); err != nil {
 			return err
@@ -156,7 +161,7 @@ func CheckOutput(path string) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return fmt.Errorf("cannot write %s: it is a folder; name a file", path)
 	}
-	draft, err := newDraft(path, os.OpenFile)
+	draft, err := newDraft(path)
 	draft.Discard()
 	return err
 }
