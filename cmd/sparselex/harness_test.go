@@ -5,7 +5,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -85,13 +84,10 @@ func contents(pattern string) map[string]string {
 func wantSameArrays(t *testing.T, a, b string) {
 	t.Helper()
 	first, second := contents(a+"/*.*[^n]"), contents(b+"/*.*[^n]")
-	if len(first) == 0 {
-		t.Errorf("%s has no arrays", a)
+	for _, found := range []map[string]string{first, second} {
+		maps.DeleteFunc(found, func(name, _ string) bool { return files.IsTemporary(name) }) // a kill just before a rename can leave one
 	}
-	for _, name := range slices.Concat(slices.Collect(maps.Keys(first)), slices.Collect(maps.Keys(second))) {
-		if first[name] != second[name] && !files.IsTemporary(name) { // a kill just before a rename can leave one
-			t.Errorf("%s and %s differ in %s", a, b, name)
-			return
-		}
+	if len(first) == 0 || !maps.Equal(first, second) {
+		t.Errorf("the arrays of %s and %s differ", a, b)
 	}
 }
