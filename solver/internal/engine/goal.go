@@ -5,7 +5,6 @@ import (
 	"errors"
 	"math"
 
-	"github.com/sparselex/sparselex/internal/algebra/scan"
 	"github.com/sparselex/sparselex/internal/machine/memory"
 	"github.com/sparselex/sparselex/internal/machine/parallel"
 	"github.com/sparselex/sparselex/matrix"
@@ -134,7 +133,7 @@ func (e *Engine) expect(n int) {
 
 // ExpectSteps tells of so many more steps, greedy or along a path, for which it may pay to prepare more.
 func (d *Dictionary) ExpectSteps(steps int) {
-	if d.count > scan.MaxGramAtoms {
+	if d.isScreened() {
 		d.wideAtoms().ExpectSteps(steps, d.Reserved)
 	}
 }

@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 
-	"github.com/sparselex/sparselex/internal/algebra/scan"
 	"github.com/sparselex/sparselex/solver/internal/certificate"
 	"github.com/sparselex/sparselex/solver/internal/pivoting"
 )
@@ -46,7 +45,7 @@ func (w *worker) run(ctx context.Context, j *job, claim int) {
 	case byFaces:
 		w.tryFaces(ctx, j)
 	case byFloat64, byPath:
-		if w.problem.Count() > scan.MaxGramAtoms && !((w.goal.IsGreedy() || j.route == byPath) && w.problem.wideAtoms().RanksOnSketch()) {
+		if w.problem.isScreened() && !((w.goal.IsGreedy() || j.route == byPath) && w.problem.wideAtoms().RanksOnSketch()) {
 			w.solveAsCrew(ctx, j)
 		} else {
 			w.solveInFloat64(ctx, j)

@@ -1,8 +1,6 @@
 package bridge
 
 import (
-	"fmt"
-
 	"github.com/sparselex/sparselex/cmd/internal/flags"
 	"github.com/sparselex/sparselex/matrix"
 	"github.com/sparselex/sparselex/solver"
@@ -52,7 +50,7 @@ func (q analysis) find(c *call) (any, error) {
 	}
 	c.reply.warnOfUnconverged(found.Unconverged, "ask for fewer archetypes")
 	if found.Status != solver.Converged && !c.Quiet {
-		c.Warn(fmt.Sprintf("the archetypes were still moving after %d iterations; more would lower the error", opts.Iterations))
+		c.Warnf("the archetypes were still moving after %d iterations; more would lower the error", opts.Iterations)
 	}
 	return object{"atoms": found.Atoms, "codes": csr(found.Codes, opts.Count), "mixtures": csr(found.Mixtures, q.Rows.Rows)}, nil
 }
